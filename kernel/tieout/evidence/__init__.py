@@ -1,0 +1,1 @@
+"""Source documents, read into one model of pages, lines and tables."""

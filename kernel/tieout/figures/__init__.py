@@ -1,0 +1,1 @@
+"""Figures: tied to cells, recomputed, checked apart, and matched to prose."""

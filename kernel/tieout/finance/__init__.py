@@ -1,0 +1,1 @@
+"""Financial statements, and the built-in analyst that answers questions from them."""

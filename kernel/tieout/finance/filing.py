@@ -1,0 +1,75 @@
+"""A filing's statements, rebuilt: what the `statements` tool returns and the analyst reads."""
+
+from typing import Literal
+
+from tieout.ledger.figure import Basis, CellUnit, Period
+from tieout.ledger.record import DecimalText, Record
+
+StatementKind = Literal[
+    "income", "comprehensive_income", "balance", "cash_flow", "restatement", "reconciliation"
+]
+
+
+class FiscalPeriod(Record):
+    """A column placed in the company's own calendar."""
+
+    heading: str
+    year: int
+    """The fiscal year as the company names it, which may not be the year that it ends in."""
+    quarter: int
+    """The fiscal quarter at whose end the period ends; 4 at a year's end."""
+    months: int | None
+    """None for a balance."""
+    printed: Period
+    basis: Basis
+
+
+class Amount(Record):
+    cell: str
+    value: DecimalText
+    """Signed as printed, before the scale."""
+    unit: CellUnit
+    scale: int
+
+
+class Line(Record):
+    label: str
+    """Empty for a total that is printed with no label."""
+    section: tuple[str, ...]
+    basis: Basis
+    amounts: tuple[Amount | None, ...]
+    """One for each of the statement's periods."""
+    parts: tuple[int, ...] = ()
+    """For a subtotal: the indexes of the lines that were found to add up to it."""
+
+
+class Footing(Record):
+    """One sum that a statement must satisfy."""
+
+    check: str
+    holds: bool
+    detail: str
+
+
+class Statement(Record):
+    kind: StatementKind
+    title: str
+    entity: str | None
+    currency: str | None
+    pages: tuple[int, ...]
+    periods: tuple[FiscalPeriod, ...]
+    lines: tuple[Line, ...]
+    footings: tuple[Footing, ...]
+
+    @property
+    def foots(self) -> bool:
+        return bool(self.footings) and all(footing.holds for footing in self.footings)
+
+
+class Filing(Record):
+    document: str
+    entity: str | None
+    aliases: tuple[str, ...]
+    """Other names that the filing gives the company: ticker, short name, former name."""
+    statements: tuple[Statement, ...]
+    """Those of the reporting group, not of its parent alone, its subsidiaries or its segments."""

@@ -1,0 +1,1 @@
+"""What may run: tools, grants, approvals and the budget."""

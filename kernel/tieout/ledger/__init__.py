@@ -1,0 +1,1 @@
+"""What is stored for good: events, their chain, blobs and keys."""

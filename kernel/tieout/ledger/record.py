@@ -1,0 +1,32 @@
+"""The base of everything stored, and its one byte form."""
+
+import hashlib
+from typing import Annotated, Any
+
+import rfc8785
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+DecimalText = Annotated[str, StringConstraints(pattern=r"^-?[0-9]+(\.[0-9]+)?$")]
+"""A plain decimal. Money and figures are never floats."""
+
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+"""SHA-256, in lower-case hexadecimal."""
+
+
+class Record(BaseModel):
+    """An immutable value with a closed set of fields."""
+
+    # A command uses few of these models, so each builds its validator on first use.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def canonical(self) -> bytes:
+        return canonical(self.model_dump(mode="json"))
+
+
+def canonical(value: Any) -> bytes:
+    """Serialise JSON data as RFC 8785."""
+    return rfc8785.dumps(value)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

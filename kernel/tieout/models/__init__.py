@@ -1,0 +1,1 @@
+"""Proposers: whatever suggests the next step of a run."""

@@ -1,0 +1,95 @@
+"""The one protocol by which anything suggests a run's next step."""
+
+import json
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic_core import to_json
+
+
+@dataclass(frozen=True)
+class Call:
+    """A proposal. Its arguments are JSON text, kept exactly as the proposer wrote it."""
+
+    tool: str
+    arguments: str
+    step: int | None = None
+    """The step of the plan that it serves, counted from 1."""
+
+    @classmethod
+    def of(cls, tool: str, /, *, step: int | None = None, **arguments: Any) -> "Call":
+        return cls(tool, to_json(arguments).decode(), step)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What became of a proposal: the tool's output as JSON text, or else the reason in words."""
+
+    outcome: Literal["done", "failed", "refused", "skipped"]
+    text: str
+
+    @property
+    def output(self) -> Any:
+        return json.loads(self.text)
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    status: Literal["open", "active", "done", "skipped", "advanced"] = "open"
+
+
+class Briefing(Protocol):
+    """All that a proposer may know of its run."""
+
+    @property
+    def task(self) -> str: ...
+
+    @property
+    def files(self) -> Sequence[str]:
+        """The names of the files granted."""
+
+    @property
+    def plan(self) -> Sequence[Step]: ...
+
+    @property
+    def messages(self) -> Sequence[str]:
+        """What people have said to the run, oldest first."""
+
+    def replies(self, start: int = 0) -> Sequence[Reply]:
+        """What became of each proposal so far, from the one at index `start`."""
+
+
+class Proposer(Protocol):
+    def propose(self, run: Briefing) -> Call | None:
+        """Suggest the next call, or None when there is no more to suggest."""
+
+
+Moves = Generator[Call, Reply, None]
+
+
+class Routine:
+    """A proposer written as a generator, which yields calls and is sent their replies.
+
+    After a crash the generator starts again and is sent the recorded replies, so it must decide
+    by the task and those replies alone.
+    """
+
+    def __init__(self, play: Callable[[Briefing], Moves]) -> None:
+        self._play = play
+        self._moves: Moves | None = None
+        self._next: Call | None = None
+        self._seen = 0
+
+    def propose(self, run: Briefing) -> Call | None:
+        try:
+            if self._moves is None:
+                self._moves = self._play(run)
+                self._next = next(self._moves)
+            for reply in run.replies(self._seen):
+                self._seen += 1
+                self._next = self._moves.send(reply)
+        except StopIteration:
+            self._next = None
+        return self._next
