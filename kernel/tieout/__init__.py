@@ -1,0 +1,58 @@
+"""Tieout: gated, durable runs that end in signed reports.
+
+What `__all__` lists is public and stays. Everything else is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tieout.errors import CheckError, InputError, StorageError, TieoutError, ToolError
+from tieout.version import VERSION
+
+if TYPE_CHECKING:
+    from tieout.api import ask, resume, run, verify
+    from tieout.gate.tools import tool
+    from tieout.models.proposer import Call
+    from tieout.modules import Module, Template
+    from tieout.report.verify import NotVerifiedError, Verification
+    from tieout.runtime.context import Context
+    from tieout.runtime.result import Result
+
+__version__ = VERSION
+__all__ = [
+    "Call",
+    "CheckError",
+    "Context",
+    "InputError",
+    "Module",
+    "NotVerifiedError",
+    "Result",
+    "StorageError",
+    "Template",
+    "TieoutError",
+    "ToolError",
+    "Verification",
+    "ask",
+    "resume",
+    "run",
+    "tool",
+    "verify",
+]
+
+# Each is imported on first use, so that the command line starts fast.
+_ROOMS = {
+    "api": ("ask", "resume", "run", "verify"),
+    "gate.tools": ("tool",),
+    "models.proposer": ("Call",),
+    "modules": ("Module", "Template"),
+    "report.verify": ("NotVerifiedError", "Verification"),
+    "runtime.context": ("Context",),
+    "runtime.result": ("Result",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for room, names in _ROOMS.items():
+        if name in names:
+            return getattr(import_module(f"tieout.{room}"), name)
+    raise AttributeError(f"module 'tieout' has no attribute {name!r}")

@@ -1,1 +1,7 @@
 """The tools that every run can be given."""
+
+from tieout.tools.answer import compute, finish
+from tieout.tools.desk import ask_person, note, plan
+from tieout.tools.evidence import ingest, read, search, table
+
+KERNEL_TOOLS = (plan, ingest, search, read, table, compute, note, ask_person, finish)

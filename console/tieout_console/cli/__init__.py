@@ -1,0 +1,51 @@
+"""The `tieout` command. Each command imports the kernel itself, so `--help` loads none of it."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tieout.errors import CheckError, TieoutError
+from tieout.version import VERSION
+from tieout_console.cli import demo, history, starting, steering, trust
+from tieout_console.cli.output import complain
+
+app = typer.Typer(
+    name="tieout",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for commands in (starting, steering, history, trust, demo):
+    app.add_typer(commands.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Tieout {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Ask a question of your documents, and get a signed report that anyone can verify.
+
+    Try `tieout sample` first. Exit codes: 0 success; 1 no success, or a failed check; 2 bad usage
+    or input; 3 paused and resumable.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except TieoutError as error:
+        complain(str(error))
+        sys.exit(1 if isinstance(error, CheckError) else 2)

@@ -1,0 +1,3 @@
+from tieout_console.cli import main
+
+main()

@@ -1,0 +1,125 @@
+"""Commands that look at past runs, take them elsewhere, or erase them."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option, Typer
+
+from tieout.errors import InputError
+from tieout_console.cli import options as o
+from tieout_console.cli.output import one_line, print_json, print_table, say
+
+app = Typer()
+export = Typer(help="Print a run's trace or working paper.", no_args_is_help=True)
+app.add_typer(export, name="export")
+
+
+@app.command()
+def runs(as_json: o.Json = False) -> None:
+    """List the runs, newest first."""
+    from tieout.ledger.home import Home
+    from tieout.runtime.result import list_runs
+
+    with Home() as home:
+        found = list_runs(home)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [(r.run, _local(r.started), r.status, one_line(r.task, 70)) for r in found]
+        print_table(("Run", "Started", "Status", "Task"), rows)
+    else:
+        say("There are no runs yet. Try `tieout sample`.")
+
+
+@app.command()
+def show(id: o.RunId, as_json: o.Json = False) -> None:
+    """Show a run's rounds and its result, having checked its chain."""
+    from tieout.ledger.home import Home
+    from tieout.runtime.result import look_up
+    from tieout_console.cli.narrator import Narrator
+    from tieout_console.cli.results import print_result
+
+    with Home() as home:
+        result = look_up(home, home.find(id))
+        if not as_json:
+            typer.echo(Narrator().tell(home.read(result.run)))
+    print_result(result, as_json)
+
+
+@app.command()
+def report(
+    id: o.RunId,
+    out: Annotated[Path, Argument(metavar="OUT.html")],
+    disclose: Annotated[
+        list[str] | None,
+        Option(metavar="TYPE", help="Also disclose events of this type, such as 'call.*'."),
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write a run's signed report, however the run went."""
+    from tieout.ledger.home import Home
+    from tieout.report.destination import check_destination
+    from tieout.report.issue import issue_report
+
+    check_destination(out)
+    with Home() as home:
+        run = home.find(id)
+        detached = issue_report(home, run, out, disclose or ())
+    if as_json:
+        print_json({"run": run, "report": out, "envelope": detached})
+    else:
+        say(f"Report: {out}")
+
+
+@export.command()
+def trace(id: o.RunId, as_json: o.Json = False) -> None:
+    """Print the whole chain as sealed JSON. Unlike a report, it withholds nothing."""
+    from tieout.ledger.home import Home
+    from tieout.report.trace import export_trace
+
+    with Home() as home:
+        print_json(export_trace(home, home.find(id)))
+
+
+@export.command()
+def paper(id: o.RunId, as_json: o.Json = False) -> None:
+    """Print the working paper."""
+    from tieout.ledger.home import Home
+    from tieout.runtime.run import read_run
+
+    with Home() as home:
+        state = read_run(home, home.find(id)).state
+    if as_json:
+        print_json({"sha256": state.paper_hash.hexdigest(), "text": "".join(state.paper)})
+    else:
+        say("".join(state.paper), nl=False)
+
+
+@app.command()
+def erase(
+    id: o.RunId,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Erase a run's content and its copies of your files, for good."""
+    from tieout.ledger.home import Home
+    from tieout.runtime import erasure
+
+    with Home() as home:
+        run = home.find(id)
+        if not yes and not os.isatty(0):
+            raise InputError("Erasing cannot be undone. Add --yes to go ahead.")
+        if not yes:
+            typer.confirm(f"Erase the content of run {run} for good?", abort=True, err=True)
+        erasure.erase(home, run)
+    if as_json:
+        print_json({"run": run, "erased": True})
+    else:
+        say("Erased. The types, times and hashes of its events remain, as do reports you issued.")
+
+
+def _local(timestamp: str) -> str:
+    return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,65 @@
+"""A run's rounds, a few lines each: proposal, gate, result, budget."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+
+import typer
+
+from tieout.ledger import events as e
+from tieout.ledger.chain import Entry
+from tieout.runtime.narration import narrate
+from tieout.runtime.state import RunState
+from tieout.text import visible
+from tieout_console.cli.output import one_line
+
+_Line = tuple[str, str, str | None]
+"""A label, its text and its colour."""
+
+
+class Narrator:
+    """It keeps its own fold, since events reach it in batches, after the run has moved on."""
+
+    def __init__(self) -> None:
+        self.state: RunState | None = None
+        self._width = max(shutil.get_terminal_size((120, 24)).columns, 60) - 12
+
+    def tell(self, entries: Sequence[Entry]) -> str:
+        return "".join(
+            f"{label:>10}  {typer.style(visible(one_line(text, self._width)), fg=colour)}\n"
+            for entry in entries
+            for label, text, colour in self._lines(entry)
+        )
+
+    def _lines(self, entry: Entry) -> Iterator[_Line]:
+        event = entry.event
+        assert isinstance(event, e.RunEvent)
+        if isinstance(event, e.RunStarted):
+            self.state = RunState(entry.header.run, event, lambda _: b"")
+            yield "run", f"{entry.header.run}, proposed by: {event.proposer}", None
+        assert self.state is not None
+        self.state.apply(event)
+        match event:
+            case e.CallProposed():
+                yield f"round {len(self.state.rounds)}", narrate(event), None
+            case e.CallIntended(effect=effect, retry_of=earlier):
+                again = f"; a new attempt in place of {earlier}" if earlier else ""
+                yield "gate", f"admitted ({effect}){again}", "green"
+            case e.CallRefused():
+                yield "gate", f"refused: {event.message}", "red"
+            case e.ApprovalRequested():
+                yield "gate", narrate(event), "yellow"
+            case e.BudgetExhausted():
+                yield "budget", f"paused: the call {narrate(event)}", "yellow"
+            case e.CallUnknown():
+                yield "result", "unknown: it was sent, and has no receipt", "yellow"
+            case e.CallSettled(receipt=receipt):
+                yield from self._settled(self.state, receipt)
+            case e.Decision():
+                yield "person", narrate(event), "cyan"
+
+    def _settled(self, state: RunState, receipt: e.Receipt) -> Iterator[_Line]:
+        returned, limit = state.rounds[-1].returned, state.budget.limit
+        text = returned.text if returned and returned.text is not None else "(long output, stored)"
+        yield "result", f"{receipt.outcome}: {text}", None if receipt.outcome == "done" else "red"
+        meters = (f"{meter} {spent}/{getattr(limit, meter)}" for meter, spent in state.budget.spent)
+        yield "budget", " · ".join(meters), "bright_black"

@@ -1,0 +1,78 @@
+"""A run's result, for a person or a program."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from tieout.runtime.narration import amounts
+from tieout.runtime.result import CellResult, Result
+from tieout.runtime.state import Pause
+from tieout_console.cli.output import print_json, say
+
+_MARKS = {"open": "[ ]", "active": "[>]", "done": "[x]", "skipped": "[-]", "advanced": "[+]"}
+
+
+def exit_code(result: Result) -> int:
+    if result.status in (*get_args(Pause), "interrupted", "running"):
+        return 3
+    return 0 if result.status == "succeeded" else 1
+
+
+def print_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        return print_json(result)
+    code = exit_code(result)
+    if code == 0:
+        say(result.answer or "The task ran to its end.", bold=True)
+    else:
+        headline = result.status.replace("_", " ").capitalize()
+        say(f"{headline}. {result.reason or ''}", fg="yellow" if code == 3 else "red", bold=True)
+    for paragraph in filter(None, ("\n".join(lines) for lines in _paragraphs(result))):
+        say(f"\n{paragraph}")
+    return None
+
+
+def _paragraphs(result: Result) -> Iterator[list[str]]:
+    for figure in result.figures:
+        yield [
+            f"✓ {figure.name}: {figure.display}",
+            f"  = {figure.formula}",
+            *(f"    {each.name}: {_cell(each)}" for each in figure.inputs),
+        ]
+    cautions = dict.fromkeys(each for figure in result.figures for each in figure.cautions)
+    yield [f"△ Caution: {caution}" for caution in cautions]
+    yield [f"Set aside: {_cell(each)}\n  {each.reason}" for each in result.set_aside]
+    yield ["Found instead:", *(f"  {each}" for each in result.found)] if result.found else []
+    if exit_code(result) == 3:
+        yield [f"{_MARKS[step.status]} {n}. {step.title}" for n, step in enumerate(result.plan, 1)]
+        yield list(_ways_on(result))
+    yield [
+        f"Run {result.run}, proposed by: {result.proposer}",
+        f"Spent {amounts(result.spent)}; {result.events} events, head {result.head[:12]}",
+        *([f"Report: {result.report}"] if result.report else []),
+    ]
+
+
+def _cell(cell: CellResult) -> str:
+    row = cell.row or "total with no label"
+    return f"{cell.text}  ({row}, {cell.column}; {cell.document} p. {cell.page})"
+
+
+def _ways_on(result: Result) -> Iterator[str]:
+    resume, call = f"tieout resume {result.run}", result.waiting
+    if result.status == "running":
+        return
+    if call:
+        yield f"{call.tool} {call.arguments}\n"
+    if call and result.status == "needs_approval":
+        yield f"To allow it:   tieout approvals approve {call.id} && {resume}"
+        yield f"To refuse it:  tieout approvals reject {call.id}"
+    elif call:
+        yield "Find out whether this call took effect, and record it:"
+        yield f"  tieout reconcile {result.run} --happened && {resume}"
+        yield f"  tieout reconcile {result.run} --did-not-happen && {resume}"
+    elif result.status == "needs_budget":
+        yield f"To go on, raise the limit: {resume} --budget LIMITS"
+    elif result.status == "needs_user":
+        yield f"To answer: {resume} --answer TEXT"
+    else:
+        yield f"To go on: {resume}"

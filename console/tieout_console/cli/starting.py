@@ -1,0 +1,197 @@
+"""Commands that drive a run."""
+
+import json
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+from typer import Argument, Exit, Option, Typer
+
+from tieout.errors import InputError
+from tieout_console.cli import options as o
+from tieout_console.cli.output import one_line, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tieout.host.job import Job
+    from tieout.runtime.result import Result
+
+app = Typer()
+tool = Typer(help="List the tools, or make one gated call.", no_args_is_help=True)
+app.add_typer(tool, name="tool")
+
+
+@app.command()
+def ask(
+    question: Annotated[str, Argument(metavar="QUESTION")],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="The PDF files to answer from.")],
+    report: o.Report = None,
+    model: o.Model = "builtin",
+    approve: o.Approve = "key",
+    budget: o.Budget = None,
+    deny: o.Deny = None,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Answer a question from some files, with each figure tied to its source."""
+    from tieout.host.job import Job
+
+    job = Job(
+        kind="question",
+        task=question,
+        files=files,
+        model=model,
+        approve=approve,
+        budget=o.limits(budget),
+        deny=deny or (),
+        report=report,
+    )
+    conclude(start(job, patience), as_json)
+
+
+@app.command()
+def run(
+    task: Annotated[str, Argument(metavar="TASK")],
+    files: o.Files = None,
+    tools: o.Tools = None,
+    report: o.Report = None,
+    model: o.Model = "builtin",
+    approve: o.Approve = "key",
+    budget: o.Budget = None,
+    deny: o.Deny = None,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Carry out a task, with your own tools and script if you like."""
+    from tieout.host.job import Job
+
+    job = Job(
+        kind="task",
+        task=task,
+        files=files or (),
+        tools=tools or (),
+        model=model,
+        approve=approve,
+        budget=o.limits(budget),
+        deny=deny or (),
+        report=report,
+    )
+    conclude(start(job, patience), as_json)
+
+
+@app.command()
+def resume(
+    id: o.RunId,
+    budget: o.Budget = None,
+    approve: o.NewApprove = None,
+    answer: Annotated[str | None, Option(metavar="TEXT", help="Answer the run's question.")] = None,
+    tools: o.Tools = None,
+    report: o.Report = None,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Carry on a paused or interrupted run, repeating nothing."""
+    from tieout.host import driving
+    from tieout.ledger.home import Home
+    from tieout.runtime.run import read_run
+    from tieout_console.cli.attending import attend
+
+    with Home() as home:
+        state = read_run(home, home.find(id)).state
+        drive = partial(
+            driving.resume,
+            home,
+            state.id,
+            budget=o.limits(budget),
+            approve=approve,
+            answer=answer,
+            tools=[each.absolute() for each in tools or ()],
+            report=report and report.absolute(),
+        )
+        if state.located and not state.ended:
+            _enter(state.located.directory)
+        conclude(attend(home, drive, patience), as_json)
+
+
+@tool.command("list")
+def list_tools(tools: o.Tools = None, as_json: o.Json = False) -> None:
+    """List the tools with their versions and effects; --json adds their schemas."""
+    from tieout.host.toolbox import Toolbox
+    from tieout_console.cli.output import stdout_reserved
+
+    with stdout_reserved():
+        found = Toolbox(tools or ()).tools.values()
+    if as_json:
+        print_json(
+            [dict(each.contract, description=each.description, **each.schemas) for each in found]
+        )
+    else:
+        rows = [(t.name, t.version, t.effect, one_line(t.description, 200)) for t in found]
+        print_table(("Tool", "Version", "Effect", "What it does"), rows)
+
+
+@tool.command()
+def call(
+    name: Annotated[str, Argument(metavar="NAME")],
+    args: Annotated[str, Option(metavar="JSON", help="The arguments, as an object.")] = "{}",
+    files: o.Files = None,
+    tools: o.Tools = None,
+    report: o.Report = None,
+    approve: o.Approve = "key",
+    budget: o.Budget = None,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Make one gated, logged call."""
+    from tieout.host.job import Job
+    from tieout.ledger.home import Home
+    from tieout.models.script import Script
+    from tieout.runtime.run import read_run
+    from tieout_console.cli.results import exit_code
+
+    job = Job(
+        kind="task",
+        task=f"Call {name}",
+        files=files or (),
+        tools=tools or (),
+        model=Script.of_one_call(name, args),
+        approve=approve,
+        budget=o.limits(budget),
+        report=report,
+    )
+    result, output = start(job, patience), None
+    if result.status == "succeeded":
+        with Home() as home:
+            state = read_run(home, result.run).state
+            output = state.reply(state.rounds[0]).output
+    if as_json:
+        print_json(dict(result, output=output))
+    elif result.status == "succeeded":
+        say(output if isinstance(output, str) else json.dumps(output, indent=2, ensure_ascii=False))
+    else:
+        conclude(result, as_json)
+    raise Exit(exit_code(result))
+
+
+def start(job: "Job", patience: float | None) -> "Result":
+    from tieout.host import driving
+    from tieout.ledger.home import Home
+    from tieout_console.cli.attending import attend
+
+    with Home() as home:
+        return attend(home, partial(driving.start, home, job), patience)
+
+
+def conclude(result: "Result", as_json: bool) -> NoReturn:
+    from tieout_console.cli.results import exit_code, print_result
+
+    print_result(result, as_json)
+    raise Exit(exit_code(result))
+
+
+def _enter(directory: str) -> None:
+    """Go where the run was started, so that a relative path means what it meant then."""
+    try:
+        os.chdir(directory)
+    except OSError as error:
+        raise InputError(f"The run needs its folder {directory}: {error.strerror}.") from error

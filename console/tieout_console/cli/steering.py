@@ -1,0 +1,172 @@
+"""Commands by which a person acts on a run, from any terminal."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from tieout.errors import InputError
+from tieout_console.cli import options as o
+from tieout_console.cli.output import print_json, say, stdout_reserved
+
+if TYPE_CHECKING:
+    from tieout.ledger.home import Home
+    from tieout.runtime.attendant import Verdict
+
+app = Typer()
+approvals = Typer(help="See and answer the calls that wait for a person.", no_args_is_help=True)
+app.add_typer(approvals, name="approvals")
+
+ApprovalId = Annotated[str, Argument(metavar="ID")]
+
+
+@approvals.command("list")
+def list_approvals(as_json: o.Json = False) -> None:
+    """List the calls that wait, with their exact arguments."""
+    from tieout.ledger.home import Home
+    from tieout.runtime.controls import pending
+    from tieout.runtime.result import waiting_call
+
+    with Home() as home:
+        calls = list(filter(None, map(waiting_call, pending(home))))
+    if as_json:
+        same = {"kind": "tool_invocation", "status": "pending"}
+        print_json([dict(call, args=json.loads(call.arguments), **same) for call in calls])
+        return
+    for call in calls:
+        say(f"{call.id}  {call.tool} ({call.effect})", bold=True)
+        say(f"  {call.arguments}")
+    if not calls:
+        say("Nothing waits for approval.")
+
+
+@approvals.command()
+def approve(
+    id: ApprovalId,
+    for_run: Annotated[
+        bool, Option("--for-run", help="Also allow this tool on this target until the run ends.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Let a waiting call run."""
+    _decide(id, "allowed_for_run" if for_run else "approved", as_json)
+
+
+@approvals.command()
+def reject(id: ApprovalId, as_json: o.Json = False) -> None:
+    """Refuse a waiting call."""
+    _decide(id, "rejected", as_json)
+
+
+@app.command()
+def reconcile(
+    id: o.RunId,
+    call: Annotated[str | None, Option(metavar="ID", help="The call that you mean.")] = None,
+    happened: Annotated[bool, Option("--happened", help="It took effect.")] = False,
+    result: Annotated[str | None, Option(metavar="JSON", help="What it returned.")] = None,
+    did_not_happen: Annotated[
+        bool, Option("--did-not-happen", help="It had no effect: refund it and send it anew.")
+    ] = False,
+    receipt: Annotated[
+        Path | None, Option(metavar="FILE", help="A receipt signed with the tool's own key.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Record what became of a call whose outcome is unknown."""
+    from tieout.files import MEGABYTE, read_input
+    from tieout.host.driving import toolbox_of
+    from tieout.ledger.home import Home
+    from tieout.runtime import reconcile as settle
+    from tieout.runtime.run import own_run
+
+    if happened + did_not_happen + bool(receipt) != 1:
+        raise InputError("Give one of --happened, --did-not-happen or --receipt FILE.")
+    if result is not None and not happened:
+        raise InputError("--result goes with --happened.")
+    with Home() as home:
+        with own_run(home, home.find(id)) as run, stdout_reserved():
+            intent = settle.unknown_call(run.state, call)
+            has_result = receipt or result is not None
+            tool = toolbox_of(run.state).tools.get(intent.tool) if has_result else None
+            if receipt:
+                settle.by_receipt(run, tool, read_input(receipt, 50 * MEGABYTE))
+            else:
+                settle.by_word(run, tool, happened=happened, result=result)
+        _acknowledge(home, run.state.id, f"Call {intent.call} is reconciled.", as_json)
+
+
+@app.command()
+def steer(
+    id: o.RunId,
+    text: Annotated[
+        str | None, Option("--say", metavar="TEXT", help="A message for the next round.")
+    ] = None,
+    skip: Annotated[int | None, Option(metavar="STEP", help="Skip a step of the plan.")] = None,
+    advance: Annotated[
+        int | None, Option(metavar="STEP", help="Count a step as done, and move past it.")
+    ] = None,
+    budget: o.Budget = None,
+    revoke: Annotated[str | None, Option(metavar="TOOL", help="Revoke a tool's grant.")] = None,
+    withdraw: Annotated[
+        str | None, Option(metavar="TOOL", help='Withdraw "allow for this run".')
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Change a run's course, while it runs or is paused."""
+    from tieout.ledger.home import Home
+    from tieout.runtime import controls
+    from tieout.runtime.run import read_run
+
+    with Home() as home:
+        state = read_run(home, home.find(id)).state
+        given = [
+            None if text is None else controls.message(text),
+            None if skip is None else controls.closing(state, skip, "skipped"),
+            None if advance is None else controls.closing(state, advance, "advanced"),
+            None if budget is None else controls.new_budget(state, o.limits(budget)),
+            None if revoke is None else controls.revocation(state, revoke),
+            None if withdraw is None else controls.withdrawal(state, withdraw),
+        ]
+        if not any(given):
+            raise InputError("Say what to change. `tieout steer --help` lists the choices.")
+        controls.send(home, state, [each for each in given if each])
+        _acknowledge(home, state.id, "Sent.", as_json)
+
+
+@app.command()
+def stop(id: o.RunId, as_json: o.Json = False) -> None:
+    """Stop a run for good, at the end of its round."""
+    from tieout.ledger.events import StopRequested
+    from tieout.ledger.home import Home
+    from tieout.person import person
+    from tieout.runtime.controls import send
+    from tieout.runtime.run import read_run
+
+    with Home() as home:
+        state = read_run(home, home.find(id)).state
+        send(home, state, [StopRequested(by=person())])
+        _acknowledge(home, state.id, "Stop requested.", as_json)
+
+
+def _decide(approval: str, verdict: "Verdict", as_json: bool) -> None:
+    from tieout.ledger.home import Home
+    from tieout.runtime.controls import decide
+
+    with Home() as home:
+        state = decide(home, approval, verdict)
+        _acknowledge(home, state.id, f"{verdict.replace('_', ' ').capitalize()}.", as_json)
+
+
+def _acknowledge(home: "Home", run: str, done: str, as_json: bool) -> None:
+    from tieout.runtime.result import look_up
+
+    result = look_up(home, run)
+    if as_json:
+        print_json(result)
+    elif result.status == "interrupted":
+        say(f"{done} To go on: tieout resume {run}")
+    elif home.is_owned(run):
+        say(f"{done} The run takes it in at the end of its round.")
+    else:
+        say(f"{done} The run's status is {result.status}.")

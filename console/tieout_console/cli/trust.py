@@ -1,0 +1,155 @@
+"""Commands that check reports, and say whose signatures count."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from tieout_console.cli import options as o
+from tieout_console.cli.output import print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tieout.report.verify import Verification
+
+app = Typer()
+key = Typer(help="Export, trust and rotate signing keys.", no_args_is_help=True)
+app.add_typer(key, name="key")
+
+
+@app.command()
+def verify(
+    report: Annotated[Path, Argument(metavar="REPORT.html", help="A report, or a trace.")],
+    key: Annotated[
+        Path | None, Option(metavar="PUBLIC.pem", help="Accept this signer, and no other.")
+    ] = None,
+    sources: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE_OR_DIR", help="Redo every figure from these files. Repeatable."),
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Check that a report is unaltered, who signed it, and that its figures tie out."""
+    verification = verification_of(report, key, sources or [])
+    (print_json if as_json else print_verification)(verification)
+    raise Exit(1 if verification.problems else 0)
+
+
+def verification_of(report: Path, key: Path | None, sources: list[Path]) -> "Verification":
+    from tieout.report.verify import NotVerifiedError, trusted_signers, verify_file
+
+    try:
+        return verify_file(report, trusted_signers(key), sources)
+    except NotVerifiedError as error:
+        return error.verification
+
+
+def print_verification(found: "Verification") -> None:
+    if found.verdict == "altered":
+        say("✕ Altered. Do not rely on this file.", fg="red", bold=True)
+    elif found.verdict == "untrusted":
+        say(
+            "○ Untrusted. The file is intact, but anyone could have signed it.",
+            fg="yellow",
+            bold=True,
+        )
+    elif found.problems:
+        say(
+            "✕ Not verified. The seal holds, but the figures could not be redone.",
+            fg="red",
+            bold=True,
+        )
+    else:
+        say("✓ Trusted. The file is unaltered.", fg="green", bold=True)
+    for problem in found.problems:
+        say(f"  {problem}")
+    if found.verdict == "untrusted":
+        say("  Ask the sender for their `tieout key export`, and pass that file as --key.")
+    if found.problems:
+        return
+    for signer in found.signers:
+        say(f"  Signer   {signer.name}, {signer.keyid}")
+    say(f"  Run      {found.run}, {found.status or 'not finished'}; {found.events} events")
+    if found.answer:
+        say(f"  Answer   {found.answer}")
+    if found.figures and found.sources_checked:
+        say(f"  Figures  {found.figures} redone from the source files")
+    elif found.figures:
+        say(f"  Figures  {found.figures} recalculated; add --sources to read the cells again")
+
+
+@key.command()
+def export(as_json: o.Json = False) -> None:
+    """Print this home's public key as PEM, for those who verify your reports."""
+    from tieout.ledger.home import Home
+
+    with Home() as home:
+        public = home.keys.signer().public
+    if as_json:
+        print_json({"keyid": public.id, "pem": public.pem()})
+    else:
+        say(public.pem(), nl=False)
+
+
+@key.command("list")
+def list_keys(as_json: o.Json = False) -> None:
+    """List the keys whose signatures this home accepts."""
+    from tieout.ledger.home import Home
+
+    with Home() as home:
+        trusted = home.keys.trusted()
+    if as_json:
+        print_json([{"keyid": k.key.id, "name": k.name, "tool": k.tool} for k in trusted])
+    else:
+        rows = [
+            (k.key.id, f"receipts of {k.tool}" if k.tool else "reports", k.name) for k in trusted
+        ]
+        print_table(("Key", "May sign", "Name"), rows)
+
+
+@key.command()
+def trust(
+    pem: Annotated[Path, Argument(metavar="PUBLIC.pem")],
+    name: Annotated[str | None, Option(help="What to call the signer.")] = None,
+    tool: Annotated[
+        str | None, Option(help="Accept the key for this tool's receipts, and not for reports.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Accept reports signed with somebody's key."""
+    from tieout.ledger.home import Home
+    from tieout.ledger.signing import PublicKey
+    from tieout.person import person
+    from tieout.runtime.controls import typed
+
+    public, called = PublicKey.from_file(pem), typed(name or pem.stem, "name")
+    with Home() as home:
+        home.keys.trust(public, called, None if tool is None else typed(tool, "tool"), person())
+    _done(public.id, f"Trusted {public.id} as {called}.", as_json)
+
+
+@key.command()
+def distrust(keyid: Annotated[str, Argument(metavar="KEY_ID")], as_json: o.Json = False) -> None:
+    """Stop accepting a key, such as one of your own that has leaked."""
+    from tieout.ledger.home import Home
+    from tieout.person import person
+
+    with Home() as home:
+        home.keys.distrust(keyid, person())
+    _done(keyid, f"{keyid} is no longer trusted.", as_json)
+
+
+@key.command()
+def rotate(as_json: o.Json = False) -> None:
+    """Sign with a new key from now on, and destroy the old private key."""
+    from tieout.ledger.home import Home
+
+    with Home() as home:
+        keyid = home.keys.rotate().id
+    _done(keyid, f"The new key is {keyid}. Earlier reports still verify here.", as_json)
+
+
+def _done(keyid: str, message: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"keyid": keyid})
+    else:
+        say(message)

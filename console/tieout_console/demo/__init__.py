@@ -1,0 +1,1 @@
+"""The demonstration: one task, played under different policies and faults."""

@@ -1,0 +1,117 @@
+"""What `tieout ask`, `run`, `resume` and `verify` do, as functions."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tieout.gate.budget import Limits
+from tieout.gate.tools import Tool
+from tieout.host import driving
+from tieout.host.job import Job
+from tieout.ledger.home import Home
+from tieout.ledger.terms import ApprovalMode
+from tieout.report.verify import Verification, trusted_signers, verify_file
+from tieout.runtime.attendant import Attendant
+from tieout.runtime.result import Result
+
+StrPath = str | os.PathLike[str]
+
+
+def ask(
+    question: str,
+    files: StrPath | Iterable[StrPath],
+    *,
+    report: StrPath | None = None,
+    model: str = "builtin",
+    approve: ApprovalMode = "key",
+    budget: Limits | None = None,
+    home: StrPath | None = None,
+) -> Result:
+    """Answer a question from some files, reading only. Look at the result's `status`."""
+    job = Job(
+        kind="question",
+        task=question,
+        files=_paths(files),
+        model=model,
+        approve=approve,
+        budget=budget or {},
+        report=_path(report),
+    )
+    with Home(_path(home)) as opened:
+        return driving.start(opened, job, Attendant())
+
+
+def run(
+    task: str,
+    *,
+    files: StrPath | Iterable[StrPath] = (),
+    tools: Iterable[Tool | StrPath] = (),
+    report: StrPath | None = None,
+    model: str = "builtin",
+    approve: ApprovalMode = "key",
+    budget: Limits | None = None,
+    home: StrPath | None = None,
+) -> Result:
+    """Carry out a task with these tools, or files of tools. A step that must wait pauses it."""
+    job = Job(
+        kind="task",
+        task=task,
+        files=_paths(files),
+        tools=_tools(tools),
+        model=model,
+        approve=approve,
+        budget=budget or {},
+        report=_path(report),
+    )
+    with Home(_path(home)) as opened:
+        return driving.start(opened, job, Attendant())
+
+
+def resume(
+    run: str,
+    *,
+    budget: Limits | None = None,
+    approve: ApprovalMode | None = None,
+    answer: str | None = None,
+    tools: Iterable[Tool | StrPath] = (),
+    report: StrPath | None = None,
+    home: StrPath | None = None,
+) -> Result:
+    """Carry on a paused or interrupted run. Tools that were given as objects are given again."""
+    with Home(_path(home)) as opened:
+        return driving.resume(
+            opened,
+            opened.find(run),
+            Attendant(),
+            budget=budget,
+            approve=approve,
+            answer=answer,
+            tools=_tools(tools),
+            report=_path(report),
+        )
+
+
+def verify(
+    report: StrPath,
+    *,
+    key: StrPath | None = None,
+    sources: StrPath | Iterable[StrPath] = (),
+    home: StrPath | None = None,
+) -> Verification:
+    """Check a report or trace, and raise NotVerifiedError unless all of it holds.
+
+    With `key`, the path of a PEM file, only that signer is accepted.
+    """
+    return verify_file(Path(report), trusted_signers(_path(key), _path(home)), _paths(sources))
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(each) for each in paths]
+
+
+def _tools(tools: Iterable[Tool | StrPath]) -> list[Tool | Path]:
+    return [each if isinstance(each, Tool) else Path(each) for each in tools]

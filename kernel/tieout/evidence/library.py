@@ -1,0 +1,84 @@
+"""A run's documents, and the readings of them that later runs reuse."""
+
+import json
+import shutil
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tieout.errors import ToolError
+from tieout.evidence.document import Document
+from tieout.files import write_atomically
+from tieout.ledger.home import Home
+from tieout.ledger.terms import Source
+from tieout.version import VERSION
+
+
+class Library(Mapping[str, Document]):
+    """The granted files by name, each read on first use."""
+
+    def __init__(self, home: Home, sources: Sequence[Source]) -> None:
+        self._home = home
+        self._sources = {source.name: source for source in sources}
+        self._data: dict[str, bytes] = {}
+        self._documents: dict[str, Document] = {}
+
+    def __getitem__(self, name: str) -> Document:
+        if name not in self._documents:
+            self._documents[name] = self._read(self._sources[name])
+        return self._documents[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._sources
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def open(self, name: str) -> Document:
+        """The document that a proposer named, or the reason why there is none."""
+        if name not in self._sources:
+            granted = ", ".join(self._sources) or "none"
+            raise ToolError(f"{name!r} is not one of this task's files, which are: {granted}.")
+        return self[name]
+
+    def data(self, sha256: str) -> bytes:
+        if sha256 not in self._data:
+            self._data[sha256] = self._home.store.blobs.get(sha256)
+        return self._data[sha256]
+
+    def reading(self, sha256: str, kind: str, make: Callable[[], bytes]) -> bytes:
+        """Something derived from a file alone, kept for the next run over the same bytes."""
+        from tieout.evidence.pdf import READER_VERSION
+
+        path = _readings(self._home) / sha256 / f"{kind}-{VERSION}-{READER_VERSION}"
+        with suppress(OSError):
+            return path.read_bytes()
+        made = make()
+        with suppress(OSError):  # A reading that cannot be kept is only made again.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, made, mode=0o600)
+        return made
+
+    def _read(self, source: Source) -> Document:
+        from tieout.evidence.pdf import PdfDocument
+
+        data = self.data(source.sha256)
+
+        def read_pages() -> bytes:
+            return json.dumps(list(PdfDocument(data, source.name, source.sha256).pages)).encode()
+
+        pages = json.loads(self.reading(source.sha256, "pages", read_pages))
+        return PdfDocument(data, source.name, source.sha256, pages)
+
+
+def forget_readings(home: Home, keep: Collection[str]) -> None:
+    for folder in _readings(home).glob("*"):
+        if folder.name not in keep:
+            shutil.rmtree(folder)
+
+
+def _readings(home: Home) -> Path:
+    return home.path / "readings"

@@ -1,0 +1,59 @@
+"""Finance, as the kernel sees it: a tool, a check, some templates and a proposer."""
+
+from collections.abc import Iterator
+
+from tieout.finance import sample
+from tieout.finance.filing import Filing
+from tieout.gate.tools import tool
+from tieout.ledger.figure import Figure
+from tieout.models.proposer import Briefing, Moves
+from tieout.modules import Module, Template
+from tieout.runtime.context import Context
+
+
+@tool(effect="read", target="document")
+def statements(context: Context, document: str) -> Filing:
+    """Find a filing's primary statements, rebuild them as tables, and foot them."""
+    from tieout.finance.statements import read_filing
+
+    source = context.documents.open(document)
+    kept = context.documents.reading(
+        source.sha256, "statements", lambda: read_filing(source).model_dump_json().encode()
+    )
+    # The same bytes may have been read before under another name.
+    return Filing.model_validate_json(kept).model_copy(update={"document": document})
+
+
+def footing_cautions(figure: Figure, context: Context) -> Iterator[str]:
+    """Flag a figure that draws on a statement which does not foot, whoever proposed it."""
+    for document in dict.fromkeys(each.document for each in figure.inputs):
+        used = {each.cell for each in figure.inputs if each.document == document}
+        filing: Filing = statements(context, document)
+        for statement in filing.statements:
+            cells = {each.cell for line in statement.lines for each in line.amounts if each}
+            failed = [footing.detail for footing in statement.footings if not footing.holds]
+            if failed and used & cells:
+                place = f"{document}, page {statement.pages[0]}"
+                yield f"{statement.title} ({place}) does not foot. {' '.join(failed[:3])}"
+
+
+def _analyst(run: Briefing) -> Moves:
+    from tieout.finance.analyst import play  # Runs that have another proposer never load it.
+
+    return play(run)
+
+
+MODULE = Module(
+    name="finance",
+    tools=[statements],
+    verifiers=[footing_cautions],
+    proposer=_analyst,
+    proposer_name="built-in analyst (rules, not a language model)",
+    default=True,
+    templates=[
+        Template("Sample: a restated gross margin", sample.QUESTION, sample.FILES),
+        Template("Growth", "What was the revenue growth in the latest fiscal year?"),
+        Template("Liquidity", "What was the current ratio at the latest year end?"),
+        Template("Cash", "What was the free cash flow in the latest fiscal year?"),
+    ],
+)

@@ -1,0 +1,68 @@
+"""The gate."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from tieout.gate.policy import Policy
+from tieout.gate.tools import Registry, Tool
+
+MAX_ARGUMENTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Admitted:
+    tool: Tool
+    arguments: BaseModel
+    target: str
+
+
+@dataclass(frozen=True)
+class Refusal:
+    code: str
+    message: str
+
+
+def admit(name: str, arguments: str, policy: Policy, tools: Registry) -> Admitted | Refusal:
+    """Decide whether a proposed call may run. Reads nothing and changes nothing."""
+    tool = tools.get(name)
+    if tool is None:
+        known = ", ".join(sorted(policy.grants))
+        return Refusal("unknown_tool", f"There is no tool named {name!r}. This task has: {known}.")
+    if name not in policy.scope:
+        return Refusal("out_of_scope", f"{name} is not among this task's tools.")
+    if name not in policy.grants:
+        return Refusal("not_granted", f"This task has no grant for {name}.")
+    if tool.effect not in policy.effects:
+        return Refusal(
+            "effect", f"{name} has a {tool.effect} effect, which this task may not have."
+        )
+    if tool.contract != policy.scope[name]:
+        return Refusal("changed", f"The contract of {name} has changed since this run started.")
+    if len(arguments) > MAX_ARGUMENTS:
+        return Refusal("arguments", f"Arguments are limited to {MAX_ARGUMENTS:,} characters.")
+    try:
+        parsed = tool.arguments.model_validate_json(arguments, strict=True)
+        given = json.loads(arguments, object_pairs_hook=unambiguous)
+    except ValueError as error:
+        return Refusal("arguments", f"The arguments do not fit {name}: {explain(error)}.")
+    target = given if tool.target is None else {tool.target: given.get(tool.target)}
+    return Admitted(tool, parsed, json.dumps(target, sort_keys=True, ensure_ascii=False))
+
+
+def unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuse a repeated key, which would let a person approve one value while another runs."""
+    unique = dict(pairs)
+    if len(unique) < len(pairs):
+        raise ValueError("a key is given twice")
+    return unique
+
+
+def explain(error: ValueError) -> str:
+    """Say briefly why a value was not valid, without repeating the value."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    problems = [(".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()[:5]]
+    return "; ".join(f"{place}: {what}" if place else what for place, what in problems)

@@ -1,0 +1,1 @@
+"""The host: it gathers the tools and the proposer, sets the terms, and drives the run."""

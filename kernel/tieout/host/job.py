@@ -1,0 +1,72 @@
+"""What a person asks for, and the terms on which the host starts it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, get_args
+
+from tieout.errors import InputError
+from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
+from tieout.gate.tools import Tool
+from tieout.host.seat import Seat
+from tieout.host.toolbox import Toolbox
+from tieout.ledger.events import RunStarted
+from tieout.ledger.record import digest
+from tieout.ledger.terms import ApprovalMode, Effect, Source, Usage
+from tieout.models.script import Script
+from tieout.person import person
+from tieout.runtime.controls import typed
+from tieout.version import VERSION
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    kind: Literal["question", "task"]
+    task: str
+    files: Sequence[Path] = ()
+    tools: Sequence[Tool | Path] = ()
+    model: str | Script = "builtin"
+    approve: ApprovalMode = "key"
+    budget: Limits = field(default_factory=dict)
+    deny: Collection[str] = ()
+    """Tools for which the host gives no grant."""
+    report: Path | None = None
+
+
+def terms(job: Job, toolbox: Toolbox, seat: Seat, files: Mapping[str, bytes]) -> RunStarted:
+    """A question may only read. A task may use every tool that is loaded."""
+    if job.kind == "question" and not files:
+        raise InputError("A question needs at least one file to be answered from.")
+    for name in job.deny:
+        if name not in toolbox.tools:
+            raise InputError(f"There is no tool named {name!r} to deny.")
+    effects = ("read",) if job.kind == "question" else get_args(Effect)
+    scope = [tool for tool in toolbox.tools.values() if tool.effect in effects]
+    return RunStarted(
+        kind=job.kind,
+        task=typed(job.task, job.kind),
+        by=person(),
+        software=f"Tieout {VERSION}",
+        proposer=seat.name,
+        retries=seat.retries,
+        sources=tuple(
+            Source(name=name, sha256=digest(data), size=len(data)) for name, data in files.items()
+        ),
+        scope=tuple(tool.contract for tool in scope),
+        grants=tuple(tool.name for tool in scope if tool.name not in job.deny),
+        effects=effects,
+        approve=approval_mode(job.approve),
+        budget=with_limits(_default_budget(seat, files), job.budget),
+    )
+
+
+def approval_mode(mode: ApprovalMode) -> ApprovalMode:
+    if mode not in get_args(ApprovalMode):
+        raise InputError(f"Approvals are key, every or auto, not {mode!r}.")
+    return mode
+
+
+def _default_budget(seat: Seat, files: Collection[str]) -> Usage:
+    """The default bounds a proposer that wanders, so work that is known ahead comes on top."""
+    known = len(seat.script.calls) if seat.script else 2 * len(files)
+    return DEFAULT_LIMIT + Usage(calls=known, reads=known)

@@ -1,0 +1,39 @@
+"""Choosing the proposer that a `--model` names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tieout.errors import InputError
+from tieout.files import MEGABYTE, read_input
+from tieout.host.toolbox import Toolbox
+from tieout.models.proposer import Proposer, Routine
+from tieout.models.script import Script
+from tieout.text import storable
+
+MAX_SCRIPT = 50 * MEGABYTE
+RETRIES = 3
+
+
+@dataclass(frozen=True)
+class Seat:
+    proposer: Proposer
+    model: str
+    name: str
+    retries: int
+    script: Script | None = None
+
+
+def seat(model: str | Script, toolbox: Toolbox) -> Seat:
+    if isinstance(model, Script):
+        # A script cannot learn from a refusal, so it gets no second try.
+        return Seat(Routine(model.play), "script", f"script ({model.name})", 0, model)
+    kind, _, rest = model.partition(":")
+    if kind == "script" and rest:
+        path = Path(rest).expanduser()
+        return seat(Script(read_input(path, MAX_SCRIPT), storable(path.name)), toolbox)
+    if kind == "builtin":
+        module = toolbox.module_with_proposer(rest)
+        assert module.proposer is not None
+        name = module.proposer_name
+        return Seat(Routine(module.proposer), f"builtin:{module.name}", name, RETRIES)
+    raise InputError(f"{model!r} is not a model that Tieout has. Use builtin or script:FILE.")

@@ -1,0 +1,64 @@
+"""Gathering a run's tools: the kernel's, the modules', and the person's own."""
+
+import sys
+import traceback
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from types import ModuleType
+
+from tieout.errors import InputError
+from tieout.files import MEGABYTE, read_input
+from tieout.gate.tools import Registry, Tool
+from tieout.ledger.record import digest
+from tieout.modules import Module, installed_modules
+from tieout.tools import KERNEL_TOOLS
+
+
+class Toolbox:
+    def __init__(self, own: Iterable[Tool | Path] = ()) -> None:
+        brought = [
+            found
+            for each in own
+            for found in (_load(each.resolve()) if isinstance(each, Path) else [each])
+        ]
+        self.modules = [*installed_modules(), *(one for one in brought if isinstance(one, Module))]
+        self.verifiers = [check for module in self.modules for check in module.verifiers]
+        personal = Registry(each for each in brought if isinstance(each, Tool))
+        for tool in personal.values():
+            _ = tool.schemas  # Types that are not JSON are refused now, and not in mid-run.
+        standard = Registry([*KERNEL_TOOLS, *(t for each in self.modules for t in each.tools)])
+        # A person's own `read` or `search` takes the place of the standard one of that name.
+        self.tools = Registry({**standard, **personal}.values())
+
+    def module_with_proposer(self, name: str) -> Module:
+        """The module of this name or, given none, the default."""
+        able = [module for module in self.modules if module.proposer]
+        for module in able:
+            if module.name == name or (module.default and not name):
+                return module
+        known = ", ".join(f"builtin:{module.name}" for module in able) or "none"
+        raise InputError(f"There is no built-in proposer {name!r}. There are: {known}.")
+
+
+def _load(path: Path) -> Sequence[Tool | Module]:
+    """Run a Python file as Python would, and take the modules or tools that it defines."""
+    source = read_input(path, 10 * MEGABYTE)
+    module = ModuleType(f"tieout_tools_{digest(bytes(path))[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, path, "exec"), module.__dict__)
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}," for frame in frames if frame.filename == str(path)]
+        where = f"{path}{lines[-1] if lines else ''}"
+        raise InputError(f"{where} failed to load: {type(error).__name__}: {error}") from error
+    defined = vars(module).values()
+    # A file that defines a module is that module, as it would be once installed.
+    found: Sequence[Tool | Module] = [each for each in defined if isinstance(each, Module)]
+    found = found or [each for each in defined if isinstance(each, Tool)]
+    if not found:
+        raise InputError(f'{path} has no function marked with @tieout.tool(effect="…").')
+    return found

@@ -1,0 +1,127 @@
+"""The hash chain. A hash covers a payload's salted digest, so the payload itself can be absent."""
+
+import secrets
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import ValidationError
+
+from tieout.errors import CheckError
+from tieout.ledger.events import EVENT_TYPES, CallSettled, Event, PayloadsErased
+from tieout.ledger.record import Digest, Record, digest
+from tieout.ledger.signing import PayloadType, PublicKey, check_signature
+
+GENESIS = "0" * 64
+
+
+class Header(Record):
+    version: Literal[1] = 1
+    run: str
+    seq: int
+    type: str
+    time: str
+    previous: Digest
+    digest: Digest
+
+
+class Head(Record):
+    """A chain up to a point: its first `events` events, the last of which has this hash."""
+
+    run: str
+    events: int
+    head: Digest
+
+
+class Link(Record):
+    """An event as stored and exported: the very text that is hashed."""
+
+    header: str
+    salt: str | None
+    payload: str | None
+
+    def withheld(self) -> "Link":
+        return Link(header=self.header, salt=None, payload=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A link that has been checked. Its event is None where the payload is withheld or erased."""
+
+    link: Link
+    header: Header
+    hash: str
+    event: Event | None
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def extend(head: Head, event: Event, moment: datetime) -> Entry:
+    """Make the entry that follows a head."""
+    salt, payload = secrets.token_hex(16), event.canonical()
+    header = Header(
+        run=head.run,
+        seq=head.events + 1,
+        type=event.type,
+        time=timestamp(moment),
+        previous=head.head,
+        digest=digest(salt.encode() + payload),
+    )
+    stored = header.canonical()
+    link = Link(header=stored.decode(), salt=salt, payload=payload.decode())
+    return Entry(link, header, digest(stored), event)
+
+
+def check_chain(links: Iterable[Link], head: Head, keys: Collection[PublicKey]) -> list[Entry]:
+    """Return the entries if they are exactly the chain that ends at `head`, receipts and all."""
+    entries: list[Entry] = []
+    previous = GENESIS
+    for seq, link in enumerate(links, 1):
+        entry = _open(link, seq)
+        header = entry.header
+        if (header.run, header.seq, header.previous) != (head.run, seq, previous):
+            raise CheckError(f"Event {seq} does not follow from the event before it.")
+        if isinstance(entry.event, CallSettled):
+            _check_receipt(entry.event, header, keys)
+        entries.append(entry)
+        previous = entry.hash
+    if len(entries) != head.events:
+        raise CheckError(f"The chain has {len(entries)} events, but {head.events} were signed.")
+    if previous != head.head:
+        raise CheckError("The last event is not the one that was signed.")
+    return entries
+
+
+def erased_through(entries: Sequence[Entry]) -> int:
+    """How many of the chain's first payloads are on record as erased."""
+    erasures = (entry.event for entry in entries if isinstance(entry.event, PayloadsErased))
+    return max((erasure.through for erasure in erasures), default=0)
+
+
+def _open(link: Link, seq: int) -> Entry:
+    try:
+        header = Header.model_validate_json(link.header)
+        event = None if link.payload is None and link.salt is None else _event(link, header, seq)
+    except ValidationError as error:
+        raise CheckError(f"Event {seq} is not in a form that this version can read.") from error
+    return Entry(link, header, digest(link.header.encode()), event)
+
+
+def _event(link: Link, header: Header, seq: int) -> Event:
+    salt, payload = link.salt or "", link.payload or ""
+    # The salt's length is fixed, or text could move between it and the payload.
+    if len(salt) != 32 or digest((salt + payload).encode()) != header.digest:
+        raise CheckError(f"The content of event {seq} does not match its digest.")
+    if header.type not in EVENT_TYPES:
+        raise CheckError(f"Event {seq} is of a type that this version does not know.")
+    return EVENT_TYPES[header.type].model_validate_json(payload)
+
+
+def _check_receipt(event: CallSettled, header: Header, keys: Collection[PublicKey]) -> None:
+    what = f"The receipt in event {header.seq}"
+    if (event.receipt.run, event.receipt.head) != (header.run, header.previous):
+        raise CheckError(f"{what} was made for another place.")
+    check_signature(PayloadType.RECEIPT, event.receipt.canonical(), event.signature, keys, what)

@@ -1,0 +1,77 @@
+"""The SQLite file: its durability settings, migrations and transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tieout.errors import StorageError
+
+BUSY_SECONDS = 30
+
+# Named, and only ever appended to.
+MIGRATIONS: dict[str, tuple[str, ...]] = {
+    "chains": (
+        """CREATE TABLE chains (
+            id TEXT PRIMARY KEY, events INTEGER NOT NULL, head TEXT NOT NULL,
+            keyid TEXT NOT NULL, sig TEXT NOT NULL,
+            started TEXT NOT NULL, status TEXT NOT NULL, task TEXT NOT NULL)""",
+        """CREATE TABLE events (
+            chain TEXT NOT NULL, seq INTEGER NOT NULL, header TEXT NOT NULL,
+            salt TEXT, payload TEXT, PRIMARY KEY (chain, seq))""",
+        """CREATE TABLE blob_uses (
+            blob TEXT NOT NULL, chain TEXT NOT NULL, PRIMARY KEY (blob, chain)) WITHOUT ROWID""",
+        """CREATE TABLE inbox (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, chain TEXT NOT NULL, topic TEXT UNIQUE,
+            type TEXT NOT NULL, payload TEXT NOT NULL)""",
+    ),
+}
+
+
+class Database:
+    """One connection, for one thread."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._explained():
+            self._db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+            for setting in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
+                self._db.execute(f"PRAGMA {setting}")
+        self._migrate()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield self._db
+
+    def empty_log(self) -> None:
+        """Truncate the write-ahead log, which may still hold what has been deleted."""
+        with self._explained():
+            busy, _, _ = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise StorageError(f"Another program is reading {self._path}. Close it and try again.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise StorageError(f"The ledger at {self._path} cannot be used: {cause}.") from error
+
+    def _migrate(self) -> None:
+        with self.transaction() as db:
+            db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+            applied = {name for (name,) in db.execute("SELECT name FROM migrations")}
+        if applied - MIGRATIONS.keys():
+            raise StorageError(f"{self._path} was written by a newer Tieout. Upgrade to open it.")
+        for name, statements in MIGRATIONS.items():
+            if name not in applied:
+                with self.transaction(write=True) as db:
+                    db.execute("INSERT INTO migrations VALUES (?)", (name,))
+                    for statement in statements:
+                        db.execute(statement)

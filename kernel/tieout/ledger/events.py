@@ -1,0 +1,296 @@
+"""Every kind of event. A stored event is never rewritten, so a field may only ever be added."""
+
+from typing import ClassVar, Literal, get_args
+
+from tieout.ledger.figure import Figure, SetAside
+from tieout.ledger.record import Digest, Record
+from tieout.ledger.signing import Envelope, PublicKey, Signature
+from tieout.ledger.terms import ApprovalMode, Contract, Effect, Source, Usage
+
+Ending = Literal["succeeded", "unanswered", "failed", "denied", "stopped"]
+Outcome = Literal["done", "failed", "drifted"]
+
+
+class Payload(Record):
+    type: ClassVar[str]
+
+
+# The life of a run
+
+
+class RunStarted(Payload):
+    type = "run.started"
+    kind: Literal["question", "task"]
+    task: str
+    by: str
+    software: str
+    proposer: str
+    retries: int
+    """How many refusals or failures in a row the proposer may try again after."""
+    sources: tuple[Source, ...]
+    scope: tuple[Contract, ...]
+    grants: tuple[str, ...]
+    effects: tuple[Effect, ...]
+    approve: ApprovalMode
+    budget: Usage
+
+
+class RunLocated(Payload):
+    """What resuming needs from this machine. It stands apart so that reports can withhold it."""
+
+    type = "run.located"
+    directory: str
+    model: str
+    script: Digest | None
+    tool_files: tuple[str, ...]
+    report: str | None
+
+
+class RunEnded(Payload):
+    type = "run.ended"
+    status: Ending
+    reason: str | None
+    spent: Usage
+
+
+# A call's way through the door
+
+
+class CallProposed(Payload):
+    type = "call.proposed"
+    tool: str
+    arguments: str
+    step: int | None
+
+
+class CallRefused(Payload):
+    type = "call.refused"
+    code: str
+    message: str
+
+
+class ApprovalRequested(Payload):
+    type = "approval.requested"
+    approval: str
+    effect: Effect
+    target: str
+
+
+class BudgetExhausted(Payload):
+    type = "budget.exhausted"
+    needed: Usage
+
+
+class CallIntended(Payload):
+    type = "call.intended"
+    call: str
+    tool: str
+    version: str
+    effect: Effect
+    repeatable: bool
+    reserved: Usage
+    retry_of: str | None
+
+
+class CallReturned(Payload):
+    """The tool's output as JSON text, or its failure in words; a blob where that is long."""
+
+    type = "call.returned"
+    text: str | None
+    blob: Digest | None
+
+
+class Receipt(Record):
+    run: str
+    call: str
+    outcome: Outcome
+    used: Usage
+    head: Digest
+    """The hash of the event before, which binds the arguments, the intent and the output."""
+
+
+class CallSettled(Payload):
+    type = "call.settled"
+    receipt: Receipt
+    signature: Signature
+
+
+class CallUnknown(Payload):
+    type = "call.unknown"
+    call: str
+
+
+# What the host's tools established
+
+
+class PlanRevised(Payload):
+    type = "plan.revised"
+    steps: tuple[str, ...]
+
+
+class FigureVerified(Payload):
+    type = "figure.verified"
+    figure: Figure
+    cautions: tuple[str, ...]
+
+
+class PaperAppended(Payload):
+    type = "paper.appended"
+    text: str
+    paper: Digest
+    """The digest of the whole working paper, with this text at its end."""
+
+
+class QuestionPut(Payload):
+    type = "question.put"
+    question: str
+
+
+class AnswerChecked(Payload):
+    type = "answer.checked"
+    answer: str
+    figures: tuple[str, ...]
+    set_aside: tuple[SetAside, ...]
+
+
+class AnswerDeclined(Payload):
+    type = "answer.declined"
+    missing: str
+    found: tuple[str, ...]
+
+
+# What people did
+
+
+class Decision(Payload):
+    by: str
+
+
+class ApprovalDecided(Decision):
+    type = "approval.decided"
+    approval: str
+    tool: str
+    verdict: Literal["approved", "allowed_for_run", "rejected", "timed_out"]
+
+
+class ApprovalModeSet(Decision):
+    type = "approval.mode_set"
+    approve: ApprovalMode
+
+
+class AllowanceWithdrawn(Decision):
+    type = "allowance.withdrawn"
+    tool: str
+
+
+class GrantRevoked(Decision):
+    type = "grant.revoked"
+    tool: str
+
+
+class BudgetSet(Decision):
+    type = "budget.set"
+    budget: Usage
+
+
+class StepClosed(Decision):
+    type = "step.closed"
+    title: str
+    how: Literal["skipped", "advanced"]
+
+
+class MessageSent(Decision):
+    type = "message.sent"
+    text: str
+
+
+class StopRequested(Decision):
+    type = "stop.requested"
+
+
+class CallReconciled(Decision):
+    type = "call.reconciled"
+    call: str
+    happened: bool
+    witness: PublicKey | None
+    """The tool's key, where a signed receipt settled it rather than a person's word."""
+
+
+class ReceiptPresented(Payload):
+    """The tool's own receipt. It holds the result, so it stands apart from the decision."""
+
+    type = "receipt.presented"
+    envelope: Envelope
+
+
+class PayloadsErased(Decision):
+    type = "payloads.erased"
+    through: int
+    """Every payload up to and including this sequence number."""
+
+
+# The home's own chain
+
+
+class KeyCreated(Payload):
+    type = "key.created"
+    key: PublicKey
+
+
+class KeyTrusted(Decision):
+    type = "key.trusted"
+    key: PublicKey
+    name: str
+    tool: str | None
+    """With a tool, the key may sign that tool's receipts and nothing else; without, reports."""
+
+
+class KeyDistrusted(Decision):
+    type = "key.distrusted"
+    keyid: str
+
+
+Control = (
+    ApprovalDecided
+    | ApprovalModeSet
+    | AllowanceWithdrawn
+    | GrantRevoked
+    | BudgetSet
+    | StepClosed
+    | MessageSent
+    | StopRequested
+)
+"""What any process may send to a run's inbox."""
+
+CallEvent = (
+    CallRefused
+    | ApprovalRequested
+    | BudgetExhausted
+    | CallIntended
+    | CallReturned
+    | CallSettled
+    | CallUnknown
+    | CallReconciled
+    | ReceiptPresented
+)
+"""What can befall the call last proposed."""
+
+Finding = (
+    PlanRevised | FigureVerified | PaperAppended | QuestionPut | AnswerChecked | AnswerDeclined
+)
+"""What a tool may have recorded together with its receipt."""
+
+RunEvent = (
+    RunStarted
+    | RunLocated
+    | RunEnded
+    | PayloadsErased
+    | CallProposed
+    | CallEvent
+    | Finding
+    | Control
+)
+HomeEvent = KeyCreated | KeyTrusted | KeyDistrusted
+Event = RunEvent | HomeEvent
+
+EVENT_TYPES: dict[str, type[Event]] = {event.type: event for event in get_args(Event)}

@@ -1,0 +1,88 @@
+"""The folder that holds a person's ledger, keys and locks."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from tieout.errors import InputError, StorageError
+from tieout.ledger.chain import Entry
+from tieout.ledger.database import BUSY_SECONDS
+from tieout.ledger.journal import read_chain
+from tieout.ledger.keys import Keys
+from tieout.ledger.store import HOME_CHAIN, Store
+from tieout.ledger.vault import Vault
+
+
+class RunBusyError(InputError):
+    """Another process owns the run."""
+
+
+class Home:
+    """An open home. Each thread opens its own."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        chosen = path or os.environ.get("TIEOUT_HOME")
+        self.path = Path(chosen or _default_path()).expanduser().absolute()
+        self._lock = FileLock(self.path / "locks" / HOME_CHAIN, timeout=BUSY_SECONDS)
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # SQLite does not wait its turn when it switches a new file to WAL or migrates it.
+            with self._lock:
+                self.store = Store(self.path)
+        except OSError as error:
+            cause = error.strerror or error
+            raise StorageError(f"Tieout cannot keep its data in {self.path}: {cause}.") from error
+        self.keys = Keys(self.store, Vault(self.path / "keys", keychain=not chosen), self._lock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.store.close()
+
+    def find(self, run: str) -> str:
+        """The id of the one run that starts so."""
+        matches = self.store.listings(run) if run.isascii() and run.isalnum() else []
+        if not matches:
+            raise InputError(f"There is no run {run!r}. `tieout runs` lists them.")
+        if len(matches) > 1:
+            raise InputError(f"{len(matches)} runs start with {run}. Give more of the id.")
+        return matches[0].run
+
+    def read(self, run: str) -> list[Entry]:
+        return read_chain(self.store, run, self.keys.own)
+
+    @contextmanager
+    def own(self, run: str, *, wait: float = 1) -> Iterator[None]:
+        """Hold a run by an OS lock, which dies with the process.
+
+        The short wait outlasts another process that is only looking to see if the run is held.
+        """
+        lock = FileLock(self.path / "locks" / run, timeout=wait)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise RunBusyError(f"Run {run} is being driven by another process.") from error
+        except OSError as error:
+            raise StorageError(f"Run {run} cannot be locked: {error.strerror}.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def is_owned(self, run: str) -> bool:
+        try:
+            with self.own(run, wait=0):
+                return False
+        except RunBusyError:
+            return True
+
+
+def _default_path() -> str:
+    from platformdirs import user_data_dir
+
+    return user_data_dir("tieout", appauthor=False)

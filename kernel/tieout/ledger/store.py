@@ -1,0 +1,151 @@
+"""Chains, their blobs and their inboxes, on disk."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+from tieout.errors import InputError, StorageError
+from tieout.ledger.blobs import Blobs
+from tieout.ledger.chain import Entry, Head, Link
+from tieout.ledger.database import Database
+from tieout.ledger.events import EVENT_TYPES, Control
+from tieout.ledger.signing import Signature
+
+HOME_CHAIN = "home"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A run's line in the index, which spares reading every chain to list them."""
+
+    run: str
+    started: str
+    status: str
+    task: str
+
+
+@dataclass(frozen=True)
+class Commit:
+    """What becomes durable together, or not at all."""
+
+    entries: Sequence[Entry]
+    head: Head
+    signature: Signature
+    status: str
+    task: str
+    bodies: Mapping[str, bytes] = field(default_factory=dict)
+    drained: Sequence[int] = ()
+    erase_through: int = 0
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._database = Database(folder / "ledger.sqlite")
+        self.blobs = Blobs(folder / "blobs")
+
+    def close(self) -> None:
+        self._database.close()
+
+    def commit(self, commit: Commit) -> None:
+        chain = commit.head.run
+        with self._database.transaction(write=True) as db:
+            _advance(db, commit)
+            db.executemany(
+                "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+                [
+                    (chain, each.header.seq, each.link.header, each.link.salt, each.link.payload)
+                    for each in commit.entries
+                ],
+            )
+            # Blobs come and go under the write lock, so a sweep cannot take one that is arriving.
+            for name, body in commit.bodies.items():
+                self.blobs.put(name, body)
+                db.execute("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", (name, chain))
+            if commit.drained:
+                db.executemany("DELETE FROM inbox WHERE id = ?", [(id,) for id in commit.drained])
+            if commit.erase_through:
+                _erase(db, chain, commit.erase_through)
+
+    def sweep(self) -> set[str]:
+        """Remove from disk what erased payloads left behind, and name the blobs still in use."""
+        with self._database.transaction(write=True) as db:
+            used = {name for (name,) in db.execute("SELECT blob FROM blob_uses")}
+            self.blobs.keep_only(used)
+        self._database.empty_log()
+        return used
+
+    def read(self, chain: str) -> tuple[list[Link], Head, Signature] | None:
+        """A chain as stored. It has not been checked yet."""
+        with self._database.transaction() as db:
+            found = db.execute(
+                "SELECT events, head, keyid, sig FROM chains WHERE id = ?", (chain,)
+            ).fetchone()
+            rows = db.execute(
+                "SELECT header, salt, payload FROM events WHERE chain = ? ORDER BY seq", (chain,)
+            ).fetchall()
+        if found is None:
+            return None
+        events, head, keyid, sig = found
+        links = [Link(header=header, salt=salt, payload=payload) for header, salt, payload in rows]
+        return links, Head(run=chain, events=events, head=head), Signature(keyid=keyid, sig=sig)
+
+    def listings(self, prefix: str = "") -> list[Listing]:
+        """The runs whose ids start so, newest first."""
+        with self._database.transaction() as db:
+            rows = db.execute(
+                """SELECT id, started, status, task FROM chains
+                   WHERE id != ?1 AND id >= ?2 AND id < ?2 || '~' ORDER BY rowid DESC""",
+                (HOME_CHAIN, prefix),
+            )
+            return [Listing(*row) for row in rows]
+
+    def post(self, chain: str, control: Control, topic: str | None = None) -> None:
+        """Leave a control for the run's owner. Only the first on any one topic is taken."""
+        with self._database.transaction(write=True) as db:
+            posted = db.execute(
+                "INSERT OR IGNORE INTO inbox (chain, topic, type, payload) VALUES (?, ?, ?, ?)",
+                (chain, topic, control.type, control.canonical().decode()),
+            )
+        if not posted.rowcount:
+            raise InputError(f"{topic} has already been answered.")
+
+    def inbox(self, chain: str) -> dict[int, Control]:
+        with self._database.transaction() as db:
+            rows = db.execute(
+                "SELECT id, type, payload FROM inbox WHERE chain = ? ORDER BY id", (chain,)
+            ).fetchall()
+        return {
+            id: cast(Control, EVENT_TYPES[type].model_validate_json(payload))
+            for id, type, payload in rows
+        }
+
+
+def _advance(db: sqlite3.Connection, commit: Commit) -> None:
+    """Move the chain's head, provided that nobody else has moved it."""
+    head, signature, first = commit.head, commit.signature, commit.entries[0].header
+    moved = (head.events, head.head, signature.keyid, signature.sig, commit.status, commit.task)
+    if first.seq == 1:
+        swapped = db.execute(
+            """INSERT OR IGNORE INTO chains (events, head, keyid, sig, status, task, id, started)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            (*moved, head.run, first.time),
+        )
+    else:
+        swapped = db.execute(
+            """UPDATE chains SET events = ?, head = ?, keyid = ?, sig = ?, status = ?, task = ?
+               WHERE id = ? AND events = ?""",
+            (*moved, head.run, first.seq - 1),
+        )
+    if not swapped.rowcount:
+        raise StorageError(f"Another process has written to {head.run}. Nothing was added.")
+
+
+def _erase(db: sqlite3.Connection, chain: str, through: int) -> None:
+    db.execute(
+        "UPDATE events SET salt = NULL, payload = NULL WHERE chain = ? AND seq <= ?",
+        (chain, through),
+    )
+    db.execute("DELETE FROM blob_uses WHERE chain = ?", (chain,))
+    db.execute("DELETE FROM inbox WHERE chain = ?", (chain,))

@@ -1,0 +1,51 @@
+"""The terms on which a run is started, as the ledger stores them."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tieout.ledger.record import DecimalText, Digest, Record
+
+Effect = Literal["read", "write", "external"]
+ApprovalMode = Literal["key", "every", "auto"]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+
+
+class Usage(Record):
+    """An amount of each thing that is budgeted. Cost is in US dollars."""
+
+    calls: Count = 0
+    reads: Count = 0
+    tokens: Count = 0
+    cost: DecimalText = "0"
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            reads=self.reads + other.reads,
+            tokens=self.tokens + other.tokens,
+            cost=f"{Decimal(self.cost) + Decimal(other.cost):f}",
+        )
+
+    def beyond(self, limit: "Usage") -> tuple[str, ...]:
+        """Name the meters on which this exceeds the limit."""
+        return tuple(
+            meter for meter, amount in self if Decimal(amount) > Decimal(getattr(limit, meter))
+        )
+
+
+class Source(Record):
+    """A granted file. The run reads the copy taken when it started, so no path is needed."""
+
+    name: str
+    sha256: Digest
+    size: int
+
+
+class Contract(Record):
+    """A tool as it was when the run started. Another version or effect is refused."""
+
+    name: str
+    version: str
+    effect: Effect

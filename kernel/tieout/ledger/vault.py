@@ -1,0 +1,42 @@
+"""Where private keys are kept: the OS keychain, or files that only their owner can read."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from tieout.files import write_atomically
+
+_SERVICE = "tieout"
+
+
+class Vault:
+    def __init__(self, folder: Path, *, keychain: bool) -> None:
+        self._folder = folder
+        self._keychain = keychain
+
+    def put(self, name: str, secret: str) -> None:
+        if self._keychain:
+            import keyring
+
+            with suppress(keyring.errors.KeyringError):
+                keyring.set_password(_SERVICE, name, secret)
+                return
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        write_atomically(self._folder / name, secret.encode(), mode=0o600)
+
+    def get(self, name: str) -> str | None:
+        with suppress(FileNotFoundError):
+            return (self._folder / name).read_text("ascii")
+        if self._keychain:
+            import keyring
+
+            with suppress(keyring.errors.KeyringError):
+                return keyring.get_password(_SERVICE, name)
+        return None
+
+    def delete(self, name: str) -> None:
+        (self._folder / name).unlink(missing_ok=True)
+        if self._keychain:
+            import keyring
+
+            with suppress(keyring.errors.KeyringError):
+                keyring.delete_password(_SERVICE, name)

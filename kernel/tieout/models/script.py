@@ -1,0 +1,57 @@
+"""A script: fixed proposals, one JSON object a line."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from tieout.errors import InputError
+from tieout.gate.admission import unambiguous
+from tieout.models.proposer import Briefing, Call, Moves
+
+
+class Script:
+    def __init__(self, data: bytes, name: str) -> None:
+        self.data = data
+        self.name = name
+        try:
+            lines = data.decode(json.detect_encoding(data)).split("\n")
+        except UnicodeDecodeError as error:
+            raise InputError(f"{name} is not Unicode text. Save it as UTF-8.") from error
+        self.calls: Sequence[Call] = [
+            _call(line, f"{name}, line {number}")
+            for number, line in enumerate(lines, 1)
+            if line.strip()
+        ]
+        if not self.calls:
+            raise InputError(f"{name} holds no calls.")
+
+    @classmethod
+    def of_one_call(cls, tool: str, arguments: str) -> "Script":
+        line = {"tool": tool, "args": _object(arguments, "--args")}
+        return cls(json.dumps(line).encode(), "one call")
+
+    def play(self, run: Briefing) -> Moves:
+        for call in self.calls:  # noqa: UP028 (`yield from` would send each reply to the list)
+            yield call
+
+
+def _call(line: str, place: str) -> Call:
+    fields: dict[str, Any] = {"args": {}, "step": None} | _object(line, place)
+    match fields:
+        case {"tool": str(tool), "args": dict(args), "step": int() | None as step} if (
+            len(fields) == 3
+        ):
+            return Call(tool, json.dumps(args, ensure_ascii=False), step)
+    raise InputError(f'{place} must have the form {{"tool": NAME, "args": {{…}}}}.')
+
+
+def _object(text: str, place: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text, object_pairs_hook=unambiguous)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{place} is not JSON: {error.msg} at column {error.colno}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place} cannot be used: {error}.") from error
+    if not isinstance(value, dict):
+        raise InputError(f"{place} must be a JSON object, in braces.")
+    return value

@@ -1,0 +1,48 @@
+"""The protocol by which a domain plugs in. Finance has no other way in than a stranger's module."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from tieout.errors import InputError
+from tieout.gate.tools import Tool
+from tieout.models.proposer import Briefing, Moves
+from tieout.runtime.context import Verifier
+
+ENTRY_POINTS = "tieout.modules"
+
+
+@dataclass(frozen=True)
+class Template:
+    """A task to start from. One that comes with files is a sample, which runs as it is."""
+
+    title: str
+    task: str
+    files: Sequence[Path] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Module:
+    name: str
+    tools: Sequence[Tool] = ()
+    templates: Sequence[Template] = ()
+    verifiers: Sequence[Verifier] = ()
+    proposer: Callable[[Briefing], Moves] | None = None
+    """A generator of calls, chosen by `--model builtin:NAME`."""
+    proposer_name: str = "built-in proposer"
+    default: bool = False
+    """Whether plain `--model builtin` means this module's proposer."""
+
+
+def installed_modules() -> list[Module]:
+    modules = []
+    for entry in entry_points(group=ENTRY_POINTS):
+        try:
+            module = entry.load()
+        except Exception as error:
+            raise InputError(f"The module {entry.name} cannot be loaded: {error!r}.") from error
+        if not isinstance(module, Module):
+            raise InputError(f"The entry point {entry.value} is not a tieout.Module.")
+        modules.append(module)
+    return modules

@@ -1,0 +1,66 @@
+"""What a signer vouches for, in a report's seal and in a trace's."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pydantic import TypeAdapter, ValidationError
+
+from tieout.errors import CheckError
+from tieout.ledger.chain import Entry, Head, Link, check_chain, timestamp
+from tieout.ledger.events import RunStarted
+from tieout.ledger.home import Home
+from tieout.ledger.journal import head_of, now
+from tieout.ledger.record import Digest, Record, digest
+from tieout.ledger.signing import PublicKey
+from tieout.ledger.terms import Source
+
+
+class Claims(Record):
+    run: str
+    events: int
+    head: Digest
+    chain: Digest
+    """The digest of the chain's text, which fixes what was disclosed and what was withheld."""
+    sources: tuple[Source, ...]
+    issued: str
+    signer: PublicKey
+    receipt_keys: tuple[PublicKey, ...]
+
+
+def chain_text(links: Iterable[Link]) -> str:
+    """A JSON array with a link on each line, and no character that HTML could take for markup."""
+    lines = ",\n".join(json.dumps(link.model_dump()) for link in links)
+    return f"[\n{lines}\n]".replace("<", "\\u003c")
+
+
+def claims_of(home: Home, entries: Sequence[Entry], chain: str, signer: PublicKey) -> Claims:
+    head, started = head_of(entries[0].header.run, entries), entries[0].event
+    return Claims(
+        run=head.run,
+        events=head.events,
+        head=head.head,
+        chain=digest(chain.encode()),
+        sources=started.sources if isinstance(started, RunStarted) else (),
+        issued=timestamp(now()),
+        signer=signer,
+        receipt_keys=tuple(home.keys.own()),
+    )
+
+
+def check_claims(claims: Claims, chain: bytes) -> list[Entry]:
+    """Return the entries of a chain's text, if it is the very chain that the claims describe."""
+    try:
+        links = _links().validate_json(chain)
+    except ValidationError as error:
+        raise CheckError("The chain is not a list of events.") from error
+    head = Head(run=claims.run, events=claims.events, head=claims.head)
+    entries = check_chain(links, head, claims.receipt_keys)
+    if digest(chain) != claims.chain:
+        raise CheckError("The chain's text is not what was sealed.")
+    return entries
+
+
+@cache
+def _links() -> TypeAdapter[list[Link]]:
+    return TypeAdapter(list[Link])

@@ -1,0 +1,49 @@
+"""Which payloads leave the machine. Any type that is not listed is withheld."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from fnmatch import filter as matching
+
+from tieout.errors import InputError
+from tieout.ledger.chain import Entry
+from tieout.ledger.events import EVENT_TYPES
+
+DISCLOSED = frozenset(
+    {
+        "run.started",
+        "run.ended",
+        "call.intended",
+        "call.settled",
+        "call.unknown",
+        "call.reconciled",
+        "budget.exhausted",
+        "budget.set",
+        "plan.revised",
+        "step.closed",
+        "figure.verified",
+        "paper.appended",
+        "question.put",
+        "answer.checked",
+        "answer.declined",
+        "approval.decided",
+        "approval.mode_set",
+        "allowance.withdrawn",
+        "grant.revoked",
+        "message.sent",
+        "stop.requested",
+        "payloads.erased",
+    }
+)
+
+
+def disclose(entries: Sequence[Entry], also: Collection[str] = ()) -> list[Entry]:
+    """Withhold every payload but those listed, and those of the types or patterns in `also`."""
+    types = set(DISCLOSED)
+    for pattern in also:
+        if not matching(EVENT_TYPES, pattern):
+            raise InputError(f"No type of event matches {pattern!r}. Try 'call.*'.")
+        types.update(matching(EVENT_TYPES, pattern))
+    return [
+        each if each.header.type in types else replace(each, link=each.link.withheld(), event=None)
+        for each in entries
+    ]

@@ -1,0 +1,122 @@
+"""The report's page, with its seal's slot left empty."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from tieout.figures.display import display, scale_name
+from tieout.ledger import events as e
+from tieout.ledger.chain import Entry
+from tieout.ledger.figure import TiedCell
+from tieout.ledger.signing import encode
+from tieout.report.claims import Claims
+from tieout.runtime.narration import deed, narrate
+from tieout.runtime.result import checked_answer, figures_of, reason_of
+from tieout.runtime.state import RunState
+from tieout.text import visible
+
+_USED, _SET_ASIDE = "#2F7D4F", "#8A6A1F"
+_UNSETTLED = ("cut short", "unknown")
+_UNITS = {"money_per_share": "per share", "shares": "shares", "percent": "percent"}
+
+
+@dataclass
+class CallRow:
+    intent: e.CallIntended
+    outcome: str = "unknown"
+
+
+def render(
+    state: RunState,
+    entries: Sequence[Entry],
+    chain: str,
+    claims: Claims,
+    read_blob: Callable[[str], bytes],
+) -> bytes:
+    """`entries` are those disclosed. Of the state, only what they hold too may be shown."""
+    answer, script, read = checked_answer(state), _asset("check.js"), cache(read_blob)
+    numbers = {id(entry.event): entry.header.seq for entry in entries}
+    page = (
+        _environment()
+        .get_template("report.html")
+        .render(
+            started=state.started,
+            status=state.status,
+            reason=reason_of(state),
+            answer=answer,
+            found=state.conclusion.found if isinstance(state.conclusion, e.AnswerDeclined) else (),
+            figures=figures_of(state),
+            budget=state.budget,
+            plan=state.plan.steps,
+            paper=state.paper,
+            calls=_calls(entries),
+            decisions=[entry for entry in entries if isinstance(entry.event, e.Decision)],
+            entries=entries,
+            claims=claims,
+            seq=lambda event: numbers[id(event)],
+            ended=state.ended,
+            used=partial(_excerpts, read=read, ink=_USED),
+            unused=partial(_excerpts, read=read, ink=_SET_ASIDE),
+            chain=Markup(chain),
+            style=Markup(_asset("tokens.css") + _asset("report.css")),
+            script=Markup(script),
+            script_hash=encode(hashlib.sha256(script.encode()).digest()),
+        )
+    )
+    return page.encode()
+
+
+def _excerpts(
+    cells: Sequence[TiedCell], read: Callable[[str], bytes], ink: str
+) -> Sequence[object]:
+    from tieout.report.excerpts import excerpts  # A run with no figures loads no imaging.
+
+    return excerpts(cells, read, ink)
+
+
+def _calls(entries: Sequence[Entry]) -> list[CallRow]:
+    rows: dict[str, CallRow] = {}
+    for entry in entries:
+        match entry.event:
+            case e.CallIntended() as intent:
+                rows[intent.call] = CallRow(intent, "cut short" if intent.repeatable else "unknown")
+            case e.CallReconciled(call=call, happened=happened):
+                rows[call].outcome = "happened, as reconciled" if happened else "did not happen"
+            case e.CallSettled(receipt=receipt) if rows[receipt.call].outcome in _UNSETTLED:
+                rows[receipt.call].outcome = receipt.outcome
+    return list(rows.values())
+
+
+def _measure(cell: TiedCell) -> str:
+    """What a printed number counts, such as "USD million"."""
+    words = (cell.currency, scale_name(cell.scale), _UNITS.get(cell.unit))
+    return " ".join(filter(None, words))
+
+
+def _asset(name: str) -> str:
+    return (files("tieout.report") / "page" / name).read_text("utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("tieout.report", "page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.filters.update(
+        display=display,
+        narrate=narrate,
+        deed=deed,
+        measure=_measure,
+        moment=lambda time: f"{time[:10]} {time[11:19]} UTC",
+    )
+    return environment

@@ -1,0 +1,145 @@
+"""Checking a report or a trace, with no trust in whoever sent it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from tieout.errors import CheckError, InputError
+from tieout.evidence.sources import MAX_FILE
+from tieout.figures import verifier
+from tieout.files import MEGABYTE, read_input
+from tieout.ledger.chain import Entry
+from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
+from tieout.ledger.home import Home
+from tieout.ledger.record import Record, digest
+from tieout.ledger.signing import PublicKey
+from tieout.ledger.terms import Source
+from tieout.report.claims import Claims, check_claims
+from tieout.report.seal import CHAIN_SLOT, SEAL_SLOT, Slot, open_seal
+from tieout.report.trace import open_trace
+
+MAX_REPORT = 200 * MEGABYTE
+
+
+class SignedBy(Record):
+    keyid: str
+    name: str | None
+    trusted: bool
+    issued: str
+
+
+class Verification(Record):
+    verdict: Literal["trusted", "untrusted", "altered"]
+    """Of the file and its signer. A trusted report may still have problems with its sources."""
+    signers: tuple[SignedBy, ...] = ()
+    problems: tuple[str, ...] = ()
+    run: str | None = None
+    status: str | None = None
+    answer: str | None = None
+    events: int = 0
+    head: str | None = None
+    figures: int = 0
+    sources_checked: bool = False
+
+
+class NotVerifiedError(CheckError):
+    def __init__(self, verification: Verification) -> None:
+        super().__init__(" ".join(verification.problems))
+        self.verification = verification
+
+
+def trusted_signers(key: Path | None, home: Path | None = None) -> dict[str, str]:
+    """The one key given, or else those that the home trusts to sign reports."""
+    if key:
+        return {PublicKey.from_file(key).id: key.name}
+    with Home(home) as opened:
+        return {each.key.id: each.name for each in opened.keys.trusted() if each.tool is None}
+
+
+def verify_file(path: Path, trusted: Mapping[str, str], sources: Sequence[Path]) -> Verification:
+    """Return what a file was found to say, or raise. `trusted` names each key, by its id."""
+    data = read_input(path, MAX_REPORT)
+    for place in sources:
+        if not place.exists():
+            raise InputError(f"{place} does not exist. Check the name and the folder.")
+    try:
+        claims, entries = open_trace(data) if data.startswith(b"{") else _open_report(data)
+    except CheckError as error:
+        raise NotVerifiedError(Verification(verdict="altered", problems=(str(error),))) from error
+
+    keyid, events = claims.signer.id, [entry.event for entry in entries]
+    problems = list(_redo(claims, entries, sources))
+    sources_checked = bool(sources) and not problems
+    if keyid not in trusted:
+        problems.insert(0, f"The file is intact, but its signer {keyid} is not a trusted key.")
+    signer = SignedBy(
+        keyid=keyid, name=trusted.get(keyid), trusted=keyid in trusted, issued=claims.issued
+    )
+    verification = Verification(
+        verdict="trusted" if signer.trusted else "untrusted",
+        signers=(signer,),
+        problems=tuple(problems),
+        run=claims.run,
+        status=next((each.status for each in events if isinstance(each, RunEnded)), None),
+        answer=next((each.answer for each in events if isinstance(each, AnswerChecked)), None),
+        events=claims.events,
+        head=claims.head,
+        figures=sum(isinstance(each, FigureVerified) for each in events),
+        sources_checked=sources_checked,
+    )
+    if problems:
+        raise NotVerifiedError(verification)
+    return verification
+
+
+def _open_report(page: bytes) -> tuple[Claims, list[Entry]]:
+    slot = Slot.find(page, SEAL_SLOT, "seal")
+    statement = open_seal(slot)
+    # The chain goes first, since a fault in it can be named more exactly.
+    entries = check_claims(statement.predicate, Slot.find(page, CHAIN_SLOT, "chain").content)
+    if digest(slot.holding(b"")) != statement.subject[0].digest["sha256"]:
+        raise CheckError(
+            "The page has been changed since it was sealed, outside its seal and chain. "
+            "Saving it from a browser or an editor does that too; ask for the original file."
+        )
+    return statement.predicate, entries
+
+
+def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> Iterator[str]:
+    """Redo each figure's arithmetic and, given where to look, read its cells again."""
+    files: dict[str, bytes] = {}
+    for source in claims.sources if places else ():
+        try:
+            files[source.sha256] = _find(source, places)
+        except CheckError as error:
+            yield str(error)
+    reread = bool(places) and len(files) == len(claims.sources)
+    for entry in entries:
+        try:
+            match entry.event:
+                case FigureVerified(figure=figure) if reread:
+                    verifier.verify(figure, files)
+                case FigureVerified(figure=figure):
+                    verifier.recalculate(figure)
+                case AnswerChecked(set_aside=set_aside) if reread:
+                    for each in set_aside:
+                        verifier.reread(each.cell, files.get(each.cell.sha256, b""))
+        except CheckError as error:
+            yield f"The figure in event {entry.header.seq} does not tie out. {error}"
+
+
+def _find(source: Source, places: Sequence[Path]) -> bytes:
+    """Find a source by its content, whatever it is now called."""
+    namesake = None
+    for place in places:
+        for path in place.rglob("*") if place.is_dir() else [place]:
+            if not path.is_file():
+                continue
+            if path.stat().st_size == source.size:
+                data = read_input(path, MAX_FILE)
+                if digest(data) == source.sha256:
+                    return data
+            namesake = path if path.name == source.name else namesake
+    if namesake:
+        raise CheckError(f"{namesake} is not the file that the run read: its digest differs.")
+    raise CheckError(f"The source {source.name} is not among the files given.")

@@ -1,0 +1,28 @@
+"""Whoever is watching a run as it is driven."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from tieout.ledger.chain import Entry
+from tieout.runtime.state import RunState
+
+Verdict = Literal["approved", "allowed_for_run", "rejected"]
+
+
+class Attendant:
+    """Nobody: a step that waits pauses the run. A terminal or a window overrides this."""
+
+    patience: float | None = None
+    """Seconds to wait for an approval before it is denied; None where there is nobody to ask."""
+    leaving = False
+    """Set to leave the run resumable at the end of the round."""
+
+    def join(self, entries: Sequence[Entry]) -> None:
+        """See what the run did before now."""
+
+    def observe(self, entries: Sequence[Entry]) -> None:
+        """See events, once they are durable."""
+
+    def ask(self, state: RunState, seconds: float) -> Verdict | None:
+        """Wait up to this long for a verdict on the run's pending approval."""
+        return None

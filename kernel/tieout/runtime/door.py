@@ -1,0 +1,111 @@
+"""The one door: gate, approval, budget, intent on disk, execution, signed receipt."""
+
+from collections.abc import Sequence
+
+from tieout.evidence.library import Library
+from tieout.gate.admission import Admitted, Refusal, admit
+from tieout.gate.tools import Registry
+from tieout.ledger import events as e
+from tieout.ledger.signing import PayloadType
+from tieout.ledger.terms import Usage
+from tieout.runtime.context import Context, Verifier
+from tieout.runtime.execution import Returned, execute
+from tieout.runtime.rounds import Round
+from tieout.runtime.run import Run
+from tieout.runtime.state import STEP_CLOSED
+
+INLINE_LIMIT = 2000
+"""Longer output is stored as a blob, and so only once however often it is returned."""
+
+
+class Door:
+    def __init__(self, run: Run, tools: Registry, verifiers: Sequence[Verifier] = ()) -> None:
+        self._run = run
+        self._tools = tools
+        self._verifiers = verifiers
+        self._library = Library(run.home, run.state.started.sources)
+
+    def take(self, round: Round) -> None:
+        """Take a proposal as far as it can go: to its receipt, a refusal or a wait.
+
+        A round that waited, or was cut short by a crash, comes through here again from the top.
+        """
+        run, state, proposal = self._run, self._run.state, round.proposal
+        if round.intent and not round.intent.repeatable:
+            return run.record(e.CallUnknown(call=round.intent.call))
+        if state.plan.is_closed(proposal.step):
+            return run.record(e.CallRefused(code=STEP_CLOSED, message="A person closed this step."))
+
+        call = admit(proposal.tool, proposal.arguments, state.policy, self._tools)
+        if isinstance(call, Refusal):
+            return run.record(e.CallRefused(code=call.code, message=call.message))
+
+        tool = call.tool
+        if not round.approved and state.policy.needs_approval(tool.name, tool.effect, call.target):
+            id = f"{state.id}-{round.number}"
+            return run.record(
+                e.ApprovalRequested(approval=id, effect=tool.effect, target=call.target)
+            )
+
+        needed = state.budget.spent + tool.worst_case
+        if needed.beyond(state.budget.limit):
+            return run.record(e.BudgetExhausted(needed=needed))
+
+        return self._send(call, round)
+
+    def _send(self, call: Admitted, round: Round) -> None:
+        run, tool = self._run, call.tool
+        intent = e.CallIntended(
+            call=round.call_id(round.attempts + 1),
+            tool=tool.name,
+            version=tool.version,
+            effect=tool.effect,
+            repeatable=tool.repeatable,
+            reserved=tool.worst_case,
+            retry_of=round.call_id(round.attempts) if round.attempts else None,
+        )
+        run.record(intent)
+        run.commit()  # The one sync of a step. It also carries the receipt of the step before.
+
+        context = Context(
+            run.state.id,
+            intent.call,
+            self._library,
+            run.state,
+            self._verifiers,
+            reserved=intent.reserved,
+            used=intent.reserved,
+        )
+        returned = execute(call, context)
+        if returned is None:
+            run.record(e.CallUnknown(call=intent.call))
+        else:
+            settle(run, intent, returned, context.used, context.findings)
+
+
+def settle(
+    run: Run,
+    intent: e.CallIntended,
+    returned: Returned,
+    used: Usage,
+    findings: Sequence[e.Finding] = (),
+) -> None:
+    """Record what a call gave, and sign its receipt."""
+    if len(returned.text) > INLINE_LIMIT:
+        run.record(e.CallReturned(text=None, blob=run.journal.attach(returned.text.encode())))
+    else:
+        run.record(e.CallReturned(text=returned.text, blob=None))
+    if returned.outcome == "done":
+        for finding in findings:
+            run.record(finding)
+    receipt = e.Receipt(
+        run=run.state.id,
+        call=intent.call,
+        outcome=returned.outcome,
+        used=used,
+        head=run.journal.head.head,
+    )
+    signature = run.journal.signer.sign(PayloadType.RECEIPT, receipt.canonical())
+    run.record(e.CallSettled(receipt=receipt, signature=signature))
+    if len(returned.text) > INLINE_LIMIT:
+        run.commit()  # The proposer is about to read the blob.

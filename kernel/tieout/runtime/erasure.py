@@ -1,0 +1,24 @@
+"""Erasing what a run held, while its chain still verifies."""
+
+from tieout.evidence.library import forget_readings
+from tieout.ledger.chain import erased_through
+from tieout.ledger.events import PayloadsErased
+from tieout.ledger.home import Home
+from tieout.ledger.journal import Journal, head_of
+from tieout.person import person
+
+ERASED = "erased"
+
+
+def erase(home: Home, run: str) -> None:
+    """Erase every payload, and the blobs and readings that no other run uses.
+
+    The types and times of its events remain. Doing it again finishes an erasure that was cut short.
+    """
+    with home.own(run):
+        entries = home.read(run)
+        if not erased_through(entries):
+            journal = Journal(home.store, head_of(run, entries), home.keys.signer())
+            journal.add(PayloadsErased(by=person(), through=len(entries)))
+            journal.commit(status=ERASED)
+    forget_readings(home, keep=home.store.sweep())

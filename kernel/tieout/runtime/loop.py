@@ -1,0 +1,57 @@
+"""The loop. Starting a run and resuming one after a crash are the same thing."""
+
+import time
+
+from tieout.errors import StorageError
+from tieout.ledger.events import CallProposed
+from tieout.models.proposer import Proposer
+from tieout.runtime.attendant import Attendant
+from tieout.runtime.controls import decision
+from tieout.runtime.door import Door
+from tieout.runtime.ruling import last_ruling, proposer_failed
+from tieout.runtime.run import Run
+from tieout.runtime.state import StateBriefing
+from tieout.text import storable
+
+_POLL_SECONDS = 0.1
+
+
+def drive(run: Run, proposer: Proposer, door: Door, attendant: Attendant) -> None:
+    """Take round after round until the run ends or has to wait."""
+    state, briefing = run.state, StateBriefing(run.state)
+    while not attendant.leaving:
+        run.catch_up()
+        if state.approval and attendant.patience is not None:
+            _await_approval(run, attendant, time.monotonic() + attendant.patience)
+        elif state.status != "running":
+            break
+        else:
+            if state.open_round is None:
+                _propose(run, proposer, briefing)
+            if state.open_round is not None:
+                door.take(state.open_round)
+    run.commit()
+
+
+def _propose(run: Run, proposer: Proposer, briefing: StateBriefing) -> None:
+    try:
+        call = proposer.propose(briefing)
+        proposal = call and CallProposed(
+            tool=storable(call.tool), arguments=storable(call.arguments), step=call.step
+        )
+    except StorageError:
+        raise
+    except Exception as error:  # noqa: BLE001 (a proposer is somebody else's code)
+        run.record(proposer_failed(run.state, error))
+    else:
+        run.record(proposal or last_ruling(run.state))
+
+
+def _await_approval(run: Run, attendant: Attendant, deadline: float) -> None:
+    """Wait for the attendant, another process or the clock, whichever answers first."""
+    run.commit()
+    while run.state.approval and not attendant.leaving:
+        verdict = attendant.ask(run.state, _POLL_SECONDS)
+        run.catch_up()
+        if run.state.approval and (verdict or time.monotonic() >= deadline):
+            run.record(decision(run.state, verdict or "timed_out"))

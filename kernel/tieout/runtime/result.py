@@ -1,0 +1,210 @@
+"""A run as people and programs are told of it: the one projection of its state."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from tieout.figures.display import display
+from tieout.ledger import events as e
+from tieout.ledger.chain import Head
+from tieout.ledger.figure import Basis, CellUnit, FigureUnit, Period, TiedCell
+from tieout.ledger.home import Home
+from tieout.ledger.journal import head_of
+from tieout.ledger.record import Record, digest
+from tieout.ledger.store import Listing
+from tieout.ledger.terms import Effect, Usage
+from tieout.models.proposer import Step
+from tieout.runtime.erasure import ERASED
+from tieout.runtime.run import read_run
+from tieout.runtime.state import RunState, Status
+
+
+class CellResult(Record):
+    text: str
+    document: str
+    sha256: str
+    page: int | None
+    row: str
+    column: str
+    value: str
+    unit: CellUnit
+    scale: int
+    currency: str | None
+    period: Period | None
+    basis: Basis
+
+
+class InputResult(CellResult):
+    name: str
+
+
+class SetAsideResult(CellResult):
+    reason: str
+
+
+class FigureResult(Record):
+    name: str
+    value: str
+    unit: FigureUnit
+    scale: int
+    currency: str | None
+    display: str
+    formula: str
+    verified: bool
+    inputs: tuple[InputResult, ...]
+    cautions: tuple[str, ...]
+
+
+class WaitingCall(Record):
+    """The call that a paused run waits on."""
+
+    id: str
+    """The approval's id or, where the outcome is unknown, the call's."""
+    run: str
+    tool: str
+    effect: Effect
+    arguments: str
+    arguments_sha256: str
+    target: str | None
+
+
+class Result(Record):
+    run: str
+    status: Status
+    reason: str | None
+    answer: str | None
+    figures: tuple[FigureResult, ...]
+    spent: Usage
+    events: int
+    head: str
+    report: str | None
+    task: str
+    proposer: str
+    budget: Usage
+    plan: tuple[Step, ...]
+    set_aside: tuple[SetAsideResult, ...]
+    found: tuple[str, ...]
+    waiting: WaitingCall | None
+
+
+def look_up(home: Home, run: str) -> Result:
+    # Asked first: a run that ends in between is then seen as ended, and not as interrupted.
+    driven = home.is_owned(run)
+    history = read_run(home, run)
+    return result_of(history.state, head_of(run, history.entries), driven=driven)
+
+
+def list_runs(home: Home) -> list[Listing]:
+    """The runs that have not been erased, newest first."""
+    return [
+        replace(each, status="interrupted")
+        if each.status == "running" and not home.is_owned(each.run)
+        else each
+        for each in home.store.listings()
+        if each.status != ERASED
+    ]
+
+
+def result_of(
+    state: RunState, head: Head, *, driven: bool = False, report: str | None = None
+) -> Result:
+    status: Status = "interrupted" if state.status == "running" and not driven else state.status
+    answer = checked_answer(state)
+    declined = state.conclusion if isinstance(state.conclusion, e.AnswerDeclined) else None
+    return Result(
+        run=state.id,
+        status=status,
+        reason=reason_of(state) or (_INTERRUPTED if status == "interrupted" else None),
+        answer=answer.answer if answer else None,
+        figures=tuple(_figure(each) for each in figures_of(state)),
+        spent=state.budget.spent,
+        events=head.events,
+        head=head.head,
+        report=report,
+        task=state.started.task,
+        proposer=state.started.proposer,
+        budget=state.budget.limit,
+        plan=tuple(state.plan.steps),
+        set_aside=tuple(
+            SetAsideResult(reason=each.reason, **_cell(each.cell))
+            for each in (answer.set_aside if answer else ())
+        ),
+        found=declined.found if declined else (),
+        waiting=waiting_call(state),
+    )
+
+
+_INTERRUPTED = "No process is driving this run, and it is ready to go on."
+
+
+def checked_answer(state: RunState) -> e.AnswerChecked | None:
+    return state.conclusion if isinstance(state.conclusion, e.AnswerChecked) else None
+
+
+def figures_of(state: RunState) -> Sequence[e.FigureVerified]:
+    """The figures of the answer, the one asked for first; with no answer yet, all so far."""
+    if answer := checked_answer(state):
+        return [state.figures[name] for name in answer.figures]
+    return [] if state.conclusion else list(state.figures.values())
+
+
+def reason_of(state: RunState) -> str | None:
+    """Why the run ended as it did, or what it is waiting for."""
+    if state.ended:
+        return state.ended.reason
+    if round := state.open_round:
+        tool, limit = round.proposal.tool, state.budget.limit
+        match round.waiting:
+            case e.ApprovalRequested():
+                return f"The call to {tool} waits for approval."
+            case e.BudgetExhausted(needed=needed):
+                short = ", ".join(
+                    f"{meter}={getattr(needed, meter)} (the limit is {getattr(limit, meter)})"
+                    for meter in needed.beyond(limit)
+                )
+                return f"The call to {tool} needs a budget of {short}."
+            case e.CallUnknown(call=call):
+                return f"Call {call} to {tool} was sent, and nobody knows whether it took effect."
+    return state.question.question if state.question else None
+
+
+def waiting_call(state: RunState) -> WaitingCall | None:
+    round = None if state.ended else state.open_round
+    if round is None:
+        return None
+    if state.approval:
+        id, effect, target = state.approval.approval, state.approval.effect, state.approval.target
+    elif round.intent and not round.intent.repeatable:
+        id, effect, target = round.intent.call, round.intent.effect, None
+    else:
+        return None
+    return WaitingCall(
+        id=id,
+        run=state.id,
+        tool=round.proposal.tool,
+        effect=effect,
+        arguments=round.proposal.arguments,
+        arguments_sha256=digest(round.proposal.arguments.encode()),
+        target=target,
+    )
+
+
+def _figure(verified: e.FigureVerified) -> FigureResult:
+    figure = verified.figure
+    return FigureResult(
+        name=figure.name,
+        value=figure.value,
+        unit=figure.unit,
+        scale=figure.scale,
+        currency=figure.currency,
+        display=display(figure),
+        formula=figure.formula,
+        verified=True,
+        inputs=tuple(InputResult(name=each.name, **_cell(each)) for each in figure.inputs),
+        cautions=verified.cautions,
+    )
+
+
+def _cell(cell: TiedCell) -> dict[str, Any]:
+    shared = {name: value for name, value in cell if name in CellResult.model_fields}
+    return shared | {"text": cell.mark.text, "page": cell.mark.page}

@@ -1,0 +1,84 @@
+"""A run as it is read, and as its one owner extends it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from tieout.errors import InputError
+from tieout.ledger.chain import Entry, erased_through
+from tieout.ledger.events import ApprovalDecided, Control, RunEvent, RunStarted
+from tieout.ledger.home import Home
+from tieout.ledger.journal import Journal, head_of
+from tieout.runtime.ruling import ruling
+from tieout.runtime.state import RunState
+
+Observer = Callable[[Sequence[Entry]], None]
+
+
+@dataclass(frozen=True)
+class History:
+    entries: Sequence[Entry]
+    state: RunState
+
+
+def read_run(home: Home, id: str) -> History:
+    entries = home.read(id)
+    started = entries[0].event
+    if erased_through(entries) or not isinstance(started, RunStarted):
+        raise InputError(f"The content of run {id} has been erased.")
+    state = RunState(id, started, home.store.blobs.get)
+    for entry in entries:
+        assert isinstance(entry.event, RunEvent)
+        state.apply(entry.event)
+    return History(entries, state)
+
+
+class Run:
+    """A run that this process owns. Its state changes only by recording an event."""
+
+    def __init__(self, home: Home, history: History) -> None:
+        self.home = home
+        self.state = history.state
+        self.journal = Journal(
+            home.store, head_of(self.state.id, history.entries), home.keys.signer()
+        )
+        self.observer: Observer | None = None
+
+    def record(self, event: RunEvent) -> None:
+        self.journal.add(event)
+        self.state.apply(event)
+
+    def commit(self, drained: Sequence[int] = ()) -> None:
+        entries = self.journal.commit(self.state.status, self.state.started.task, drained)
+        if entries and self.observer:
+            self.observer(entries)
+
+    def catch_up(self) -> None:
+        """Take in what people have sent, and end the run if its events now call for that."""
+        self._end_if_due()
+        inbox = self.home.store.inbox(self.state.id)
+        for control in inbox.values():
+            if self._still_applies(control):
+                self.record(control)
+                self._end_if_due()
+        if inbox:
+            self.commit(drained=list(inbox))
+
+    def _end_if_due(self) -> None:
+        if ending := ruling(self.state):
+            self.record(ending)
+
+    def _still_applies(self, control: Control) -> bool:
+        if isinstance(control, ApprovalDecided):
+            pending = self.state.approval
+            return pending is not None and pending.approval == control.approval
+        return not self.state.ended
+
+
+@contextmanager
+def own_run(home: Home, id: str, *, wait: float = 1) -> Iterator[Run]:
+    with home.own(id, wait=wait):
+        run = Run(home, read_run(home, id))
+        run.catch_up()
+        yield run
+        run.commit()

@@ -1,0 +1,203 @@
+"""The fold: a run's state is its events, applied in order. Each costs the same as the first."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Literal, assert_never
+
+from tieout.gate.budget import Budget
+from tieout.gate.policy import Policy
+from tieout.ledger import events as e
+from tieout.models.proposer import Reply, Step
+from tieout.runtime.plan import Plan
+from tieout.runtime.rounds import Round, RoundOutcome
+
+Pause = Literal["needs_approval", "needs_budget", "needs_user", "needs_reconcile"]
+Status = Literal[e.Ending, Pause, "running", "interrupted"]
+
+STEP_CLOSED = "step_closed"
+
+
+class RunState:
+    def __init__(self, id: str, started: e.RunStarted, read_blob: Callable[[str], bytes]) -> None:
+        self.id = id
+        self.started = started
+        self.located: e.RunLocated | None = None
+        self.policy = Policy(
+            scope={contract.name: contract for contract in started.scope},
+            grants=set(started.grants),
+            effects=frozenset(started.effects),
+            approve=started.approve,
+        )
+        self.budget = Budget(started.budget)
+        self.plan = Plan()
+        self.rounds: list[Round] = []
+        self.setbacks = 0
+        """Refusals and failures since the last call that was done."""
+        self.messages: list[str] = []
+        self.figures: dict[str, e.FigureVerified] = {}
+        self.paper: list[str] = []
+        self.paper_hash = hashlib.sha256()
+        self.question: e.QuestionPut | None = None
+        self.conclusion: e.AnswerChecked | e.AnswerDeclined | None = None
+        self.stop: e.StopRequested | None = None
+        self.ended: e.RunEnded | None = None
+        self._read_blob = read_blob
+
+    @property
+    def open_round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds and self.rounds[-1].outcome is None else None
+
+    @property
+    def approval(self) -> e.ApprovalRequested | None:
+        """The approval that the run waits for."""
+        waiting = self.open_round.waiting if self.open_round and not self.ended else None
+        return waiting if isinstance(waiting, e.ApprovalRequested) else None
+
+    @property
+    def status(self) -> Status:
+        if self.ended:
+            return self.ended.status
+        match self.open_round and self.open_round.waiting:
+            case e.ApprovalRequested():
+                return "needs_approval"
+            case e.BudgetExhausted():
+                return "needs_budget"
+            case e.CallUnknown():
+                return "needs_reconcile"
+        return "needs_user" if self.question else "running"
+
+    def reply(self, round: Round) -> Reply:
+        """What a finished round has to tell its proposer."""
+        assert round.outcome is not None
+        assert round.returned is not None
+        text, blob = round.returned.text, round.returned.blob
+        outcome = "failed" if round.outcome == "drifted" else round.outcome
+        return Reply(outcome, self._read_blob(blob).decode() if blob else text or "")
+
+    def apply(self, event: e.RunEvent) -> None:
+        if isinstance(event, e.CallProposed):
+            self.rounds.append(Round(len(self.rounds) + 1, event))
+            self.plan.begin(event.step)
+        elif isinstance(event, e.CallEvent):
+            self._apply_to_call(event, self.rounds[-1])
+        elif isinstance(event, e.Finding):
+            self._apply_finding(event)
+        elif isinstance(event, e.Control):
+            self._apply_control(event)
+        elif isinstance(event, e.RunLocated):
+            self.located = event
+        elif isinstance(event, e.RunEnded):
+            self.ended = event
+        elif not isinstance(event, e.RunStarted | e.PayloadsErased):
+            assert_never(event)
+
+    def _apply_to_call(self, event: e.CallEvent, round: Round) -> None:
+        match event:
+            case e.CallIntended():
+                round.intent, round.attempts = event, round.attempts + 1
+                self.budget.reserve(event.reserved)
+            case e.CallReturned():
+                round.returned = event
+            case e.CallSettled(receipt=receipt):
+                self.budget.settle(receipt.used)
+                self._close(round, receipt.outcome)
+            case e.CallRefused(code=code, message=message):
+                self._close(round, "skipped" if code == STEP_CLOSED else "refused", message)
+            case e.ApprovalRequested() | e.BudgetExhausted() | e.CallUnknown():
+                round.waiting = event
+            case e.CallReconciled(happened=happened):
+                round.waiting = None
+                if not happened:
+                    round.intent = None
+                    self.budget.release()
+            case e.ReceiptPresented():
+                pass
+            case _:
+                assert_never(event)
+
+    def _apply_finding(self, event: e.Finding) -> None:
+        match event:
+            case e.PlanRevised(steps=steps):
+                self.plan.revise(steps)
+            case e.FigureVerified(figure=figure):
+                self.figures[figure.name] = event
+            case e.PaperAppended(text=text):
+                self.paper.append(text)
+                self.paper_hash.update(text.encode())
+            case e.QuestionPut():
+                self.question = event
+            case e.AnswerChecked() | e.AnswerDeclined():
+                self.conclusion = event
+            case _:
+                assert_never(event)
+
+    def _apply_control(self, event: e.Control) -> None:
+        policy = self.policy
+        match event:
+            case e.ApprovalDecided():
+                self._apply_verdict(event, self.rounds[-1])
+            case e.ApprovalModeSet(approve=approve):
+                policy.approve = approve
+                self._reconsider()
+            case e.AllowanceWithdrawn(tool=tool):
+                policy.allowances = {each for each in policy.allowances if each[0] != tool}
+            case e.GrantRevoked(tool=tool):
+                policy.grants.discard(tool)
+                self._reconsider()
+            case e.BudgetSet(budget=limit):
+                self.budget.limit = limit
+                self._reconsider()
+            case e.StepClosed(title=title, how=how):
+                self.plan.close(title, how)
+                self._reconsider()
+            case e.MessageSent(text=text):
+                self.messages.append(text)
+                self.question = None
+            case e.StopRequested():
+                self.stop = event
+            case _:
+                assert_never(event)
+
+    def _apply_verdict(self, event: e.ApprovalDecided, round: Round) -> None:
+        assert self.approval is not None
+        if event.verdict == "rejected":
+            self._close(round, "refused", f"{event.by} rejected the call to {event.tool}.")
+        elif event.verdict == "timed_out":
+            self._close(round, "refused", f"Nobody approved the call to {event.tool} in time.")
+        else:
+            if event.verdict == "allowed_for_run":
+                self.policy.allowances.add((event.tool, self.approval.target))
+            round.approved, round.waiting = True, None
+
+    def _reconsider(self) -> None:
+        """The terms have changed, so send a call that waits on them through the door again."""
+        round = self.open_round
+        if round and not isinstance(round.waiting, e.CallUnknown):
+            round.waiting = None
+
+    def _close(self, round: Round, outcome: RoundOutcome, reason: str | None = None) -> None:
+        round.outcome, round.intent, round.waiting = outcome, None, None
+        if reason is not None:
+            round.returned = e.CallReturned(text=reason, blob=None)
+        if outcome != "skipped":
+            self.setbacks = 0 if outcome == "done" else self.setbacks + 1
+
+
+class StateBriefing:
+    """The part of a run's state that its proposer may see."""
+
+    def __init__(self, state: RunState) -> None:
+        self._state = state
+        self.task = state.started.task
+        self.files = tuple(source.name for source in state.started.sources)
+
+    @property
+    def plan(self) -> Sequence[Step]:
+        return self._state.plan.steps
+
+    @property
+    def messages(self) -> Sequence[str]:
+        return tuple(self._state.messages)
+
+    def replies(self, start: int = 0) -> Sequence[Reply]:
+        return [self._state.reply(round) for round in self._state.rounds[start:]]

@@ -1,0 +1,84 @@
+"""Tools that make figures and conclude a run. Nothing they record is on the proposer's word."""
+
+from collections.abc import Sequence
+
+from tieout.errors import ToolError
+from tieout.figures import compute as arithmetic
+from tieout.figures.prose import check_prose
+from tieout.figures.request import FigureRequest, SetAsideRequest
+from tieout.figures.tie import tie
+from tieout.figures.verifier import reread, verify
+from tieout.gate.tools import tool
+from tieout.ledger.events import AnswerChecked, AnswerDeclined, FigureVerified
+from tieout.ledger.figure import Figure, FigureUnit, SetAside
+from tieout.ledger.record import Record
+from tieout.runtime.context import Context
+
+
+class Computed(Record):
+    name: str
+    value: str
+    unit: FigureUnit
+    scale: int
+    currency: str | None
+    cautions: tuple[str, ...]
+
+
+@tool(effect="read", reads=0)
+def compute(context: Context, figure: FigureRequest) -> Computed:
+    """Compute a figure from cells and a formula. The host reads the cells, and checks it apart."""
+    library = context.documents
+    made = arithmetic.compute(figure, library, context.state.started.task)
+    made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
+    cautions = tuple(caution for check in context.verifiers for caution in check(made, context))
+    context.findings.append(FigureVerified(figure=made, cautions=cautions))
+    return Computed(
+        name=made.name,
+        value=made.value,
+        unit=made.unit,
+        scale=made.scale,
+        currency=made.currency,
+        cautions=cautions,
+    )
+
+
+@tool(effect="read", reads=0)
+def finish(
+    context: Context,
+    answer: str | None = None,
+    figures: tuple[str, ...] = (),
+    set_aside: tuple[SetAsideRequest, ...] = (),
+    missing: str | None = None,
+    found: tuple[str, ...] = (),
+) -> str:
+    """Offer an answer with its figures, the one asked for first; or else say what is missing."""
+    if missing and not answer:
+        context.findings.append(AnswerDeclined(missing=missing, found=found))
+        return "unanswered"
+    if missing or not answer:
+        raise ToolError("Give either an answer or what is missing.")
+    verified = _verified(context, figures)
+    check_prose(answer, verified)
+    aside = tuple(_set_aside(context, request, verified) for request in set_aside)
+    names = tuple(figure.name for figure in verified)
+    context.findings.append(AnswerChecked(answer=answer, figures=names, set_aside=aside))
+    return "checked"
+
+
+def _verified(context: Context, names: Sequence[str]) -> list[Figure]:
+    state = context.state
+    for name in names:
+        if name not in state.figures:
+            raise ToolError(f"No figure named {name!r} has been computed.")
+    if state.started.kind == "question" and not names:
+        raise ToolError("An answer must rest on a computed figure. Name it in `figures`.")
+    if not any(round.outcome == "done" and round.proposal.tool != "plan" for round in state.rounds):
+        raise ToolError("Nothing has been done that an answer could rest on.")
+    return [state.figures[name].figure for name in dict.fromkeys(names)]
+
+
+def _set_aside(context: Context, request: SetAsideRequest, figures: Sequence[Figure]) -> SetAside:
+    cell = tie(request, context.documents)
+    reread(cell, context.documents.data(cell.sha256))
+    check_prose(request.reason, figures, [cell])
+    return SetAside(cell=cell, reason=request.reason)

@@ -1,0 +1,127 @@
+"""Tools that read the granted files."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from tieout.errors import ToolError
+from tieout.evidence import search as index
+from tieout.evidence.document import Document, Table
+from tieout.gate.tools import tool
+from tieout.ledger.figure import Basis, CellUnit, Period
+from tieout.ledger.record import Record
+from tieout.runtime.context import Context
+
+Number = Annotated[int, Field(ge=1)]
+
+
+class Ingested(Record):
+    document: str
+    sha256: str
+    pages: int
+    pages_without_text: list[int]
+    entity: str | None
+
+
+class PageLines(Record):
+    document: str
+    page: int
+    lines: dict[int, str]
+    more: bool
+
+
+class ListedCell(Record):
+    cell: str
+    text: str
+    unit: CellUnit
+    scale: int
+
+
+class ListedColumn(Record):
+    heading: str
+    period: Period | None
+    basis: Basis
+
+
+class ListedRow(Record):
+    label: str
+    section: tuple[str, ...]
+    cells: list[ListedCell | None]
+
+
+class ListedTable(Record):
+    title: str
+    currency: str | None
+    columns: list[ListedColumn]
+    rows: list[ListedRow]
+
+
+@tool(effect="read", target="file")
+def ingest(context: Context, file: str) -> Ingested:
+    """Read one of the task's files, by name, into numbered pages and lines."""
+    document = context.documents.open(file)
+    return Ingested(
+        document=document.name,
+        sha256=document.sha256,
+        pages=len(document.pages),
+        pages_without_text=[n for n, text in enumerate(document.pages, 1) if not text.strip()],
+        entity=document.entity,
+    )
+
+
+@tool(effect="read", target="document")
+def search(
+    context: Context,
+    query: str,
+    document: str | None = None,
+    limit: Annotated[int, Field(ge=1, le=50)] = 8,
+) -> list[index.Passage]:
+    """Find the passages that best match some words, in one document or in all."""
+    library = context.documents
+    documents = [library.open(name) for name in ([document] if document else library)]
+    return index.search(library, documents, query, limit)
+
+
+@tool(effect="read", target="document")
+def read(
+    context: Context,
+    document: str,
+    page: Number,
+    line: Number = 1,
+    count: Annotated[int, Field(ge=1, le=500)] = 200,
+) -> PageLines:
+    """Read the lines of a page, from a given line on."""
+    lines = _with_page(context, document, page).pages[page - 1].split("\n")
+    chosen = dict(enumerate(lines[line - 1 : line - 1 + count], line))
+    return PageLines(document=document, page=page, lines=chosen, more=line + count <= len(lines))
+
+
+@tool(effect="read", target="document")
+def table(context: Context, document: str, page: Number) -> list[ListedTable]:
+    """List the tables on a page, with the address of each cell."""
+    return [_listed(each) for each in _with_page(context, document, page).tables(page)]
+
+
+def _with_page(context: Context, name: str, page: int) -> Document:
+    document = context.documents.open(name)
+    if page > len(document.pages):
+        raise ToolError(f"{name} has {len(document.pages)} pages, so there is no page {page}.")
+    return document
+
+
+def _listed(table: Table) -> ListedTable:
+    columns = [
+        ListedColumn(heading=each.heading, period=each.period, basis=each.basis)
+        for each in table.columns
+    ]
+    rows = []
+    for r, row in enumerate(table.rows):
+        cells = [
+            cell
+            and ListedCell(
+                cell=table.address(r, c), text=cell.mark.text, unit=cell.unit, scale=cell.scale
+            )
+            for c, cell in enumerate(row.cells)
+        ]
+        rows.append(ListedRow(label=row.label, section=row.section, cells=cells))
+    return ListedTable(title=table.title, currency=table.currency, columns=columns, rows=rows)
