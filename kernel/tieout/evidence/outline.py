@@ -1,0 +1,94 @@
+"""Which headings each row of a table stands under, from its indent and its words."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tieout.evidence.headings import WORDING
+
+_STEP = 0.3
+"""The least indent that counts, in ems."""
+_CENTRED = 6
+
+
+class Item(NamedTuple):
+    """A row or a heading."""
+
+    label: str
+    indent: float | None
+    """In ems; None for a row with no label."""
+    heading: bool
+
+
+def sections(items: Sequence[Item]) -> list[tuple[str, ...]]:
+    """For each item, the headings over it, outermost first."""
+    found: list[tuple[str, ...]] = []
+    over: list[tuple[str, int]] = []
+    for index, item in enumerate(items):
+        over = [(label, end) for label, end in over if index < end]
+        found.append(tuple(label for label, _ in over))
+        if item.heading and not WORDING["row.empty"].match(item.label):
+            over.append((item.label, min([_end(items, index), *(end for _, end in over[-1:])])))
+    return found
+
+
+def _end(items: Sequence[Item], start: int) -> int:
+    """The index after a heading's last row."""
+    if (total := _own_total(items, start)) is not None:
+        return total + 1
+    heading = items[start]
+    later = [(index, items[index]) for index in range(start + 1, len(items))]
+    child = next((item for _, item in later if item.indent is not None), None)
+    if child is None or child.indent is None or heading.indent is None:
+        return len(items)
+    step = child.indent - heading.indent
+    if step < -_CENTRED or (child.heading and step < _STEP):
+        return next(
+            (index for index, item in later[1:] if _is_peer(item, heading, child)), len(items)
+        )
+    for index, item in later:
+        if item.indent is None:
+            return index + 1
+        outside = item.indent < heading.indent + _STEP
+        if outside and (item.heading or step >= _STEP):
+            return index + (not item.heading and item.label.lower() == "total")
+        if step < _STEP and WORDING["row.total"].search(item.label):
+            return index + 1
+    return len(items)
+
+
+def _is_peer(item: Item, heading: Item, child: Item) -> bool:
+    """Whether an item ends a heading that is centred, or is level with the heading under it."""
+    if not item.heading or item.indent is None or child.indent is None or heading.indent is None:
+        return False
+    if heading.indent - child.indent > _CENTRED:
+        return item.indent - child.indent > _CENTRED
+    if heading.label.isupper() and not child.label.isupper():
+        return item.label.isupper()
+    return item.indent < heading.indent + _STEP and not WORDING["row.share_kind"].fullmatch(
+        item.label
+    )
+
+
+def _own_total(items: Sequence[Item], start: int) -> int | None:
+    """The row that closes a heading by name, as "Total current assets" does "Current assets"."""
+    name = _words(items[start].label)
+    closing = []
+    for index in range(start + 1, len(items)):
+        item, words = items[index], _words(items[index].label)
+        if item.heading and words == name:
+            break
+        if not item.heading and WORDING["row.closes"].match(item.label):
+            if words == ["total", *name]:
+                return index
+            if (
+                len(name) > 1
+                and words[-2:] == name[-2:]
+                and WORDING["row.closed"].search(item.label)
+            ):
+                closing.append(index)
+    return next(iter(closing), None)
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"\w+", label.lower())

@@ -1,0 +1,7 @@
+"""PDF files, read into the Document model. Nothing outside this package imports their libraries."""
+
+from tieout.evidence.pdf.images import crop, page_size
+from tieout.evidence.pdf.opening import MAX_PAGES, check
+from tieout.evidence.pdf.reader import READER_VERSION, PdfDocument
+
+__all__ = ["MAX_PAGES", "READER_VERSION", "PdfDocument", "check", "crop", "page_size"]

@@ -1,0 +1,219 @@
+"""Which of the words above a grid head which of its columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+from math import prod
+
+from tieout.evidence import numbers
+from tieout.evidence.headings import WORDING
+from tieout.evidence.headings.entities import read_entity
+from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.scales import read_scales
+from tieout.evidence.pdf.grids import Grid, Span
+from tieout.evidence.pdf.lines import Line, Phrase
+
+_DEEPEST = 7
+"""Lines of headings over one column."""
+_MOST_PARTITIONS = 500
+
+
+@dataclass(frozen=True)
+class Head:
+    """The text above a grid, sorted by what it belongs to."""
+
+    caption: tuple[Line, ...]
+    """The lines above the column headings."""
+    stub: tuple[Phrase, ...]
+    """What is printed beside the column headings, or among them without heading a column."""
+    columns: tuple[tuple[Phrase, ...], ...]
+    """Each column's heading, top to bottom."""
+    lead: tuple[Line, ...]
+    """The lines between the column headings and the first numbers."""
+    notes: Span | None
+    """Where references to notes are printed."""
+
+
+def read_head(grid: Grid) -> Head:
+    lines, spans = grid.above, grid.spans
+    edge = _edge(grid)
+    headed = [_headings(line, spans, edge) for line in lines]
+    low = next((i for i in reversed(range(len(lines))) if headed[i]), None)
+    if low is None or len(lines) - low > _DEEPEST:
+        return Head(lines, (), ((),) * len(spans), (), None)
+    high = low
+    for index in range(low - 1, max(-1, low - _DEEPEST), -1):
+        close = lines[index + 1].baseline - lines[index].baseline < 3 * lines[index].size
+        if not close or _is_caption(lines[index], headed[index], edge):
+            break
+        if headed[index]:
+            high = index
+    columns: list[list[Phrase]] = [[] for _ in spans]
+    percents = percent_columns(grid)
+    for phrases in reversed(headed[high : low + 1]):
+        for phrase, group in _assign(phrases, spans, columns, percents):
+            for column in group:
+                columns[column].insert(0, phrase)
+    used = {word for column in columns for phrase in column for word in phrase.words}
+    stub = [
+        Phrase(phrase.page, words)
+        for line in lines[high : low + 1]
+        for phrase in line.phrases
+        if (words := tuple(word for word in phrase.words if word not in used))
+    ]
+    printed = (phrase for line in lines[high:] for phrase in line.phrases)
+    notes = [Span(p.left, p.right) for p in printed if WORDING["page.note_column"].match(p.text)]
+    return Head(
+        lines[:high],
+        tuple(stub),
+        tuple(map(tuple, columns)),
+        lines[low + 1 :],
+        next(iter(notes), None),
+    )
+
+
+def percent_columns(grid: Grid) -> set[int]:
+    """The columns of percentages beside amounts, which may print the sign only at the top."""
+    rows = [grid.entries(line) for line in grid.body if line.entries]
+    tops = [
+        next((row[column] for row in rows if row[column]), None)
+        for column in range(len(grid.spans))
+    ]
+    marked = {column for column, top in enumerate(tops) if top and "%" in top.phrase.text}
+    return marked if len(marked) < len(tops) else set()
+
+
+def _edge(grid: Grid) -> float:
+    """How far left of its numbers the first column's heading may start."""
+    first, size = grid.spans[0], grid.body[0].size
+    pitches = [b.right - a.right for a, b in pairwise(grid.spans)]
+    return min(first.left - 2 * size, first.right - 1.15 * max(pitches, default=12 * size))
+
+
+def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
+    """The phrases of a line that stand over the columns and may head them."""
+    found = []
+    for whole in line.phrases:
+        for phrase in _parted(whole, spans, edge):
+            timely = is_about_time(phrase.text)
+            over = phrase.left >= edge or (timely and phrase.middle >= spans[0].left)
+            if (
+                over
+                and phrase.right > spans[0].left - 2 * line.size
+                and not _is_remark(phrase.text)
+            ):
+                found.append(phrase)
+    return found
+
+
+def _is_remark(text: str) -> bool:
+    if WORDING["page.aside"].match(text) or read_entity(text):
+        return True
+    return not read_times(text).dated and bool(
+        read_scales(text) or WORDING["note.remark"].search(text)
+    )
+
+
+def _is_caption(line: Line, headings: Sequence[Phrase], edge: float) -> bool:
+    """Whether a line is a title or a sentence, which no column heading is printed above."""
+    return any(
+        phrase.left < edge < phrase.right
+        and not is_about_time(phrase.text)
+        and not _is_remark(phrase.text)
+        for phrase in line.phrases
+        if not any(heading.words[-1] == phrase.words[-1] for heading in headings)
+    )
+
+
+def _parted(phrase: Phrase, spans: Sequence[Span], edge: float) -> list[Phrase]:
+    """Part headings that are set so close as to read as one phrase."""
+    words = phrase.words
+    under = [span for span in spans if span.overlap(phrase.left, phrase.right) > 0]
+    for count in range(len(under), 1, -1):
+        step, rest = divmod(len(words), count)
+        if step and not rest:
+            parts = [Phrase(phrase.page, words[i : i + step]) for i in range(0, len(words), step)]
+            times = [read_times(part.text) for part in parts]
+            if all(map(times[0].repeats, times)) or len({part.text for part in parts}) == 1:
+                return parts
+    # "Years ended December 31, 2022" may start in the stub and end over the first column.
+    last = words[-1]
+    if phrase.left < edge and under == [spans[0]] and numbers.is_year(last.text):
+        rest_of_it = Phrase(phrase.page, words[:-1])
+        if (
+            len(words) > 1
+            and last.left >= spans[0].left - last.size
+            and not read_times(rest_of_it.text).dated
+        ):
+            return [rest_of_it, Phrase(phrase.page, (last,))]
+    return [phrase]
+
+
+def _assign(
+    phrases: Sequence[Phrase],
+    spans: Sequence[Span],
+    below: Sequence[Sequence[Phrase]],
+    percents: set[int],
+) -> Iterator[tuple[Phrase, Sequence[int]]]:
+    """The columns that each phrase on a line heads, given the headings already found below it."""
+    texts = [" ".join(phrase.text for phrase in column) for column in below]
+    anchors = [_anchors(phrase, spans) for phrase in phrases]
+    named = [text for text in texts if text]
+    # Headings that repeat can be told apart only by what spans them.
+    grouped = len(phrases) > 1 and len(set(named)) < len(named)
+    shares = _partition(phrases, anchors, spans, texts) if phrases else []
+    for phrase, anchor, share in zip(phrases, anchors, shares, strict=True):
+        times = read_times(phrase.text)
+        group = set(anchor)
+        if grouped or is_about_time(phrase.text) or times.lengths or times.days:
+            nearest_first = sorted(
+                share, key=lambda column: abs(spans[column].middle - phrase.middle)
+            )
+            for column in nearest_first:
+                twin = column not in percents and any(
+                    texts[column] == texts[other] for other in group
+                )
+                if texts[column] and not twin and not times.repeats(read_times(texts[column])):
+                    group.add(column)
+            # A date centred over an amount and its percentage may touch only the percentage.
+            if group <= percents and min(group) - 1 in share:
+                group.add(min(group) - 1)
+        yield phrase, sorted(group)
+
+
+def _anchors(phrase: Phrase, spans: Sequence[Span]) -> list[int]:
+    """The columns that a phrase is printed over, or else the nearest."""
+    overlaps = [span.overlap(phrase.left, phrase.right) for span in spans]
+    over = [
+        column
+        for column, (span, overlap) in enumerate(zip(spans, overlaps, strict=True))
+        if overlap > 0.25 * (span.right - span.left)
+    ]
+    return over or [overlaps.index(max(overlaps))]
+
+
+def _partition(
+    phrases: Sequence[Phrase],
+    anchors: Sequence[Sequence[int]],
+    spans: Sequence[Span],
+    texts: Sequence[str],
+) -> Sequence[Sequence[int]]:
+    """Share out all the columns, so that each phrase is best centred over distinct headings."""
+    choices = [range(left[-1] + 1, right[0] + 1) for left, right in pairwise(anchors)]
+    if not 0 < prod(map(len, choices)) <= _MOST_PARTITIONS:
+        return anchors
+
+    def misfit(groups: Sequence[range]) -> tuple[int, float]:
+        named = [[texts[column] for column in group if texts[column]] for group in groups]
+        middles = [(spans[group[0]].left + spans[group[-1]].right) / 2 for group in groups]
+        return (
+            sum(len(names) - len(set(names)) for names in named),
+            sum(
+                abs(middle - phrase.middle) for middle, phrase in zip(middles, phrases, strict=True)
+            ),
+        )
+
+    return min(
+        ([range(a, b) for a, b in pairwise((0, *cuts, len(spans)))] for cuts in product(*choices)),
+        key=misfit,
+    )
