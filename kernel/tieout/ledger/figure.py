@@ -87,6 +87,8 @@ class Bridge(Record):
     note: str
     equation: str | None = None
     """For a basis: `adjusted + adjustment = reported` in input names, which must hold."""
+    currency: str | None = None
+    """For a currency: the ISO 4217 code of the result, where no input is in that currency."""
 
 
 class Figure(Record):

@@ -1,0 +1,221 @@
+"""The glyphs of a PDF page, placed as the page is shown, and what lies in or beside a box."""
+
+import ctypes
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from types import TracebackType
+from typing import Any, NamedTuple, Self
+
+from tieout.errors import CheckError
+from tieout.evidence.pdfium import LOCK
+from tieout.ledger.figure import Mark
+
+MAX_GLYPHS = 60_000
+MAX_PAGES = 64
+
+_DASHES = re.compile("[\\x02\u00ad\u2010-\u2015\u2212\ufffe]")
+"""PDFium gives U+0002 or U+FFFE for a hyphen that ends a line."""
+
+
+class Glyph(NamedTuple):
+    """Lengths are in hundredths of a point, as in a Box."""
+
+    text: str
+    left: float
+    right: float
+    base: float
+    size: float
+    x: float
+    y: float
+    """With `x`, the middle of its ink, which decides whether a box holds it."""
+
+
+class Run:
+    """Glyphs on one line, left to right."""
+
+    def __init__(self, glyphs: Iterable[Glyph]) -> None:
+        self.glyphs = sorted(glyphs, key=lambda glyph: glyph.x)
+        self.left = min(glyph.left for glyph in self.glyphs)
+        self.right = max(glyph.right for glyph in self.glyphs)
+        self.middle = (self.left + self.right) / 2
+        # Medians, so that a superscript or a symbol from another font does not speak for the line.
+        self.base = sorted(glyph.base for glyph in self.glyphs)[len(self.glyphs) // 2]
+        self.size = sorted(glyph.size for glyph in self.glyphs)[len(self.glyphs) // 2]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join("".join(g.text for g in word) for word in self._groups(0.14))
+
+    def split(self, gap: float) -> list["Run"]:
+        """Break at gaps wider than `gap` times the type size."""
+        return [Run(group) for group in self._groups(gap)]
+
+    def distance(self, other: "Run") -> float:
+        """The horizontal gap between two runs; where they overlap, minus the overlap."""
+        return max(self.left, other.left) - min(self.right, other.right)
+
+    def _groups(self, gap: float) -> list[list[Glyph]]:
+        groups: list[list[Glyph]] = []
+        edge = float("-inf")
+        for glyph in self.glyphs:
+            if glyph.left - edge > gap * self.size:
+                groups.append([])
+            groups[-1].append(glyph)
+            edge = max(edge, glyph.right)
+        return groups
+
+
+class Page:
+    def __init__(self, glyphs: Iterable[Glyph]) -> None:
+        self._glyphs = sorted(glyphs, key=lambda glyph: glyph.y)
+        self._heights = [glyph.y for glyph in self._glyphs]
+
+    def at(self, mark: Mark, what: str) -> Run:
+        """The glyphs in a mark's box, which must spell its text."""
+        left, top, right, bottom = mark.box
+        inside = [glyph for glyph in self._between(top, bottom) if left <= glyph.x <= right]
+        if not inside:
+            raise CheckError(f"nothing is printed where {what} is marked.")
+        run = Run(inside)
+        if squeeze(run.text) != squeeze(mark.text):
+            raise CheckError(f"{what} reads {run.text[:200]!r}, not {mark.text[:200]!r}.")
+        return run
+
+    def line_of(self, run: Run) -> Run:
+        """Everything that shares a run's baseline."""
+        near = self._between(run.base - 2 * run.size, run.base + run.size)
+        level = [glyph for glyph in near if abs(glyph.base - run.base) <= 0.25 * run.size]
+        return Run({*level, *run.glyphs})
+
+    def beside(self, run: Run) -> tuple[list[Glyph], list[Glyph]]:
+        """The rest of a run's line: to its left, then to its right, each nearest first."""
+        own = set(run.glyphs)
+        rest = [glyph for glyph in self.line_of(run).glyphs if glyph not in own]
+        before = [glyph for glyph in reversed(rest) if glyph.x < run.middle]
+        return before, [glyph for glyph in rest if glyph.x >= run.middle]
+
+    @cached_property
+    def lines(self) -> Sequence[Run]:
+        """From the top down."""
+        lines: list[list[Glyph]] = []
+        for glyph in sorted(self._glyphs, key=lambda glyph: glyph.base):
+            if not lines or glyph.base - lines[-1][0].base > 0.25 * glyph.size:
+                lines.append([])
+            lines[-1].append(glyph)
+        return [Run(line) for line in lines]
+
+    @cached_property
+    def phrases(self) -> Sequence[Run]:
+        """Each line, broken at gaps too wide to be spaces."""
+        return [phrase for line in self.lines for phrase in line.split(0.7)]
+
+    def _between(self, top: float, bottom: float) -> list[Glyph]:
+        return self._glyphs[bisect_left(self._heights, top) : bisect_right(self._heights, bottom)]
+
+
+class Pages(Mapping[int, Page]):
+    """A PDF's pages, each read once and only when asked for. Holds PDFium's lock while open."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self._data, self._name = data, name[:200]
+        self._read: dict[int, Page] = {}
+
+    def __enter__(self) -> Self:
+        import pypdfium2
+
+        with LOCK:
+            try:
+                self._pdf = pypdfium2.PdfDocument(self._data)
+            except pypdfium2.PdfiumError:
+                raise CheckError(f"{self._name} cannot be opened as a PDF.") from None
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        with LOCK:
+            self._pdf.close()
+
+    def __getitem__(self, number: int) -> Page:
+        if number not in self._read:
+            if len(self._read) >= MAX_PAGES:
+                raise CheckError(f"the figure draws on over {MAX_PAGES} pages of one file.")
+            with LOCK:
+                self._read[number] = Page(_glyphs(self._pdf, number))
+        return self._read[number]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._read)
+
+    def __len__(self) -> int:
+        return len(self._read)
+
+
+def squeeze(text: str) -> str:
+    """Text with no spacing, leaders or variant forms, for comparing two readings of it."""
+    return re.sub(r"\s|\.{2,}|[.:]$", "", re.sub(r"\s", "", _plain(text)))
+
+
+def _plain(text: str) -> str:
+    folded = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
+    return "".join(c for c in folded if c.isspace() or not unicodedata.category(c).startswith("C"))
+
+
+def _glyphs(pdf: Any, number: int) -> list[Glyph]:
+    import pypdfium2
+
+    if not 1 <= number <= len(pdf):
+        raise CheckError(f"the file has no page {number}.")
+    try:
+        page = pdf[number - 1]
+        try:
+            text = page.get_textpage()
+            if text.count_chars() > MAX_GLYPHS:
+                raise CheckError(f"page {number} has over {MAX_GLYPHS:,} characters.")
+            # A glyph drawn twice, as some writers do for bold, counts once.
+            placed = _place(text, _shown(page.get_bbox(), page.get_rotation()))
+            return list({(g.text, round(g.x / 60), round(g.y / 60)): g for g in placed}.values())
+        finally:
+            page.close()
+    except pypdfium2.PdfiumError:
+        raise CheckError(f"page {number} cannot be read.") from None
+
+
+Transform = Callable[[float, float], tuple[float, float]]
+
+
+def _shown(crop: tuple[float, float, float, float], rotation: int) -> Transform:
+    """From PDF space to the page as shown: cropped, then turned clockwise."""
+    left, bottom, right, top = crop
+    transforms: dict[int, Transform] = {
+        0: lambda x, y: (100 * (x - left), 100 * (top - y)),
+        90: lambda x, y: (100 * (y - bottom), 100 * (x - left)),
+        180: lambda x, y: (100 * (right - x), 100 * (y - bottom)),
+        270: lambda x, y: (100 * (top - y), 100 * (right - x)),
+    }
+    return transforms[rotation]
+
+
+def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
+    from pypdfium2 import raw
+
+    handle, matrix = text.raw, raw.FS_MATRIX()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        character = _plain(chr(code)).strip() if code <= 0x10FFFF else ""
+        if not character:
+            continue
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        raw.FPDFText_GetMatrix(handle, index, matrix)
+        size = abs(raw.FPDFText_GetFontSize(handle, index)) * abs(complex(matrix.c, matrix.d))
+        x0, y0, x1, y1 = text.get_charbox(index)
+        middle = shown((x0 + x1) / 2, (y0 + y1) / 2)
+        x0, y0, x1, y1 = text.get_charbox(index, loose=True)
+        left, right = sorted((shown(x0, y0)[0], shown(x1, y1)[0]))
+        glyph = Glyph(character, left, right, shown(x.value, y.value)[1], 100 * size, *middle)
+        if all(abs(length) < 1e9 for length in glyph[1:]):
+            yield glyph

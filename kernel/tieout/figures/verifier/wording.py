@@ -1,0 +1,74 @@
+"""What a heading's words say of time and basis. Spacing is ignored, since PDFs garble it."""
+
+import re
+from datetime import date
+
+from tieout.figures.verifier.page import squeeze
+from tieout.ledger.figure import Basis
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_YEAR = re.compile(r"(?<![\d.])((?:19|20)\d\d)(?![\d]|[,.]\d{1,3}\b)|\bFY ?'?(\d\d)\b", re.I)
+_COUNTS = {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
+    "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14,
+    "sixteen": 16, "twentyfour": 24, "twentysix": 26, "twentyseven": 27, "twentyeight": 28,
+    "thirtysix": 36, "thirtynine": 39, "forty": 40, "fiftytwo": 52, "fiftythree": 53,
+}  # fmt: skip
+_COUNTED = re.compile(rf"({'|'.join(_COUNTS)}|\d\d?)(?:fiscal)?(month|week)")
+_NAMED_LENGTHS = {
+    r"quarter|q[1-4]|[1-4]q|季度|三个月": 3,
+    r"half|半年|六个月|16月": 6,
+    r"九个月|19月|前三季": 9,
+}
+_BASES: dict[Basis, str] = {
+    "original": r"previously(?:reported|stated|presented)|originally(?:reported|filed|stated)"
+    r"|beforerestatement|调整前|更正前|重述前",
+    "restated": r"restated|(?:as|\()(?:revised|recast|corrected)|调整后|更正后|重述后|经重述",
+    "adjusted": r"adjusted|nongaap|nonifrs|proforma|经调整",
+    "adjustment": r"adjustment|restatement|reclassification|correction|effectof|调整|更正",
+}
+
+
+def years(text: str) -> set[int]:
+    return {int(full or f"20{short}") for full, short in _YEAR.findall(text)}
+
+
+def days(text: str) -> set[tuple[int, int]]:
+    """Each month and day that the text names."""
+    lower = text.casefold()
+    named = re.findall(rf"{_MONTH}\.? ?(\d\d?)(?!\d)", lower) or [
+        (month, day) for day, month in re.findall(rf"(?<!\d)(\d\d?)(?:\w\w)?[ -]?{_MONTH}", lower)
+    ]
+    found = {(_MONTHS.index(month[:3]) + 1, int(day)) for month, day in named}
+    for month, day in re.findall(r"(\d\d?) ?月 ?(\d\d?) ?日", lower):
+        found.add((int(month), int(day)))
+    for month, day in re.findall(r"\d{4}[-/.](\d\d?)[-/.](\d\d?)", lower):
+        found.add((int(month), int(day)))
+    for one, other in re.findall(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.]\d\d", lower):
+        found |= {(int(one), int(other)), (int(other), int(one))}
+    return found
+
+
+def is_named(end: date, text: str) -> bool:
+    return (end.month, end.day) in days(text)
+
+
+def months(text: str) -> int | None:
+    """The length of the period that the text names, if it names one."""
+    letters = re.sub(r"[\W_]", "", text.casefold())
+    if counted := _COUNTED.search(letters):
+        count = _COUNTS.get(counted[1]) or int(counted[1])
+        return count if counted[2] == "month" else round(count * 12 / 52)
+    for words, length in reversed(_NAMED_LENGTHS.items()):
+        if re.search(words, letters):
+            return length
+    return 12 if re.search(r"year(?!todate)|年度|112月", letters) else None
+
+
+def basis(text: str) -> Basis:
+    letters = squeeze(text).casefold().replace("-", "").replace("unadjusted", "")
+    return next((name for name, words in _BASES.items() if re.search(words, letters)), "reported")
