@@ -20,22 +20,31 @@ class Item(NamedTuple):
     heading: bool
 
 
+class _Scope(NamedTuple):
+    label: str
+    end: int
+    totalled: bool
+    """Whether its last row is its own total, which stands under none of its subheadings."""
+
+
 def sections(items: Sequence[Item]) -> list[tuple[str, ...]]:
     """For each item, the headings over it, outermost first."""
     found: list[tuple[str, ...]] = []
-    over: list[tuple[str, int]] = []
+    over: list[_Scope] = []
     for index, item in enumerate(items):
-        over = [(label, end) for label, end in over if index < end]
-        found.append(tuple(label for label, _ in over))
+        over = [scope for scope in over if index < scope.end]
+        found.append(tuple(scope.label for scope in over))
         if item.heading and not WORDING["row.empty"].match(item.label):
-            over.append((item.label, min([_end(items, index), *(end for _, end in over[-1:])])))
+            total = _own_total(items, index)
+            end = _end(items, index) if total is None else total + 1
+            if over:
+                end = min(end, over[-1].end - over[-1].totalled)
+            over.append(_Scope(item.label, end, totalled=end - 1 == total))
     return found
 
 
 def _end(items: Sequence[Item], start: int) -> int:
-    """The index after a heading's last row."""
-    if (total := _own_total(items, start)) is not None:
-        return total + 1
+    """The index after a heading's last row, going by indents."""
     heading = items[start]
     later = [(index, items[index]) for index in range(start + 1, len(items))]
     child = next((item for _, item in later if item.indent is not None), None)

@@ -2,27 +2,51 @@
 
 import re
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from tieout.evidence.headings import WORDING
-from tieout.ledger.figure import CellUnit
+from tieout.ledger.figure import Basis, CellUnit
 
 _ASIDE_WITH_NUMBERS = re.compile(r"\([^()]*\d[^()]*\)")
 
 
-def read_unit(label: str, section: Sequence[str], *, fine: bool, signed: bool) -> CellUnit:
-    """Go by the label, then by the nearest heading that the look of the numbers bears out.
+class Look(NamedTuple):
+    """What can be seen of a row."""
 
-    `fine` numbers are printed to hundredths where the table's amounts are not, and `signed`
-    ones have a currency sign.
-    """
-    unit = _named(label)
-    if unit is None or (unit == "shares" and fine and signed):
-        unit = _inherited(label, section, fine=fine, signed=signed)
+    label: str
+    section: tuple[str, ...] = ()
+    basis: Basis = "reported"
+    places: int | None = 0
+    """The most decimal places in the row, or None if it is all dashes."""
+    signed: bool = False
+    """Whether it has a currency sign."""
+
+
+def read_units(rows: Sequence[Look]) -> list[CellUnit]:
+    """Go by the label, then by the nearest heading that the look of the numbers bears out."""
+    places = [row.places for row in rows if row.places is not None]
+    opening = sorted(places[: max(3, len(places) // 2)])
+    usual = opening[(len(opening) - 1) // 2] if opening else 0
+    units: list[CellUnit] = []
+    for row in rows:
+        if row.basis == "adjustment" and units[-1:] == ["money_per_share"]:
+            units.append("money_per_share")
+        else:
+            units.append(_unit(row, fine=(row.places or 0) > max(1, usual)))
+    return units
+
+
+def _unit(row: Look, *, fine: bool) -> CellUnit:
+    """`fine` numbers are printed to hundredths where the table's amounts are not."""
+    unit = _named(row.label)
+    if unit is None or (unit == "shares" and fine and row.signed):
+        unit = _inherited(row, fine=fine)
     if unit == "money" and fine:
         # Whatever this is, the table's scale is not meant for it.
-        return "money_per_share" if WORDING["unit.money_per_share"].search(label) else "number"
-    if unit == "money_per_share" and WORDING["row.cents"].search(" ".join([*section, label])):
+        return "money_per_share" if WORDING["unit.money_per_share"].search(row.label) else "number"
+    if unit == "money_per_share" and WORDING["row.cents"].search(
+        " ".join([*row.section, row.label])
+    ):
         return "number"
     return unit
 
@@ -31,14 +55,15 @@ def _named(text: str) -> CellUnit | None:
     return cast("CellUnit | None", WORDING.first("unit", _ASIDE_WITH_NUMBERS.sub("", text).strip()))
 
 
-def _inherited(label: str, section: Sequence[str], *, fine: bool, signed: bool) -> CellUnit:
-    of_shares = not label or bool(WORDING["row.share_kind"].search(label))
-    for heading in reversed(section):
+def _inherited(row: Look, *, fine: bool) -> CellUnit:
+    of_shares = not row.label or bool(WORDING["row.share_kind"].search(row.label))
+    small = row.places is None or row.places > 1
+    for heading in reversed(row.section):
         unit = _named(heading)
-        if unit == "money_per_share" and (fine or (of_shares and len(label.split()) <= 3)):
+        if unit == "money_per_share" and (small or (of_shares and len(row.label.split()) <= 3)):
             return unit
-        if unit == "shares" and of_shares and not signed:
+        if unit == "shares" and (of_shares or row.places is None) and not row.signed:
             return unit
-        if unit == "percent" and not signed:
+        if unit == "percent" and not row.signed:
             return unit
-    return "money_per_share" if fine and label and of_shares else "money"
+    return "money_per_share" if fine and row.label and of_shares else "money"

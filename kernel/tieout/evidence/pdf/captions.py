@@ -67,8 +67,10 @@ def is_remark(text: str) -> bool:
         )
     return is_about_time(plain) or bool(
         WORDING["page.aside"].match(plain)
-        or (WORDING["note.opening"].match(plain)
-        and (read_scales(plain) or WORDING["note.remark"].search(plain)))
+        or (
+            WORDING["note.opening"].match(plain)
+            and (read_scales(plain) or WORDING["note.remark"].search(plain))
+        )
     )
 
 

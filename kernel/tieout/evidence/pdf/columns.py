@@ -93,8 +93,8 @@ def _edge(grid: Grid) -> float:
 def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
     """The phrases of a line that stand over the columns and may head them."""
     found = []
-    for whole in line.phrases:
-        for phrase in _parted(whole, spans, edge):
+    for whole in _without_lead_in(line.phrases):
+        for phrase in _parted(whole, spans):
             timely = is_about_time(phrase.text)
             over = phrase.left >= edge or (timely and phrase.middle >= spans[0].left)
             if (
@@ -125,7 +125,7 @@ def _is_caption(line: Line, headings: Sequence[Phrase], edge: float) -> bool:
     )
 
 
-def _parted(phrase: Phrase, spans: Sequence[Span], edge: float) -> list[Phrase]:
+def _parted(phrase: Phrase, spans: Sequence[Span]) -> list[Phrase]:
     """Part headings that are set so close as to read as one phrase."""
     words = phrase.words
     under = [span for span in spans if span.overlap(phrase.left, phrase.right) > 0]
@@ -136,17 +136,23 @@ def _parted(phrase: Phrase, spans: Sequence[Span], edge: float) -> list[Phrase]:
             times = [read_times(part.text) for part in parts]
             if all(map(times[0].repeats, times)) or len({part.text for part in parts}) == 1:
                 return parts
-    # "Years ended December 31, 2022" may start in the stub and end over the first column.
-    last = words[-1]
-    if phrase.left < edge and under == [spans[0]] and numbers.is_year(last.text):
-        rest_of_it = Phrase(phrase.page, words[:-1])
-        if (
-            len(words) > 1
-            and last.left >= spans[0].left - last.size
-            and not read_times(rest_of_it.text).dated
-        ):
-            return [rest_of_it, Phrase(phrase.page, (last,))]
     return [phrase]
+
+
+def _without_lead_in(phrases: Sequence[Phrase]) -> Sequence[Phrase]:
+    """In "December 31, 2022   2021" the day is said of both years, and heads neither alone."""
+    years = 0
+    while years < len(phrases) and numbers.is_year(phrases[-1 - years].text):
+        years += 1
+    if not 0 < years < len(phrases):
+        return phrases
+    *lead_in, year = phrases[-1 - years].words
+    if not numbers.is_year(year.text) or read_times(" ".join(word.text for word in lead_in)).dated:
+        return phrases
+    earlier = phrases[: -1 - years]
+    if any(read_times(phrase.text).dated for phrase in earlier):
+        return phrases
+    return [Phrase(phrases[0].page, (year,)), *phrases[-years:]]
 
 
 def _assign(

@@ -85,8 +85,6 @@ def without_furniture(lines: Sequence[Line]) -> list[Line]:
 
 
 def _is_furniture(line: Line, previous: Line | None) -> bool:
-    if len(line.entries) > 1:
-        return False
     if WORDING["page.furniture"].search(line.text):
         return True
     folio = (
@@ -178,10 +176,17 @@ def _spans(body: Sequence[Line]) -> list[Span]:
             merged[-1] = Span(last.left, span.right), rows | last_rows
         else:
             merged.append((span, rows))
-    # A lone number left of all the others is the end of a label, set off by a wide space.
-    while len(merged) > 1 and len(merged[0][1]) == 1 and len(merged[1][1]) > 4:
+    while len(merged) > 1 and _is_stray(*merged[0], body):
         merged.pop(0)
     return [span for span, _ in merged]
+
+
+def _is_stray(span: Span, rows: set[int], body: Sequence[Line]) -> bool:
+    """Whether numbers lie among the labels, as a year does that is wrapped to a line of its own."""
+    reaching = sum(
+        bool(line.entries and line.label) and line.label[-1].right > span.left for line in body
+    )
+    return reaching >= len(rows)
 
 
 def _within(line: Line, first: Span) -> Line:

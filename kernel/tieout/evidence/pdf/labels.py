@@ -11,6 +11,11 @@ from tieout.evidence.pdf.columns import Head
 from tieout.evidence.pdf.grids import Grid, Span
 from tieout.evidence.pdf.lines import Entry, Line, Phrase
 
+_LOOSEST_LEADING = 1.75
+"""In ems, between two lines of one label."""
+_CENTRED_NUMBERS = 0.8
+"""Less than a line, so the numbers above stand halfway down a label of two."""
+
 
 @dataclass
 class Stub:
@@ -43,7 +48,10 @@ def read_stubs(grid: Grid, head: Head) -> list[Stub]:
     for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
         entries = grid.entries(line) if line.entries else []
         last = stubs[-1] if stubs else None
-        if last and _joins(last, label, line, lines[index - 1], margin):
+        joins = last and _joins(last, label, line, lines[index - 1])
+        if last and label and joins is None:
+            joins = _wraps(last.phrases[-1], label, next(iter(labels[index + 1 :]), None), margin)
+        if last and joins:
             last.phrases += [label] if label else []
             last.entries = last.entries or entries
         elif label or entries:
@@ -99,27 +107,34 @@ def _margin(labels: Sequence[Phrase], first: Span) -> float:
     return right if right - left > 0.75 * (first.left - left) else first.left
 
 
-def _joins(last: Stub, label: Phrase | None, line: Line, previous: Line, margin: float) -> bool:
-    """Whether a line goes on with the row or heading before it."""
+def _joins(last: Stub, label: Phrase | None, line: Line, previous: Line) -> bool | None:
+    """Whether a line goes on with the row or heading before it, or None if its words don't say."""
     drop = (line.baseline - previous.baseline) / line.size
-    if not last.phrases or drop > 1.75 or (last.entries and line.entries):
+    if not last.phrases or drop > _LOOSEST_LEADING or (last.entries and line.entries):
         return False
-    before = last.phrases[-1]
+    before = last.phrases[-1].text
     if label is None:
         # Numbers may be centred on a label of two lines, or set on the line after it.
-        return bool(line.entries) and not before.text.endswith(":")
-    unfinished = bool(WORDING["row.unfinished"].search(before.text)) or last.printed.count(
-        "("
-    ) > last.printed.count(")")
+        return bool(line.entries) and not before.endswith(":")
+    unclosed = last.printed.count("(") > last.printed.count(")")
+    unfinished = unclosed or bool(WORDING["row.unfinished"].search(before))
     lower = label.text[0].islower() and label.words[0].text.islower()
     if last.entries:
-        return drop < 0.8 or (not label.text.endswith(":") and (unfinished or lower))
-    if before.text.endswith((":", "：")):
-        return label.text[0] in "$0123456789" and before.right > margin - 10 * line.size
+        return drop < _CENTRED_NUMBERS or (not label.text.endswith(":") and (unfinished or lower))
+    if before.endswith((":", "：")):
+        return label.text.startswith("$")
     if unfinished or lower or label.text[0] in "$0123456789":
         return True
+    return False if WORDING["row.starts_anew"].match(label.text) else None
+
+
+def _wraps(before: Phrase, label: Phrase, following: Phrase | None, margin: float) -> bool:
+    """Whether the line before had no room for this one's first word."""
     first = label.words[0]
-    full = before.right + first.right - first.left + 0.3 * line.size > margin
-    return (
-        full and label.left >= before.left - 1 and not WORDING["row.starts_anew"].match(label.text)
+    step = 0.3 * first.size
+    if before.right + step + first.right - first.left < margin or label.left < before.left - step:
+        return False
+    # Two lines indented alike under a long one are rows under a heading.
+    return not (
+        following and label.left > before.left + step and abs(following.left - label.left) < step
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_low
 
 from tieout.evidence import numbers
 from tieout.evidence.document import Cell, Column, Row, Table
@@ -11,14 +10,14 @@ from tieout.evidence.headings.bases import column_bases, row_bases
 from tieout.evidence.headings.entities import same_entity
 from tieout.evidence.headings.periods import read_period
 from tieout.evidence.headings.scales import read_scales
-from tieout.evidence.headings.units import read_unit
+from tieout.evidence.headings.units import Look, read_units
 from tieout.evidence.outline import sections
 from tieout.evidence.pdf.captions import Caption, ScaleNote, read_caption
 from tieout.evidence.pdf.columns import Head, percent_columns, read_head
 from tieout.evidence.pdf.grids import Grid
 from tieout.evidence.pdf.labels import Stub, read_stubs
 from tieout.evidence.pdf.lines import Entry, Phrase
-from tieout.ledger.figure import CellUnit
+from tieout.ledger.figure import Basis, CellUnit
 
 
 @dataclass(frozen=True)
@@ -95,52 +94,31 @@ def _columns(draft: Draft, title: str) -> list[Column]:
 
 
 def _rows(draft: Draft, title: str, percents: set[int]) -> list[Row]:
-    stubs = (*draft.earlier, *draft.stubs)
-    outline = sections([stub.item() for stub in stubs])
-    headings = {stub.label: stub for stub in stubs if not stub.entries}
-    numbered = [
-        (stub, section) for stub, section in zip(stubs, outline, strict=True) if stub.entries
-    ]
-    bases = row_bases([stub.label for stub, _ in numbered], title)
-    usual = median_low(
-        _places(stub, percents) for stub, _ in numbered[: max(3, len(numbered) // 2)]
-    )
+    everything = (*draft.earlier, *draft.stubs)
+    headings = {stub.label: stub for stub in everything if not stub.entries}
+    outline = sections([stub.item() for stub in everything])
+    stubs = [stub for stub in everything if stub.entries]
+    over = [section for stub, section in zip(everything, outline, strict=True) if stub.entries]
+    bases = row_bases([stub.label for stub in stubs], title)
+    units = read_units([_look(*row, percents) for row in zip(stubs, over, bases, strict=True)])
     rows = []
-    for (stub, section), basis in list(zip(numbered, bases, strict=True))[
-        sum(bool(s.entries) for s in draft.earlier) :
-    ]:
-        places = _places(stub, percents)
-        signed = any(entry and entry.sign for entry in stub.entries)
-        unit = read_unit(stub.label, section, fine=places > max(1, usual), signed=signed)
-        if (
-            places == 0
-            and _all_dashes(stub)
-            and read_unit(stub.label, section, fine=True, signed=signed) == "money_per_share"
-        ):
-            unit = "money_per_share"
-        notes = [
-            *(
-                _own_note(owner)
-                for owner in (stub, *(headings[name] for name in reversed(section)))
-            ),
-            draft.caption.note,
-        ]
+    for stub, section, basis, unit in zip(stubs, over, bases, units, strict=True):
+        owners = (stub, *(headings[name] for name in reversed(section)))
+        notes = [*map(_own_note, owners), draft.caption.note]
         cells = tuple(
             entry and _cell(entry, "percent" if index in percents else unit, notes)
             for index, entry in enumerate(stub.entries)
         )
         marks = tuple(phrase.mark() for phrase in stub.phrases)
         rows.append(Row(label=stub.label, marks=marks, section=section, basis=basis, cells=cells))
-    return rows
+    return rows[sum(bool(stub.entries) for stub in draft.earlier) :]
 
 
-def _places(stub: Stub, percents: set[int]) -> int:
-    amounts = (entry for index, entry in enumerate(stub.entries) if entry and index not in percents)
-    return max((numbers.places(entry.value) for entry in amounts), default=0)
-
-
-def _all_dashes(stub: Stub) -> bool:
-    return all(entry.value == "0" for entry in stub.entries if entry)
+def _look(stub: Stub, section: tuple[str, ...], basis: Basis, percents: set[int]) -> Look:
+    amounts = [entry for index, entry in enumerate(stub.entries) if entry and index not in percents]
+    places = [numbers.places(entry.value) for entry in amounts if entry.value != "0"]
+    signed = any(entry.sign for entry in amounts)
+    return Look(stub.label, section, basis, max(places, default=None), signed)
 
 
 def _own_note(stub: Stub) -> ScaleNote | None:

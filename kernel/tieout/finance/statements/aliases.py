@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from tieout.evidence.headings.entities import short_name
 from tieout.finance.statements.wording import WORDING
 
 _OPENING_PAGES = 6
-_REACH = 200
-"""Characters after the company's name within which it may be given another."""
 
 
 def read_aliases(entity: str | None, pages: Sequence[str]) -> tuple[str, ...]:
@@ -28,21 +27,17 @@ def read_aliases(entity: str | None, pages: Sequence[str]) -> tuple[str, ...]:
 
 def _symbols(opening: str, pages: Sequence[str]) -> Iterator[str]:
     """The first ticker named. Later ones may be other companies'."""
-    later = (
-        " ".join(page.split())
-        for page in pages[_OPENING_PAGES:]
-        if "symbol" in page and "Market for" in page.title().replace("For", "for")
-    )
-    for text in (opening, *later):
-        if match := WORDING["alias.symbol"].search(text):
+    later = (page for page in pages if "symbol" in page and WORDING["alias.market"].search(page))
+    for text in chain([opening], later):
+        if match := WORDING["alias.symbol"].search(" ".join(text.split())):
             yield next(filter(None, match.groups()))
             return
 
 
 def _given(short: str, text: str) -> Iterator[str]:
-    """Names in the brackets straight after the company's own: `Acme Corp. ("Acme" or "we")`."""
-    named = rf"\b{re.escape(short)},?(?: [\w.]+,?){{0,2}}(?: and (?:its )?(?:\w+ )?subsidiaries)? ?(\([^()]{{1,{_REACH}}}\)|, formerly .{{1,60}})"
-    for match in re.finditer(named, text, re.IGNORECASE):
-        yield from (name.rstrip(",") for name in WORDING["alias.former"].findall(match[1]))
-        if WORDING["alias.self"].search(match[1]):
-            yield from WORDING["alias.defined"].findall(match[1])
+    """Names straight after the company's own: `Acme Corp. ("Acme" or "we")`."""
+    for name in re.finditer(rf"\b{re.escape(short)}\b", text, re.IGNORECASE):
+        if aside := WORDING["alias.aside"].match(text, name.end()):
+            yield from (former.rstrip(",") for former in WORDING["alias.former"].findall(aside[1]))
+            if WORDING["alias.self"].search(aside[1]):
+                yield from WORDING["alias.defined"].findall(aside[1])

@@ -55,5 +55,5 @@ def _reconciles(table: Table) -> bool:
         {"reported", "adjustment", "adjusted"} <= bases
         and bool(WORDING["title.reconciliation"].search(table.title))
         and not WORDING["title.part"].search(table.title)
-        and any(column.period for column in table.columns)
+        and any(cell and cell.unit == "money" for row in table.rows for cell in row.cells)
     )

@@ -8,6 +8,7 @@ from typing import cast
 from tieout.evidence.document import Document, Row, Table
 from tieout.finance.filing import StatementKind
 from tieout.finance.statements.wording import WORDING
+from tieout.ledger.figure import Period
 
 PRIMARY: frozenset[StatementKind] = frozenset(["income", "balance", "cash_flow"])
 
@@ -15,6 +16,7 @@ _NEAR = 4
 """Pages between two statements of one set. The statement of equity may lie between."""
 _MOST_SETS = 6
 _PAGE_HEAD = 6
+_NEARLY_BLANK = 40
 _LONGEST_TITLE = 160
 _TITLE_LINE = re.compile(
     r"^.*(?:[Ss] ?tatem|STATEM|[Bb]alance|BALANCE|onsolidated [RF]|ONSOLIDATED [RF]|表).*$",
@@ -33,6 +35,10 @@ class Found:
     @property
     def rows(self) -> list[Row]:
         return [row for table in self.tables for row in table.rows]
+
+    @property
+    def of_group(self) -> bool:
+        return bool(WORDING["title.group"].search(_squashed(self.tables[0].title)))
 
 
 def find_primary(document: Document) -> list[Found]:
@@ -67,10 +73,9 @@ def _kinds(statements: Sequence[Found]) -> frozenset[StatementKind]:
 
 
 def _merit(statements: Sequence[Found]) -> tuple[bool, int]:
-    of_group = any(
-        WORDING["title.group"].search(_squashed(found.tables[0].title)) for found in statements
+    return any(found.of_group for found in statements) and len(_kinds(statements)) > 1, len(
+        _kinds(statements)
     )
-    return of_group and len(_kinds(statements)) > 1, len(_kinds(statements))
 
 
 def _size(statements: Sequence[Found]) -> int:
@@ -162,33 +167,37 @@ def _next_table(document: Document, found: Found) -> Table | None:
     tables = list(document.tables(last.page))
     if later := tables[tables.index(last) + 1 :]:
         return later[0]
-    if last.page == len(document.pages) or not _ROW_END.search(document.pages[last.page]):
+    following = document.pages[last.page : last.page + 2]
+    # A page printed from HTML may overflow onto one that holds only its number.
+    skipped = len(following) == 2 and len(following[0].strip()) < _NEARLY_BLANK
+    if not following or not _ROW_END.search(following[skipped]):
         return None
     # A page that opens another statement need not be laid out to know that this one has ended.
-    head = "\n".join(document.pages[last.page].split("\n", _PAGE_HEAD)[:_PAGE_HEAD])
-    if WORDING["title.next"].search("".join(head.split())) and not any(
-        kind == found.kind for kind, _ in _titles(head)
-    ):
+    head = "\n".join(following[skipped].split("\n", _PAGE_HEAD)[:_PAGE_HEAD])
+    titled = [
+        line for line in head.split("\n") if WORDING["title.next"].search("".join(line.split()))
+    ]
+    if titled and all(WORDING.first("kind", _squashed(line)) != found.kind for line in titled):
         return None
-    return next(iter(document.tables(last.page + 1)), None)
+    return next(iter(document.tables(last.page + 1 + skipped)), None)
 
 
 def _goes_on(found: Found, table: Table) -> bool:
     last = found.tables[-1]
+    # The same rows again are another company's statement, or another period's.
+    if [row.label for row in table.rows[:3]] == [row.label for row in found.rows[:3]]:
+        return False
     if table.continues == last.id:
         return True
     if _periods(table) != _periods(last) or table.entity != last.entity:
         return False
-    repeated = [row.label for row in table.rows[:3]] == [row.label for row in found.rows[:3]]
-    if title_kind(table.title) == found.kind:
-        return (
-            not repeated
-            and _squashed(table.title)[:12].lower() == _squashed(last.title)[:12].lower()
-        )
-    return bool(WORDING["title.second_part"].match(_squashed(table.title))) and found.kind in (
-        "balance",
-        "cash_flow",
-    )
+    title, own = _bare(table.title), _bare(found.tables[0].title)
+    second_part = WORDING["title.second_part"].match(title.removeprefix(own))
+    return title == own or (bool(second_part) and found.kind in ("balance", "cash_flow"))
+
+
+def _bare(title: str) -> str:
+    return WORDING["title.asides"].sub("", _squashed(title)).lower()
 
 
 def _periods(table: Table) -> list[object]:
@@ -216,21 +225,14 @@ def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     """The first of each kind for each period, and only of the company that reports."""
     entities = [found.tables[0].entity for found in statements]
     owner = entity if entity in entities else next(iter(entities), None)
-    of_group = any(
-        WORDING["title.group"].search(_squashed(found.tables[0].title)) for found in statements
-    )
-    kept: list[Found] = []
+    grouped = {found.kind for found in statements if found.of_group}
+    seen: set[tuple[StatementKind, Period]] = set()
+    kept = []
     for found in statements:
         first = found.tables[0]
-        periods = {column.period for column in first.columns if column.period}
-        earlier = [other.tables[0] for other in kept if other.kind == found.kind]
-        repeats = any(column.period in periods for table in earlier for column in table.columns)
-        plain = of_group and not WORDING["title.group"].search(_squashed(first.title))
-        outranked = plain and any(
-            other.kind == found.kind
-            and WORDING["title.group"].search(_squashed(other.tables[0].title))
-            for other in statements
-        )
-        if first.entity == owner and not repeats and not outranked:
+        periods = {(found.kind, column.period) for column in first.columns if column.period}
+        outranked = found.kind in grouped and not found.of_group
+        if first.entity == owner and not outranked and not periods & seen:
             kept.append(found)
+            seen |= periods
     return kept

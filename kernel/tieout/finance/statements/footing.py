@@ -1,6 +1,7 @@
 """The sums that a statement must satisfy."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import sub
 
 from tieout.finance.filing import FiscalPeriod, Footing, Line, Statement
@@ -12,7 +13,7 @@ def foot(statement: Statement) -> Statement:
     """The statement with its subtotals' parts filled in and its checks made."""
     lines = statement.lines
     found = find_subtotals(statement.kind, lines)
-    footings = []
+    footings: list[Footing] = []
     if statement.kind == "restatement":
         # It lists only the lines that changed, so it adds across and need not add down.
         footings += _across(statement, found)
@@ -101,8 +102,8 @@ def _balances(statement: Statement, found: Subtotals) -> Footing:
 
 def _claims(lines: Sequence[Line], found: Subtotals, assets: int) -> list[int]:
     """The lines that make up the other side of a balance sheet."""
-    if named := _totals_of(lines, found, "claims"):
-        return named[:1]
+    if named := _named(lines, found, "claims"):
+        return named[-1:]
     later = [index for index in found.amounts if index > assets]
     if later and lines[later[-1]].label.lower() in ("", "total"):
         return later[-1:]
@@ -148,7 +149,7 @@ def _across(statement: Statement, found: Subtotals) -> Iterator[Footing]:
 
 def _bridges(lines: Sequence[Line], found: Subtotals) -> Iterator[Footing]:
     ends = [index for index in found.amounts if lines[index].basis != "adjustment"]
-    for first, last in zip(ends, ends[1:], strict=False):
+    for first, last in pairwise(ends):
         between = [index for index in found.amounts if first < index < last]
         if not between:
             continue

@@ -10,6 +10,7 @@ from tieout.finance.statements.bridges import find_bridges
 from tieout.finance.statements.calendar import Calendar, read_calendar
 from tieout.finance.statements.finding import Found, find_primary
 from tieout.finance.statements.footing import foot
+from tieout.finance.statements.scaling import check_scales
 from tieout.finance.statements.wording import WORDING
 
 
@@ -24,7 +25,7 @@ def read_filing(document: Document) -> Filing:
         document=document.name,
         entity=document.entity,
         aliases=read_aliases(document.entity, document.pages),
-        statements=tuple(map(foot, statements)),
+        statements=tuple(map(foot, check_scales(list(statements)))),
     )
 
 

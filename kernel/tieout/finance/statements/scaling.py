@@ -1,0 +1,58 @@
+"""Guards against a misread scale, which no sum can show: every line is wrong by the same factor."""
+
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+
+from tieout.finance.filing import Amount, Footing, Line, Statement
+from tieout.finance.statements.subtotals import is_line
+from tieout.ledger.figure import CellUnit
+
+_LEEWAY = 30
+"""Preferred dividends and classes of stock move earnings per share, but not by a factor of this."""
+
+
+def check_scales(statements: Sequence[Statement]) -> list[Statement]:
+    """Leave out the lines, and flag the statements, whose scale is in doubt."""
+    scaled = any(map(_usual_scale, statements))
+    checked = []
+    for statement in statements:
+        usual = _usual_scale(statement)
+        lines = [line for line in statement.lines if not (usual and 0 in _scales(line, "money"))]
+        if not _shares_fit(lines):
+            lines = [line for line in lines if not _scales(line, "shares")]
+        footings = statement.footings
+        if scaled and usual == 0:
+            detail = "None was found, though the filing's other statements have one."
+            footings += (Footing(check="The scale is stated", holds=False, detail=detail),)
+        checked.append(statement.model_copy(update={"lines": tuple(lines), "footings": footings}))
+    return checked
+
+
+def _scales(line: Line, unit: CellUnit) -> list[int]:
+    return [amount.scale for amount in line.amounts if amount and amount.unit == unit]
+
+
+def _usual_scale(statement: Statement) -> int | None:
+    counts = Counter(scale for line in statement.lines for scale in _scales(line, "money"))
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def _shares_fit(lines: Sequence[Line]) -> bool:
+    """Whether the number of shares is of the size that earnings and earnings per share imply."""
+    earnings = [line for line in lines if is_line(line, "net_income") and _scales(line, "money")]
+    each = [line for line in lines if _scales(line, "money_per_share")]
+    shares = [line for line in lines if _scales(line, "shares")]
+    ratios = [
+        _size(profit) / (_size(rate) * _size(count))
+        for first in earnings
+        for second in each
+        for third in shares
+        for profit, rate, count in zip(first.amounts, second.amounts, third.amounts, strict=True)
+        if _size(profit) and _size(rate) and _size(count)
+    ]
+    return not ratios or 1 / _LEEWAY < sorted(ratios)[len(ratios) // 2] < _LEEWAY
+
+
+def _size(amount: Amount | None) -> Decimal:
+    return abs(Decimal(amount.value)).scaleb(amount.scale) if amount else Decimal(0)
