@@ -1,0 +1,5 @@
+"""The built-in analyst: a rule-based reader of statements that refuses before it guesses."""
+
+from tieout.finance.analyst.routine import play
+
+__all__ = ["play"]

@@ -1,0 +1,124 @@
+"""The analyst's thinking, as one pure function from a question and filings to figures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.figures.request import FigureRequest, SetAsideRequest
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.phrasing import capitalised, subject
+from tieout.finance.analyst.presentation import figure_request
+from tieout.finance.analyst.quantity import RATIO, Quantity
+from tieout.finance.analyst.working import Scope, Working
+from tieout.finance.filing import Filing
+from tieout.finance.question import Company, Question, UnansweredError, read_question
+from tieout.finance.question.company import same_company
+from tieout.finance.question.syntax import At, Format, Node, Over
+
+
+@dataclass(frozen=True)
+class Analysis:
+    figures: tuple[FigureRequest, ...]
+    """The one asked for comes first."""
+    leads: tuple[str, ...]
+    """For each figure, the subject of the sentence that gives it."""
+    notes: tuple[str, ...]
+    set_aside: tuple[SetAsideRequest, ...]
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    missing: str
+    found: tuple[str, ...]
+
+
+def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
+    readable = [f for f in filings if any(statement.periods for statement in f.statements)]
+    if not readable:
+        names = ", ".join(filing.document for filing in filings) or "the task"
+        return Unanswered(f"No financial statements were found in {names}.", ())
+    try:
+        companies = [Company.called(f.entity, f.aliases) for f in readable if f.entity]
+        labels = (line.label for f in readable for each in f.statements for line in each.lines)
+        question = read_question(text, companies, labels)
+        return _analysis(question, _of_one_company(question, readable))
+    except UnansweredError as refusal:
+        return Unanswered(refusal.missing, (*refusal.found, *map(_contents, readable)))
+
+
+def _of_one_company(question: Question, filings: Sequence[Filing]) -> list[Filing]:
+    names = sorted(question.companies or {f.entity for f in filings if f.entity})
+    if not all(same_company(names[0], name) for name in names):
+        raise UnansweredError(f"Ask about one company: {' or '.join(names)}.")
+    if not question.companies:
+        return list(filings)
+    return [f for f in filings if f.entity and same_company(f.entity, names[0])]
+
+
+def _analysis(question: Question, filings: Sequence[Filing]) -> Analysis:
+    working = Working(question, filings)
+    scope = Scope(working.fiscal(question.when) if question.when else calendar.latest(filings))
+    ask = _as_asked(question, working, scope)
+    measures = list(_measures(ask, question.format, working, scope))
+    working.check_all_used()
+    used = {(cell.document, cell.cell) for _, each in measures for cell in each.inputs.values()}
+    passed_over = {(each.document, each.cell): each for each in working.lookup.set_aside}
+    return Analysis(
+        figures=tuple(figure for _, figure in measures),
+        leads=tuple(lead for lead, _ in measures),
+        notes=tuple(dict.fromkeys(working.lookup.notes)),
+        set_aside=tuple(each for place, each in passed_over.items() if place not in used),
+    )
+
+
+def _as_asked(question: Question, working: Working, scope: Scope) -> Node:
+    """A change in an amount is growth when a percentage is wanted."""
+    ask, asked = question.ask, question.format
+    if not isinstance(ask, Over) or ask.trend not in ("change", "yearly_change", "growth"):
+        return ask
+    if asked.scale is not None or asked.currency:
+        return replace(ask, trend="change") if asked.unit is None else replace(ask, trend="growth")
+    change = working.build(replace(ask, trend="change"), scope)
+    if change.shown_as:
+        return replace(ask, trend="change") if asked.unit == "points" else ask
+    in_percent = asked.unit == "percent" or (asked.unit == "ratio" and change.dimension != RATIO)
+    by_default = ask.trend == "yearly_change" and change.dimension.money and not asked.unit
+    return replace(ask, trend="growth") if in_percent or by_default else ask
+
+
+def _measures(
+    ask: Node, asked: Format, working: Working, scope: Scope
+) -> Iterator[tuple[str, FigureRequest]]:
+    """The figure asked for and, where it spans periods, the measure in each of them."""
+    quantity = working.build(ask, scope)
+    if not isinstance(ask, Over):
+        yield _measure(ask, _period(ask, working, scope), quantity, asked)
+        return
+    periods = working.periods(ask, scope)
+    span = f"{calendar.name(periods[0])} to {calendar.name(periods[-1])}"
+    if ask.listed and len(ask.periods) > 1 and ask.trend in ("average", "sum"):
+        span = " and ".join(map(calendar.name, periods))
+    figure = figure_request(f"{capitalised(subject(ask))}, {span}", quantity, asked)
+    yield f"The {subject(ask)} {'from' if ' to ' in span else 'for'} {span}", figure
+    alike = ask.trend not in ("growth", "cagr")
+    for when in periods:
+        each = working.build(ask.of, replace(scope, when=when, averaged=ask.trend == "average"))
+        yield _measure(ask.of, calendar.name(when), each, asked if alike else Format())
+
+
+def _period(ask: Node, working: Working, scope: Scope) -> str:
+    return calendar.name(working.fiscal(ask.when) if isinstance(ask, At) else scope.when)
+
+
+def _measure(
+    node: Node, period: str, quantity: Quantity, asked: Format
+) -> tuple[str, FigureRequest]:
+    name = f"{capitalised(subject(node))}, {period}"
+    return f"The {period} {subject(node)}", figure_request(name, quantity, asked)
+
+
+def _contents(filing: Filing) -> str:
+    kinds = dict.fromkeys(statement.kind.replace("_", " ") for statement in filing.statements)
+    return (
+        f"{filing.document} has statements ({', '.join(kinds)}) of "
+        f"{filing.entity or 'an unnamed company'} for {', '.join(calendar.reported([filing]))}."
+    )

@@ -1,0 +1,170 @@
+"""From an item and a period to signed cells, keeping note of what was used and passed over."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial, reduce
+from operator import add
+
+from tieout.figures.request import SetAsideRequest
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.evidence import Cell, Reading, differ, most_authoritative, readings
+from tieout.finance.analyst.quantity import DIMENSIONS, Quantity
+from tieout.finance.analyst.rows import charges_are_positive, item_rows, labelled_rows
+from tieout.finance.filing import Filing
+from tieout.finance.question import UnansweredError
+from tieout.finance.question.syntax import Term, When
+from tieout.finance.question.tokens import ROW
+from tieout.finance.vocabulary import Item, vocabulary
+from tieout.finance.vocabulary.words import plain
+
+_PRIMARY = ("income", "balance", "cash_flow", "comprehensive_income")
+
+
+class NotPrintedError(UnansweredError):
+    """No row gives the item for the period, so a derivation may be tried."""
+
+
+@dataclass
+class Lookup:
+    filings: Sequence[Filing]
+    sources: frozenset[str]
+    """The statements that the question says to work from."""
+    notes: list[str] = field(default_factory=list)
+    set_aside: list[SetAsideRequest] = field(default_factory=list)
+    names: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def item(self, item: Item, when: When, basis: str | None, source: str | None) -> Quantity:
+        title = f"{'adjusted ' * (basis == 'adjusted')}{item.title} for {calendar.name(when)}"
+        kinds: Sequence[str] = [kind for kind in item.statements if kind == source] or sorted(
+            item.statements, key=lambda kind: kind not in self.sources
+        )
+        find = partial(item_rows, item, adjusted=basis == "adjusted")
+        if basis == "adjusted":
+            kinds = ["reconciliation"]
+        found = next((r for kind in kinds if (r := readings(self.filings, kind, find, when))), [])
+        found += readings(self.filings, "restatement", find, when)
+        found = _on_basis(found, basis)
+        if not found:
+            raise self._not_printed(title, item.title)
+        best = most_authoritative(title, found)
+        self._note_authority(item, when, basis, best, found)
+        if len(best) > 1:
+            rows = " and ".join(cell.description for cell in best)
+            self.notes.append(f"{item.title[0].upper()}{item.title[1:]} is the sum of {rows}.")
+        stem = item.key if basis is None else f"{item.key}_{basis}"
+        return reduce(add, (_signed(self._input(stem, when, cell), item.sign) for cell in best))
+
+    def row(self, term: Term, when: When, basis: str | None) -> Quantity:
+        """A row that is asked for by its own label."""
+        label = term.key.removeprefix(ROW)
+        title = f"“{term.words}” for {calendar.name(when)}"
+        movements = term.source == "cash_flow" or self.sources == {"cash_flow"}
+        find = partial(labelled_rows, label, movements=movements)
+        by_kind = {kind: readings(self.filings, kind, find, when) for kind in _PRIMARY}
+        wanted = {term.source} if term.source else {k for k in self.sources if by_kind[k]}
+        found = [each for kind in wanted or _PRIMARY for each in by_kind[kind]]
+        if not term.source:
+            for kind in ("restatement", "reconciliation"):
+                found += readings(self.filings, kind, find, when)
+        if not (found := _on_basis(found, basis)):
+            raise self._not_printed(title, label)
+        [cell] = best = most_authoritative(title, found)
+        self._note_superseded(best, found)
+        if "total" in term.traits and not cell.line.parts:
+            _refuse_part(label, cell)
+        outflow = cell.statement.kind != "balance" and re.fullmatch(
+            vocabulary().rows["spent"], cell.line.label.lower()
+        )
+        stem = "_".join(re.findall("[a-z]+", label)[:4]) or "row"
+        one_way = all(float(amount.value) <= 0 for amount in cell.line.amounts if amount)
+        return _signed(self._input(stem, when, cell), "spent" if outflow and one_way else "printed")
+
+    def _input(self, stem: str, when: When, cell: Cell) -> Quantity:
+        if cell.amount.unit not in DIMENSIONS:
+            raise UnansweredError(f"{cell.description} is not an amount of money or shares.")
+        place = (cell.filing.document, cell.amount.cell)
+        if place not in self.names:
+            stems = (stem, *(f"{stem}_{letter}" for letter in "bcdefghijklmnopqrstuvwxyz"))
+            free = (f"{each}_{calendar.suffix(when)}" for each in stems)
+            self.names[place] = next(name for name in free if name not in self.names.values())
+        name = self.names[place]
+        if not cell.statement.foots and cell.statement.kind in _PRIMARY:
+            self.notes.append("A statement used here was not found to foot; check its rows.")
+        return Quantity(name, float(cell.value), DIMENSIONS[cell.amount.unit], {name: cell})
+
+    def _note_authority(
+        self, item: Item, when: When, basis: str | None, best: Reading, found: Sequence[Reading]
+    ) -> None:
+        if self._note_superseded(best, found):
+            ground = "as restated" if best[0].basis == "restated" else "from the later filing"
+            self.notes.append(f"{calendar.name(when)} {item.title} is {ground}.")
+        if basis != "adjusted":
+            find = partial(item_rows, item, adjusted=True)
+            for reading in readings(self.filings, "reconciliation", find, when):
+                reason = "An adjusted figure. The question does not ask for one."
+                self.set_aside += [cell.set_aside(reason) for cell in reading]
+
+    def _note_superseded(self, best: Reading, found: Sequence[Reading]) -> bool:
+        reason = (
+            "Superseded by the restated figure."
+            if best[0].basis == "restated"
+            else "Superseded by the comparative figure in a later filing."
+        )
+        superseded = [cell for other in found if differ(best, other) for cell in other]
+        self.set_aside += [cell.set_aside(reason) for cell in superseded]
+        return bool(superseded)
+
+    def _not_printed(self, title: str, words: str) -> NotPrintedError:
+        labels = {
+            plain(line.label): line.label
+            for filing in self.filings
+            for statement in filing.statements
+            for line in statement.lines
+        }
+        near = [f"“{labels[each]}”" for each in get_close_matches(plain(words), labels, cutoff=0.6)]
+        return NotPrintedError(
+            f"The statements in the files do not give {title}.",
+            [f"The nearest rows are {', '.join(near)}."] if near else [],
+        )
+
+
+def _on_basis(found: Sequence[Reading], basis: str | None) -> list[Reading]:
+    if basis == "restated":
+        return [reading for reading in found if reading[0].basis == "restated"]
+    if basis != "original":
+        return list(found)
+    if marked := [reading for reading in found if reading[0].basis == "original"]:
+        return marked
+    # A comparative may have been revised without saying so; only a period's own filing is original.
+    return [
+        reading
+        for reading in found
+        if reading[0].basis == "reported"
+        and calendar.latest([reading[0].filing]).year == reading[0].period.year
+    ]
+
+
+def _refuse_part(label: str, cell: Cell) -> None:
+    others = [line.label for line in cell.statement.lines if label in plain(line.label)]
+    if len(others) > 1:
+        raise UnansweredError(
+            f"No row gives the total of {label}.", [f"There is a row “{each}”." for each in others]
+        )
+
+
+def _signed(quantity: Quantity, sign: str) -> Quantity:
+    """Make what is spent positive, however it is printed, without hiding a credit."""
+    [cell] = quantity.inputs.values()
+    if sign == "spent":
+        return quantity.absolute() if quantity.estimate < 0 else quantity
+    if sign == "printed" or cell.statement.kind == "cash_flow":
+        return quantity
+    positive = charges_are_positive(cell.statement, cell.row)
+    if positive is None:
+        signs = {float(each.value) > 0 for each in cell.line.amounts if each and float(each.value)}
+        if len(signs) > 1 or re.search(vocabulary().rows["credit"], cell.line.label.lower()):
+            raise UnansweredError(f"It is not clear whether {cell.description} is an expense.")
+        positive = signs != {False}
+    return quantity if positive else quantity.negated()

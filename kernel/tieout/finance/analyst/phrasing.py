@@ -1,0 +1,91 @@
+"""Putting figures into words."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any, assert_never
+
+from tieout.finance.question.syntax import (
+    Arithmetic,
+    At,
+    Earlier,
+    Node,
+    Number,
+    OnBasis,
+    Over,
+    Share,
+    Term,
+)
+from tieout.finance.vocabulary import vocabulary
+
+_OPERATORS = {"+": "plus", "-": "less", "*": "times", "/": "divided by"}
+_SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
+_UNITS = {
+    "percent": "%",
+    "points": " percentage points",
+    "days": " days",
+    "shares": " shares",
+    "money_per_share": " per share",
+}
+_TRENDS = {
+    "average": "average {}",
+    "sum": "sum of {}",
+    "change": "change in {}",
+    "yearly_change": "change in {}",
+    "decrease": "decrease in {}",
+    "growth": "growth in {}",
+    "cagr": "compound annual growth in {}",
+}
+
+
+def subject(node: Node) -> str:
+    """What a tree measures, in words that hold no amount."""
+    match node:
+        case Number():
+            return "the number given"
+        case Term():
+            entry = vocabulary().entry(node.key)
+            paid = getattr(entry, "paid", None) if node.traits & {"paid", "cash"} else None
+            entry = vocabulary().entry(paid) if paid else entry
+            return entry.title if entry else without_amounts(node.words)
+        case Arithmetic():
+            left, right = (_operand(side) for side in (node.left, node.right))
+            return f"{left} {_OPERATORS[node.operator]} {right}"
+        case Share(part, None):
+            return f"{_operand(part)} margin"
+        case Share():
+            return f"{_operand(node.part)} as a percentage of {_operand(node.whole or node.part)}"
+        case At():
+            return subject(node.of)
+        case Earlier():
+            return f"{'opening' if node.opening else 'prior-year'} {subject(node.of)}"
+        case OnBasis():
+            return f"{node.basis} {subject(node.of)}"
+        case Over():
+            return _TRENDS[node.trend].format(subject(node.of))
+        case _:
+            assert_never(node)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def without_amounts(text: str) -> str:
+    """A label fit for an answer, where every amount must be one that was verified."""
+    return " ".join(word for word in text.split() if not any(map(str.isdigit, word)))
+
+
+def answer(leads: Sequence[str], results: Sequence[Mapping[str, Any]], notes: Sequence[str]) -> str:
+    """One sentence for each figure that the host computed, and then the conventions followed."""
+    told = (f"{lead} was {_amount(result)}." for lead, result in zip(leads, results, strict=True))
+    return " ".join([*told, *notes])
+
+
+def _operand(node: Node) -> str:
+    return f"({subject(node)})" if isinstance(node, Arithmetic) else subject(node)
+
+
+def _amount(result: Mapping[str, Any]) -> str:
+    money = result["unit"] in ("money", "money_per_share") and result["currency"]
+    number = f"{Decimal(result['value']):,f}{_SCALES.get(result['scale'], '')}"
+    return f"{result['currency'] + ' ' if money else ''}{number}{_UNITS.get(result['unit'], '')}"

@@ -1,0 +1,133 @@
+"""The unit, scale and decimal places of a figure, and the request that asks the host for it."""
+
+import math
+from collections.abc import Sequence
+from typing import cast
+
+from tieout.figures.request import FigureRequest
+from tieout.finance.analyst.evidence import Cell, printed_places
+from tieout.finance.analyst.quantity import DIMENSIONS, RATIO, Quantity
+from tieout.finance.question import UnansweredError
+from tieout.finance.question.syntax import Format
+from tieout.ledger.figure import Bridge, FigureUnit
+
+_UNITS = {dimension: unit for unit, dimension in DIMENSIONS.items()}
+_SCALED = ("money", "shares")
+_NAMED_SCALES = (0, 3, 6, 9, 12)
+_MOST_PLACES = 12
+
+
+def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureRequest:
+    if not quantity.inputs:
+        raise UnansweredError("The question names no line item or metric to work out.")
+    cells = list(quantity.inputs.values())
+    unit = _unit(quantity, asked)
+    _check_currency(cells, asked)
+    if unit in ("percent", "points"):
+        quantity *= Quantity.number(100)
+    if asked.scale and unit not in _SCALED:
+        raise UnansweredError(f"{name} is not an amount, so it cannot be given in that scale.")
+    scale = _scale(cells, asked) if unit in _SCALED else 0
+    bridges, explaining = _bridges(quantity)
+    return FigureRequest(
+        name=name[:300],
+        formula=quantity.formula,
+        inputs={key: cell.request() for key, cell in {**quantity.inputs, **explaining}.items()},
+        unit=cast(FigureUnit, unit),
+        scale=scale,
+        places=_places(quantity, unit, scale) if asked.places is None else asked.places,
+        bridges=bridges,
+    )
+
+
+def _unit(quantity: Quantity, asked: Format) -> str:
+    natural = _UNITS.get(quantity.dimension)
+    if natural is None:
+        raise UnansweredError(f"{quantity.formula} is not an amount, a ratio or a number of days.")
+    if quantity.dimension != RATIO:
+        if asked.unit in (None, natural) or (asked.unit == "quotient" and natural == "days"):
+            return natural
+    elif asked.unit in (None, "quotient"):
+        return quantity.shown_as or "ratio"
+    elif asked.unit == "ratio":
+        return "ratio"
+    elif asked.unit != "days":
+        return "points" if quantity.shown_as == "points" else "percent"
+    wanted = {"quotient": "ratio"}.get(asked.unit or "", asked.unit)
+    raise UnansweredError(
+        f"The question asks for the answer as {wanted}, but {quantity.formula} is in "
+        f"{natural.replace('_', ' ')}. Say what it is to be divided by."
+    )
+
+
+def _check_currency(cells: Sequence[Cell], asked: Format) -> None:
+    printed = {cell.statement.currency for cell in cells} - {None}
+    if len(printed) > 1:
+        raise UnansweredError("The figures needed are in different currencies.")
+    if asked.currency and printed and printed != {asked.currency}:
+        raise UnansweredError(
+            f"The question asks for {asked.currency}, and the statements are in {printed.pop()}."
+        )
+
+
+def _scale(cells: Sequence[Cell], asked: Format) -> int:
+    if asked.scale is not None:
+        return asked.scale
+    own = max(cell.amount.scale for cell in cells)
+    # English has no word for ten thousands.
+    return min(scale for scale in _NAMED_SCALES if scale >= own)
+
+
+def _places(quantity: Quantity, unit: str, scale: int) -> int:
+    """Enough to lose no printed digit of an amount, and to leave three digits of a ratio."""
+    value = abs(quantity.estimate) / 10**scale
+    if unit in (*_SCALED, "money_per_share"):
+        cells = quantity.inputs.values()
+        places = max(0, *(printed_places(cell) + scale - cell.amount.scale for cell in cells))
+        if "/" not in quantity.formula and "*" not in quantity.formula:
+            return min(places, _MOST_PLACES)
+        places = max(places, 2)
+    else:
+        places = max(2, 2 - math.floor(math.log10(value))) if value > 1e-9 else 2
+    # 5.449 shown as 5.45 would mislead a reader who rounds it again.
+    while (shown := f"{value:.{places}f}").rstrip("0").endswith("5") and float(
+        shown
+    ) > value + 1e-9:
+        places += 1
+    return min(places, _MOST_PLACES)
+
+
+def _bridges(quantity: Quantity) -> tuple[tuple[Bridge, ...], dict[str, Cell]]:
+    """For each adjusted input, the reconciliation that leads from it to the reported figure."""
+    bridges: list[Bridge] = []
+    explaining: dict[str, Cell] = {}
+    for name, cell in quantity.inputs.items():
+        if cell.basis == "adjusted":
+            equation, cells = _reconciliation(name, cell)
+            note = f"As reconciled in {cell.filing.document}."
+            bridges.append(Bridge(kind="basis", note=note, equation=equation))
+            explaining |= cells
+    return tuple(bridges), explaining
+
+
+def _reconciliation(name: str, adjusted: Cell) -> tuple[str, dict[str, Cell]]:
+    """The run of adjustments beside the adjusted row, up to the reported row that ends it."""
+    lines = adjusted.statement.lines
+    for step in (1, -1):
+        cells: dict[str, Cell] = {}
+        for row in range(adjusted.row + step, len(lines) if step > 0 else -1, step):
+            if (amount := lines[row].amounts[adjusted.column]) is None:
+                continue
+            cell = Cell(adjusted.filing, adjusted.statement, row, adjusted.column, amount)
+            if cell.basis == "adjustment":
+                cells[f"step{len(cells) + 1}_to_{name}"] = cell
+                continue
+            start, end = (adjusted, cell) if step > 0 else (cell, adjusted)
+            if cells and start.value + sum(each.value for each in cells.values()) == end.value:
+                reported = f"reported_for_{name}"
+                first, last = (name, reported) if step > 0 else (reported, name)
+                return f"{' + '.join([first, *cells])} = {last}", {**cells, reported: cell}
+            break
+    raise UnansweredError(
+        f"The files do not reconcile {adjusted.description} to a reported figure."
+    )

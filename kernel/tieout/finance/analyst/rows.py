@@ -1,0 +1,189 @@
+"""Finding the lines of one statement that an item, or a printed label, stands for."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from tieout.finance.filing import Line, Statement
+from tieout.finance.question import UnansweredError
+from tieout.finance.vocabulary import Item, vocabulary
+from tieout.finance.vocabulary.words import plain
+
+_MOST_PARTS = 10
+
+
+def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> list[int]:
+    """The indexes of the lines that add up to the item; none if it is not printed."""
+    lines = statement.lines
+    usable = [
+        index
+        for index, line in enumerate(lines)
+        if any(amount and amount.unit == item.unit for amount in line.amounts)
+        and line.basis != "adjustment"
+        and (line.basis == "adjusted") == adjusted
+    ]
+    allowed = [i for i in usable if not (item.never and re.search(item.never, _path(lines[i])))]
+    whole = _whole(item, statement, allowed)
+    if whole is None:
+        return _pieces(item, statement, allowed)
+    related = {whole, *parts_of(statement, whole)}
+    rivals = [
+        index
+        for index in _matching(item.rivals, lines, usable)
+        if index not in related
+        and any(amount and float(amount.value) for amount in lines[index].amounts)
+        and not _is_accounted_for(item, statement, whole, index)
+    ]
+    if not rivals:
+        return [whole]
+    pieces = _pieces(item, statement, allowed)
+    if {whole, *rivals} <= set(pieces):
+        return pieces
+    raise _ambiguous(item.title, statement, [whole, *rivals])
+
+
+def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[int]:
+    """The line with this label. `movements` admits the change in a balance of that name."""
+    found = [
+        index
+        for index, line in enumerate(statement.lines)
+        if plain(line.label) == label
+        and any(line.amounts)
+        and (movements or not _is_movement(statement, line))
+    ]
+    return [_the_one(f"“{label}”", statement, found)] if found else []
+
+
+def parts_of(statement: Statement, index: int) -> set[int]:
+    """Every line that goes into a subtotal, at any depth."""
+    found: set[int] = set()
+    waiting = list(statement.lines[index].parts)
+    while waiting:
+        if (part := waiting.pop()) not in found:
+            found.add(part)
+            waiting += statement.lines[part].parts
+    return found
+
+
+def charges_are_positive(statement: Statement, index: int) -> bool | None:
+    """Whether this line prints an expense as positive, going by the sums that it enters."""
+    sign = 1
+    for total in range(index + 1, len(statement.lines)):
+        if index in statement.lines[total].parts:
+            sign *= _sign_in(statement, index, total)
+            if re.search(vocabulary().rows["profit"], plain(statement.lines[total].label)):
+                return sign < 0 if sign else None
+            index = total
+    return None
+
+
+def describe(statement: Statement, index: int) -> str:
+    line = statement.lines[index]
+    heading = line.section[-1].rstrip(":") if line.section else ""
+    if not line.label:
+        return f"the total under “{heading}”"
+    twins = sum(other.label == line.label for other in statement.lines) > 1
+    return f"“{line.label}” under “{heading}”" if twins and heading else f"“{line.label}”"
+
+
+def _label(line: Line) -> str:
+    label = plain(line.label)
+    return re.sub(r"^(adjusted|non gaap) ", "", label) if line.basis == "adjusted" else label
+
+
+def _path(line: Line) -> str:
+    return " > ".join([*map(plain, line.section), _label(line)])
+
+
+def _matching(pattern: str | None, lines: Sequence[Line], among: Iterable[int]) -> list[int]:
+    if pattern is None:
+        return []
+    match = re.compile(pattern).fullmatch
+    return [index for index in among if any(map(match, _readings(lines[index], ">" in pattern)))]
+
+
+def _readings(line: Line, with_headings: bool) -> list[str]:
+    label = _label(line)
+    if not with_headings:
+        return [label]
+    return [f"{plain(heading)} > {label}" for heading in line.section] + [label]
+
+
+def _whole(item: Item, statement: Statement, allowed: Sequence[int]) -> int | None:
+    lines = statement.lines
+    totals = [
+        index
+        for index in (allowed if item.heading else ())
+        if _label(lines[index]) in ("", "total")
+        and lines[index].parts
+        and lines[index].section
+        and re.fullmatch(item.heading or "", plain(lines[index].section[-1]))
+    ]
+    for pattern in item.labels:
+        if found := _matching(pattern, lines, allowed):
+            # A row may bear the item's name and still be only one part of an unlabelled total.
+            over = [total for total in totals if found[0] in parts_of(statement, total)]
+            return over[-1] if over else _the_one(item.title, statement, found)
+    return totals[-1] if totals else None
+
+
+def _pieces(item: Item, statement: Statement, allowed: Sequence[int]) -> list[int]:
+    found = _matching(item.pieces, statement.lines, allowed)
+    within = {part for index in found for part in parts_of(statement, index)}
+    pieces = [index for index in found if index not in within and statement.lines[index].label]
+    if item.needs and not all(_matching(need, statement.lines, pieces) for need in item.needs):
+        return []
+    return pieces
+
+
+def _is_accounted_for(item: Item, statement: Statement, whole: int, rival: int) -> bool:
+    """Whether the chosen row settles the matter: by saying so, or as the sum of its rival."""
+    line, other = statement.lines[whole], statement.lines[rival]
+    settled = item.settled and re.search(item.settled, _label(line))
+    return bool(settled) or _values(line) == _values(other)
+
+
+def _the_one(title: str, statement: Statement, found: Sequence[int]) -> int:
+    if len({_values(statement.lines[index]) for index in found}) > 1:
+        raise _ambiguous(title, statement, found)
+    return found[0]
+
+
+def _values(line: Line) -> tuple[str | None, ...]:
+    return tuple(amount and amount.value for amount in line.amounts)
+
+
+def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> UnansweredError:
+    rows = [describe(statement, index) for index in sorted(found)]
+    return UnansweredError(
+        f"More than one row bears on {title}: {'; '.join(rows)}. "
+        "Name the row by its label, or define the figure in the question.",
+        [f"{statement.title} prints {row}." for row in rows],
+    )
+
+
+def _is_movement(statement: Statement, line: Line) -> bool:
+    patterns = vocabulary().rows
+    return statement.kind == "cash_flow" and bool(
+        re.search(patterns["movement"], " ".join(map(plain, line.section)))
+        or re.fullmatch(patterns["balance"], plain(line.label))
+    )
+
+
+def _sign_in(statement: Statement, part: int, total: int) -> int:
+    """+1 if the total adds the part, -1 if it subtracts it, and 0 if the numbers do not say."""
+    parts = statement.lines[total].parts
+    if len(parts) > _MOST_PARTS:
+        return 0
+    rows = [[float(v or 0) for v in _values(statement.lines[i])] for i in (*parts, total)]
+    columns = list(zip(*rows, strict=True))
+    fits = {
+        signs[parts.index(part)]
+        for signs in product((1, -1), repeat=len(parts))
+        if all(
+            abs(sum(sign * value for sign, value in zip(signs, column, strict=False)) - column[-1])
+            <= len(parts) / 2
+            for column in columns
+        )
+    }
+    return fits.pop() if len(fits) == 1 else 0

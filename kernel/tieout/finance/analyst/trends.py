@@ -1,0 +1,41 @@
+"""Averages, sums, changes and growth over periods."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+from tieout.finance.analyst.quantity import Quantity
+from tieout.finance.question import UnansweredError
+from tieout.finance.question.syntax import Trend, When
+
+
+def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[When]) -> Quantity:
+    first, last = values[0], values[-1]
+    match trend:
+        case "average":
+            return reduce(add, values) / Quantity.number(len(values))
+        case "sum":
+            if first.is_balance or not first.dimension.money:
+                raise UnansweredError("Balances and ratios cannot be added up over years.")
+            return reduce(add, values)
+        case "change" | "yearly_change":
+            return last - first
+        case "decrease":
+            return first - last
+        case "growth":
+            _check_base(first)
+            return ((last - first) / first).showing("percent")
+        case "cagr":
+            _check_base(first)
+            years = periods[-1].year - periods[0].year
+            if last.estimate <= 0 or periods[0].quarter != periods[-1].quarter:
+                raise UnansweredError("Compound growth needs positive values, whole years apart.")
+            multiple = (last / first).root(years) if years > 1 else last / first
+            return (multiple - Quantity.number(1)).showing("percent")
+
+
+def _check_base(first: Quantity) -> None:
+    if first.shown_as:
+        raise UnansweredError("Growth in a percentage is ambiguous. Ask for its change in points.")
+    if first.estimate <= 0:
+        raise UnansweredError(f"Growth has no meaning from {first.formula}, which is not positive.")

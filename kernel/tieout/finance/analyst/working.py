@@ -1,0 +1,285 @@
+"""Turning a question's tree into a formula over cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.lookup import Lookup, NotPrintedError
+from tieout.finance.analyst.quantity import DAYS, RATIO, Quantity
+from tieout.finance.analyst.trends import over_periods
+from tieout.finance.filing import Filing
+from tieout.finance.question import Question, UnansweredError, read_formula
+from tieout.finance.question.naming import COINED
+from tieout.finance.question.syntax import (
+    Arithmetic,
+    At,
+    Earlier,
+    Node,
+    Number,
+    OnBasis,
+    Over,
+    Share,
+    Term,
+    When,
+    walk,
+)
+from tieout.finance.vocabulary import Item, Metric, vocabulary
+
+_DAYS_IN_YEAR = ("360", "365", "366")
+_MOST_TERMS = 400
+_REVENUE = Term("revenue", "revenue")
+
+
+@dataclass(frozen=True)
+class Scope:
+    when: When
+    basis: str | None = None
+    within: tuple[str, ...] = ()
+    """The question's definitions that are being expanded."""
+    built_in: tuple[str, ...] = ()
+    """The vocabulary's definitions that are being expanded."""
+    averaged: bool = False
+
+
+class Working:
+    """Builds the formulas for one question, and checks that all it said was taken up."""
+
+    def __init__(self, question: Question, filings: Sequence[Filing]) -> None:
+        self._question = question
+        self._filings = filings
+        self._used: set[tuple[str, bool]] = set()
+        self._terms = 0
+        self.lookup = Lookup(filings, question.sources)
+
+    def build(self, node: Node, scope: Scope) -> Quantity:
+        match node:
+            case Number():
+                return _number(node)
+            case Term():
+                return self._term(node, scope)
+            case Arithmetic():
+                return self._arithmetic(node, scope)
+            case Share():
+                return self._share(node, scope)
+            case At():
+                return self.build(node.of, replace(scope, when=self.fiscal(node.when)))
+            case Earlier():
+                return self._earlier(node, scope)
+            case OnBasis():
+                return self._on_basis(node, scope)
+            case Over():
+                return self._over(node, scope)
+            case _:
+                assert_never(node)
+
+    def fiscal(self, when: When) -> When:
+        return calendar.fiscal(when, self._filings)
+
+    def periods(self, over: Over, scope: Scope) -> list[When]:
+        named = [self.fiscal(when) for when in over.periods]
+        periods = calendar.periods_of(over, named, scope.when)
+        if len(periods) > 1:
+            return periods
+        [last] = periods
+        balance = self.build(over.of, replace(scope, when=last, averaged=True)).is_balance
+        if over.trend in ("sum", "cagr") or (over.trend == "average" and not balance):
+            raise UnansweredError(f"The question does not say which years the {over.trend} spans.")
+        from_opening = balance and over.trend in ("average", "change", "decrease")
+        return [calendar.opening(last) if from_opening else calendar.year_before(last), last]
+
+    def check_all_used(self) -> None:
+        keys = {key for key, _ in self._used}
+        for key in self._question.definitions.keys() - keys:
+            words = entry.title if (entry := vocabulary().entry(key)) else key.partition(":")[2]
+            raise UnansweredError(f"The question defines “{words}”, but does not ask for it.")
+        for ingredient in self._question.ingredients:
+            term, averaged = _ingredient(ingredient)
+            wanted = {(term.key, averaged)} if averaged is not None else set()
+            if term.key not in keys or not wanted <= self._used:
+                raise UnansweredError(
+                    f"It is not clear how “{term.words}” is to be used. Give the formula."
+                )
+
+    def _term(self, term: Term, scope: Scope) -> Quantity:
+        self._terms += 1
+        if self._terms > _MOST_TERMS:
+            raise UnansweredError(f"The formula would have more than {_MOST_TERMS} terms.")
+        term = self._as_instructed(term, scope)
+        self._used.add((term.key, scope.averaged))
+        entry = vocabulary().entry(term.key)
+        if term.key in self._question.definitions and term.key not in scope.within:
+            return self._defined(term, entry, scope)
+        if isinstance(entry, Metric):
+            return self._metric(term, entry, scope)
+        if isinstance(entry, Item):
+            return self._item(term, entry, scope)
+        if term.key.startswith(COINED):
+            raise UnansweredError(f"The question does not say what “{term.words}” is.")
+        return self.lookup.row(term, scope.when, scope.basis)
+
+    def _as_instructed(self, term: Term, scope: Scope) -> Term:
+        """The term, or the variant or source of it that the question says to use."""
+        for ingredient in self._question.ingredients:
+            wanted, _ = _ingredient(ingredient)
+            entry = vocabulary().entry(wanted.key)
+            variant = entry and entry.variant_of == term.key and wanted.key not in scope.built_in
+            if variant or wanted.key == term.key:
+                return replace(wanted, source=wanted.source or term.source)
+        return term
+
+    def _defined(self, term: Term, entry: Item | Metric | None, scope: Scope) -> Quantity:
+        meaning = self._question.definitions[term.key]
+        years = [self.fiscal(when).year for when in _periods(meaning)]
+        if years and max(years) != scope.when.year:
+            raise UnansweredError(
+                f"The definition of “{term.words}” is for FY{max(years)}, "
+                f"and the question needs it for FY{scope.when.year}."
+            )
+        quantity = self.build(meaning, replace(scope, within=(*scope.within, term.key)))
+        percent = entry.percent == "always" if isinstance(entry, Metric) else "margin" in term.key
+        return quantity.showing("percent") if percent and quantity.dimension == RATIO else quantity
+
+    def _metric(self, term: Term, metric: Metric, scope: Scope) -> Quantity:
+        if metric.amount and (self._question.format.scale is not None or term.key in scope.within):
+            return self._term(Term(metric.amount, term.words), scope)
+        formula = read_formula(metric.formula)
+        quantity = self.build(formula, replace(scope, built_in=(*scope.built_in, metric.key)))
+        mixed = len({cell.period.months is None for cell in quantity.inputs.values()}) > 1
+        if mixed and scope.when.months != 12:
+            raise UnansweredError(f"The {metric.title} is defined only for a whole year.")
+        if any(isinstance(node, Over) for node in walk(formula)):
+            if "closing" in term.traits:
+                raise UnansweredError(
+                    f"The {metric.title} averages two year-ends. Give the formula to use one."
+                )
+            if any(averaged for _, averaged in self._used):
+                self.lookup.notes.append("Balances are the average of two year-ends.")
+        return quantity if metric.percent == "never" else quantity.showing("percent")
+
+    def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
+        if item.paid and (term.traits & {"paid", "cash"} or term.source == "cash_flow"):
+            item = vocabulary().items[item.paid]
+        if "cash" in term.traits and item.statements[0] != "cash_flow":
+            raise UnansweredError(f"The statements do not give {item.title} in cash.")
+        # A cash flow statement prints the movement in a balance under the balance's own name.
+        from_cash_flow = term.source == "cash_flow" or self._question.sources == {"cash_flow"}
+        if from_cash_flow and "balance" in item.statements and item.key != "cash":
+            raise UnansweredError(
+                f"“{term.words}” is a balance, which the cash flow statement does not give."
+            )
+        try:
+            return self.lookup.item(item, scope.when, scope.basis, term.source)
+        except NotPrintedError as absent:
+            return self._derived(item, scope, absent)
+
+    def _derived(self, item: Item, scope: Scope, absent: NotPrintedError) -> Quantity:
+        if item.key not in scope.built_in:
+            inner = replace(scope, built_in=(*scope.built_in, item.key))
+            for formula in item.otherwise:
+                node = read_formula(formula)
+                try:
+                    quantity = self.build(node, inner)
+                except NotPrintedError:
+                    continue
+                if not isinstance(node, Term):
+                    self.lookup.notes.append(f"No row gives {item.title}; it is {formula}.")
+                return quantity
+        raise absent
+
+    def _arithmetic(self, node: Arithmetic, scope: Scope) -> Quantity:
+        hundred = Number("100")
+        if node.operator == "*" and hundred in (node.left, node.right):
+            quantity = self.build(node.right if node.left == hundred else node.left, scope)
+            if quantity.dimension != RATIO:
+                raise UnansweredError("Only a ratio can be made a percentage. Put `* 100` last.")
+            return quantity.showing(quantity.shown_as or "percent")
+        left = self.build(node.left, scope)
+        right = self.build(node.right, _for_divisor(scope) if node.operator == "/" else scope)
+        if node.operator != "*" and left.dimension != right.dimension:
+            left = self._as_amount(node.left, scope) or left
+            right = self._as_amount(node.right, scope) or right
+        return left.combine(node.operator, right)
+
+    def _as_amount(self, node: Node, scope: Scope) -> Quantity | None:
+        """ "Gross margin" beside an amount is itself an amount."""
+        while isinstance(node, At):
+            node, scope = node.of, replace(scope, when=self.fiscal(node.when))
+        metric = vocabulary().metrics.get(node.key) if isinstance(node, Term) else None
+        if metric is None or metric.amount is None:
+            return None
+        return self._term(Term(metric.amount, metric.title), scope)
+
+    def _share(self, node: Share, scope: Scope) -> Quantity:
+        part = self.build(node.part, scope)
+        if part.dimension == RATIO and node.whole is None:
+            return part.showing("percent")
+        whole = self.build(node.whole or _REVENUE, _for_divisor(scope))
+        share = (self._as_amount(node.part, scope) or part) / whole
+        if share.dimension != RATIO:
+            raise UnansweredError(f"{share.formula} is not a percentage.")
+        return share.showing("percent")
+
+    def _earlier(self, node: Earlier, scope: Scope) -> Quantity:
+        when = calendar.opening(scope.when) if node.opening else calendar.year_before(scope.when)
+        quantity = self.build(node.of, replace(scope, when=when))
+        if node.opening and not quantity.is_balance:
+            raise UnansweredError("Only a balance has a value at the start of a period.")
+        return quantity
+
+    def _on_basis(self, node: OnBasis, scope: Scope) -> Quantity:
+        quantity = self.build(node.of, replace(scope, basis=node.basis))
+        unmarked = all(cell.basis == "reported" for cell in quantity.inputs.values())
+        if unmarked and node.basis != "original":
+            raise UnansweredError(f"The files give no {node.basis} figure for this.")
+        return quantity
+
+    def _over(self, node: Over, scope: Scope) -> Quantity:
+        if node.trend == "average" and not node.periods and self._year_end_wanted(node.of):
+            return self.build(node.of, scope)
+        periods = self.periods(node, scope)
+        inner = replace(scope, averaged=node.trend == "average")
+        values = [self.build(node.of, replace(inner, when=when)) for when in periods]
+        if len({when.months for when in periods}) > 1 and not values[0].is_balance:
+            raise UnansweredError("The periods compared are of different lengths.")
+        return over_periods(node.trend, values, periods)
+
+    def _year_end_wanted(self, node: Node) -> bool:
+        told = (_ingredient(each) for each in self._question.ingredients)
+        return isinstance(node, Term) and any(
+            term.key == node.key and averaged is False for term, averaged in told
+        )
+
+
+def _for_divisor(scope: Scope) -> Scope:
+    """An adjusted or restated ratio is so by its numerator. Its base is the best there is."""
+    return scope if scope.basis == "original" else replace(scope, basis=None)
+
+
+def _number(number: Number) -> Quantity:
+    if number.percent:
+        return Quantity.number(number.text) / Quantity.number(100)
+    return Quantity.number(number.text, DAYS if number.text in _DAYS_IN_YEAR else RATIO)
+
+
+def _ingredient(node: Node) -> tuple[Term, bool | None]:
+    """The term to be used, and whether it is to be averaged, if the question says."""
+    if isinstance(node, Term):
+        return node, False if "closing" in node.traits else None
+    if (
+        isinstance(node, Over)
+        and isinstance(node.of, Term)
+        and node == Over("average", node.of, (), True)
+    ):
+        return node.of, True
+    words = " ".join(each.words for each in walk(node) if isinstance(each, Term))
+    raise UnansweredError(f"It is not clear how “{words}” is to be used. Give the formula.")
+
+
+def _periods(node: Node) -> list[When]:
+    return [
+        when
+        for each in walk(node)
+        if isinstance(each, At | Over)
+        for when in ((each.when,) if isinstance(each, At) else each.periods)
+    ]

@@ -1,0 +1,63 @@
+"""Telling whether some words name a company."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tieout.finance.vocabulary import vocabulary
+
+_PIECE = re.compile(r"[^\W_]+")
+_POSSESSIVE = re.compile(r"['’]s\b")
+
+
+@dataclass(frozen=True)
+class Company:
+    name: str
+    spellings: frozenset[str]
+    """Its name and each leading part of it, with no spaces or punctuation."""
+    initials: frozenset[str]
+
+    @classmethod
+    def called(cls, name: str, aliases: Iterable[str] = ()) -> "Company":
+        names = [words for each in (name, *aliases) if (words := _core(each))]
+        spellings = {spelling for words in names for spelling in _spellings(words)}
+        initials = {short for words in names for short in _initials(words)}
+        return cls(name, frozenset(spellings), frozenset(initials))
+
+    def is_named(self, text: str) -> bool:
+        squashed = "".join(_core(text))
+        capitals = text[:1].isupper()
+        if squashed in self.spellings:
+            return capitals or len(squashed) > 3 or not squashed.isalpha()
+        return capitals and squashed in self.initials
+
+
+def same_company(one: str, other: str) -> bool:
+    return "".join(_core(one)) == "".join(_core(other))
+
+
+def _core(name: str) -> list[str]:
+    """A name's words, without "the", "and" or a legal form."""
+    words = _PIECE.findall(_POSSESSIVE.sub("", name.lower()))
+    while len(words) > 1 and words[-1] in vocabulary().company["forms"]:
+        words.pop()
+    inner = [word for word in words[1:-1] if word != "and"]
+    return [word for word in (*words[:1], *inner, *words[1:][-1:]) if word != "the"]
+
+
+def _spellings(words: Sequence[str]) -> Iterable[str]:
+    whole = "".join(words)
+    yield from (whole, whole + "s")
+    if len(words) == 1 and len(whole) > 6:
+        yield whole.removesuffix("co")
+    for count in range(1, len(words)):
+        leading = "".join(words[:count])
+        if len(leading) > 1 and leading not in vocabulary().company["common"]:
+            yield leading
+
+
+def _initials(words: Sequence[str]) -> Iterable[str]:
+    if len(words) > 1:
+        yield "".join(word[0] for word in words)
+    if len(words) == 2:
+        yield from (f"{words[0][0]}n{words[1][0]}", words[0][:2] + words[1][:2])

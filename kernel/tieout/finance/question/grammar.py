@@ -1,0 +1,195 @@
+"""The grammar of a measure.
+
+    measure  = chain | function chain | "what percent of" operand operand
+    chain    = operand (operator operand)*
+    operand  = modifier* (term | number | "(" measure ")") modifier*
+    modifier = period | years | trend | margin | basis | earlier | trait | statement
+
+Modifiers come in any order. Those at the two ends of a chain written in words apply to all of it,
+so "three-year average capex as a % of revenue" averages the percentage.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from tieout.finance.question.modifiers import MODIFIERS, SCOPED, modified
+from tieout.finance.question.syntax import Arithmetic, Node, Number, Operator, Share, Term
+from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood
+
+_ATOMS = (Kind.TERM, Kind.NUMBER, Kind.OPEN)
+_CARRIERS = ("cash", "cash flow", "cash flows")
+
+
+@dataclass
+class _Operand:
+    before: list[Token]
+    atom: Node
+    after: list[Token]
+
+    def node(self) -> Node:
+        return modified(self.atom, [*self.before, *self.after])
+
+
+def parse_measure(tokens: Sequence[Token]) -> Node:
+    tokens = _with_plain_operators(_without_carrier(tokens))
+    runs: list[list[Token]] = [[]]
+    operators: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        stop = closing(tokens, index) + 1 if token.kind is Kind.OPEN else index + 1
+        if token.kind in (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE):
+            operators.append(token)
+            runs.append([])
+        else:
+            runs[-1] += tokens[index:stop]
+        index = stop
+    if not all(has(run, *_ATOMS) for run in runs):
+        raise not_understood(tokens, ": a line item or metric is missing")
+    operands = [_operand(run) for run in runs]
+    outer = _lift_outer_modifiers(operands, operators)
+    return modified(_fold([operand.node() for operand in operands], operators), outer)
+
+
+def _without_carrier(tokens: Sequence[Token]) -> list[Token]:
+    """In "how much cash went on dividends", cash says only that a payment is meant."""
+    terms = [index for index, token in enumerate(tokens) if token.kind is Kind.TERM]
+    if len(terms) == 2 and tokens[terms[0]].text.lower() in _CARRIERS:
+        between = tokens[terms[0] + 1 : terms[1]]
+        if all(
+            token.kind in MODIFIERS or token.means(Kind.LINK, "is", "from") for token in between
+        ):
+            paid = Token(Kind.TRAIT, "cash", tokens[terms[0]].text)
+            return [*tokens[: terms[0]], paid, *tokens[terms[0] + 1 :]]
+    return list(tokens)
+
+
+def _with_plain_operators(tokens: Sequence[Token]) -> list[Token]:
+    """Rewrite "the sum of A and B", "A to B" and the like with an operator between operands."""
+    plain: list[Token] = []
+    functions = {token.value for token in tokens if token.kind is Kind.FUNCTION}
+    atoms = _atoms(tokens)
+    inside = {at for start, stop in atoms for at in range(start, stop)}
+    if len(atoms) == 2 and has(tokens[: atoms[0][0]], Kind.SHARE):
+        return _with_plain_operators(_part_first(tokens, atoms))
+    joined = False
+    for index, token in enumerate(tokens):
+        between = bool(atoms) and atoms[0][0] < index < atoms[-1][0]
+        operator = _operator(token, functions) if between else None
+        if index in inside:
+            plain.append(token)
+            joined = False
+        elif operator and not joined and not _dates_something(tokens, index):
+            plain.append(Token(Kind.OPERATOR, operator, token.text))
+            joined = True
+        elif token.kind is Kind.FUNCTION and len(atoms) == 1 and token.value != "/":
+            plain.append(Token(Kind.TREND, "sum" if token.value == "+" else "change", token.text))
+        elif token.kind not in (Kind.LINK, Kind.PAUSE, Kind.FUNCTION, Kind.ASK, Kind.USING):
+            plain.append(token)
+            joined |= token.kind in (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE)
+    return plain
+
+
+def _atoms(tokens: Sequence[Token]) -> list[tuple[int, int]]:
+    """Where each operand's term, number or bracket starts and stops."""
+    atoms: list[tuple[int, int]] = []
+    for index, token in enumerate(tokens):
+        if token.kind in _ATOMS and (not atoms or index >= atoms[-1][1]):
+            atoms.append(
+                (index, (closing(tokens, index) if token.kind is Kind.OPEN else index) + 1)
+            )
+    return atoms
+
+
+def _part_first(tokens: Sequence[Token], atoms: Sequence[tuple[int, int]]) -> list[Token]:
+    """Turn "what percent of B was A" into "A as a percent of B"."""
+    share = next(index for index, token in enumerate(tokens) if token.kind is Kind.SHARE)
+    stop = atoms[0][1]
+    while stop < atoms[1][0] and tokens[stop].kind is Kind.PERIOD:
+        stop += 1
+    return [*tokens[:share], *tokens[stop:], *tokens[share:stop]]
+
+
+def _operator(token: Token, functions: set[str]) -> str | None:
+    if token.means(Kind.LINK, "to"):
+        return "to"
+    if token.means(Kind.LINK, "over"):
+        return "/"
+    if token.means(Kind.LINK, "and") or (token.value == "," and "+" in functions):
+        chosen = functions - {"/"}
+        return chosen.pop() if len(chosen) == 1 else None
+    return None
+
+
+def _dates_something(tokens: Sequence[Token], index: int) -> bool:
+    """Whether this is the "over" of "over FY2019 to FY2021", or a comma before an "and"."""
+    after = tokens[index + 1]
+    return after.kind is Kind.YEARS or len(after.periods) > 1 or after.means(Kind.LINK, "and")
+
+
+def _operand(run: Sequence[Token]) -> _Operand:
+    atoms = _atoms(run)
+    start, stop = atoms[0]
+    before, after = list(run[:start]), list(run[stop:])
+    if len(atoms) > 1 or not all(token.kind in MODIFIERS for token in (*before, *after)):
+        raise not_understood(run, " as one figure")
+    first = run[start]
+    if first.kind is Kind.OPEN:
+        return _Operand(before, parse_measure(run[start + 1 : stop - 1]), after)
+    if first.kind is Kind.NUMBER:
+        return _Operand(before, Number(first.value.rstrip("%"), first.value.endswith("%")), after)
+    beside = [*before, *after]
+    sources = {t.value for t in beside if t.kind is Kind.STATEMENT and t.value != "any"}
+    traits = frozenset(token.value for token in beside if token.kind is Kind.TRAIT)
+    source = sources.pop() if len(sources) == 1 else None
+    return _Operand(before, Term(first.value, first.text, source, traits), after)
+
+
+def _lift_outer_modifiers(operands: list[_Operand], operators: Sequence[Token]) -> list[Token]:
+    """Take from the end operands the modifiers that belong to the whole chain."""
+    if not operators:
+        return []
+    first, last = operands[0], operands[-1]
+    inner = [
+        *(token for operand in operands[:-1] for token in operand.after),
+        *(token for operand in operands[1:] for token in operand.before),
+    ]
+    outer = [token for token in (*first.before, *last.after) if token.kind in SCOPED]
+    in_words = not any(op.kind is Kind.SYMBOL or op.value in ("*", "/") for op in operators)
+    spanned = has(outer, Kind.YEARS) or any(len(token.periods) > 1 for token in outer)
+    own = [Kind.BASIS, Kind.EARLIER]
+    if not spanned and any(token.means(Kind.TREND, "average") for token in first.before):
+        own.append(Kind.TREND)
+    if has(inner, *SCOPED) or not (in_words or has(outer, Kind.YEARS)):
+        return []
+    lifted = [token for token in outer if token.kind not in own]
+    first.before = [token for token in first.before if token not in lifted]
+    last.after = [token for token in last.after if token not in lifted]
+    return lifted
+
+
+def _fold(nodes: Sequence[Node], operators: Sequence[Token]) -> Node:
+    """Split at the operator that binds least, and of those the last."""
+    if not operators:
+        return nodes[0]
+    # "A less B divided by C" divides the difference, but "1 less A divided by B" does not.
+    loose = not any(
+        operator.value in ("+", "-") and isinstance(node, Number)
+        for node, operator in zip(nodes, operators, strict=False)
+    )
+    at = min(reversed(range(len(operators))), key=lambda i: _binding(operators[i], loose))
+    left = _fold(nodes[: at + 1], operators[:at])
+    right = _fold(nodes[at + 1 :], operators[at + 1 :])
+    if operators[at].kind is Kind.SHARE:
+        return Share(left, right)
+    sign = "/" if operators[at].value == "to" else operators[at].value
+    return Arithmetic(cast(Operator, sign), left, right)
+
+
+def _binding(operator: Token, loose: bool) -> int:
+    if operator.kind is Kind.SHARE:
+        return 0
+    if operator.value in ("+", "-"):
+        return 2
+    return 1 if loose and operator.kind is Kind.OPERATOR else 3

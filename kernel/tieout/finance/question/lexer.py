@@ -1,0 +1,190 @@
+"""From text to tokens. At each word the longest known phrase wins."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from tieout.finance.question.company import Company
+from tieout.finance.question.periods import COUNTS, join_periods, period_at, years_at
+from tieout.finance.question.tokens import ROW, Kind, Token
+from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.words import HYPHEN, phrase, plain, scan
+
+Phrases = Mapping[tuple[str, ...], tuple[str, str]]
+
+_PUNCTUATION = {
+    **dict.fromkeys("+-*/", Kind.SYMBOL),
+    **dict.fromkeys(",:", Kind.PAUSE),
+    **dict.fromkeys(".?;", Kind.STOP),
+    "(": Kind.OPEN,
+    ")": Kind.CLOSE,
+    HYPHEN: Kind.SYMBOL,
+    "'s": Kind.GLUE,
+}
+_OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_LONGEST_NAME = 10
+
+
+def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()) -> list[Token]:
+    """Tokens for all of the text. `labels` are the rows that the filings print."""
+    tokens = list(_Lexer(text, companies, _printed(labels)).tokens())
+    return _subtractions(join_periods(_quantities(_former_names(tokens))))
+
+
+class _Lexer:
+    def __init__(self, text: str, companies: Sequence[Company], printed: Phrases) -> None:
+        self._text = text
+        self._spans = scan(text)
+        self._words = [word.text for word in self._spans]
+        self._companies = companies
+        self._lexicons = [(vocabulary().phrases, _known_prefixes()), (printed, _prefixes(printed))]
+
+    def tokens(self) -> Iterator[Token]:
+        start = 0
+        while start < len(self._words):
+            stop, token = max(self._readings(start), key=lambda reading: reading[0])
+            yield replace(token, text=self._source(start, stop))
+            start = stop
+
+    def _source(self, start: int, stop: int) -> str:
+        return self._text[self._spans[start].start : self._spans[stop - 1].stop]
+
+    def _readings(self, start: int) -> Iterator[tuple[int, Token]]:
+        """Each way to read on from `start`. Of two that are as long, the earlier is meant."""
+        word = self._words[start]
+        if word in _PUNCTUATION:
+            yield start + 1, Token(_PUNCTUATION[word], word, "")
+            return
+        if period := period_at(self._words, start):
+            yield period[0], Token(Kind.PERIOD, "", "", (period[1],))
+        if years := years_at(self._words, start):
+            yield years[0], Token(Kind.YEARS, str(years[1]), "")
+        known, printed = (list(self._phrases(start, *lexicon)) for lexicon in self._lexicons)
+        yield from (each for each in known if each[1].kind in (Kind.TERM, Kind.GLUE))
+        yield from self._names(start)
+        yield from known
+        yield from printed
+        if _NUMBER.fullmatch(word) or word in COUNTS:
+            yield start + 1, Token(Kind.NUMBER, str(COUNTS.get(word, word)), "")
+        yield start + 1, Token(Kind.UNKNOWN, word, "")
+
+    def _phrases(
+        self, start: int, phrases: Phrases, prefixes: frozenset[tuple[str, ...]]
+    ) -> Iterator[tuple[int, Token]]:
+        words: tuple[str, ...] = ()
+        depth, punctuated = 0, False
+        for index in range(start, len(self._words)):
+            word = self._words[index]
+            depth += (word == "(") - (word == ")")
+            if word in _OPTIONAL:
+                punctuated |= word not in (HYPHEN, "'s")
+            else:
+                words += (word,)
+            if depth < 0 or words not in prefixes:
+                return
+            if depth == 0 and words in phrases and (word not in _OPTIONAL or word == ")"):
+                kind, value = phrases[words]
+                if kind == Kind.TERM or not punctuated:
+                    yield index + 1, Token(Kind(kind), value, "")
+
+    def _names(self, start: int) -> Iterator[tuple[int, Token]]:
+        for stop in range(start + 1, min(start + _LONGEST_NAME, len(self._words)) + 1):
+            last = self._words[stop - 1]
+            if last in ("(", ")", "?", ":", ";"):
+                return
+            if not last[0].isalnum() or last == "the":
+                continue
+            for company in self._companies:
+                if company.is_named(self._source(start, stop)):
+                    abbreviated = last in vocabulary().company["forms"]
+                    dotted = abbreviated and self._continues_after_dot(stop)
+                    yield stop + dotted, Token(Kind.COMPANY, company.name, "")
+
+    def _continues_after_dot(self, index: int) -> bool:
+        """Whether the word at `index` is the dot of "Inc." in the middle of a sentence."""
+        if self._words[index : index + 1] != ["."] or index + 1 == len(self._words):
+            return False
+        following = self._source(index + 1, index + 2)
+        return not following.istitle() or period_at(self._words, index + 1) is not None
+
+
+def _prefixes(phrases: Phrases) -> frozenset[tuple[str, ...]]:
+    return frozenset(words[: end + 1] for words in phrases for end in range(len(words)))
+
+
+@cache
+def _known_prefixes() -> frozenset[tuple[str, ...]]:
+    return _prefixes(vocabulary().phrases)
+
+
+def _printed(labels: Iterable[str]) -> Phrases:
+    """Labels as terms, but for those that would hide a meaning which the grammar gives."""
+    known = vocabulary().phrases
+    printed: dict[tuple[str, ...], tuple[str, str]] = {}
+    for label in labels:
+        bare = tuple(plain(label).split())
+        trend = known.get(bare[:1], ("",))[0] == Kind.TREND and bare[1:2] == ("in",)
+        if bare and not (trend and bare[2:] in known):
+            meaning = (Kind.TERM.value, ROW + " ".join(bare))
+            printed[bare] = printed[phrase(label)] = meaning
+    return printed
+
+
+def _former_names(tokens: Sequence[Token]) -> list[Token]:
+    """In "A (formerly B)", a filing under either name vouches for the other."""
+    named = list(tokens)
+    for index, token in enumerate(tokens):
+        if token.kind is Kind.RENAMED:
+            both = [*_name_from(tokens, index, -1), index, *_name_from(tokens, index, +1)]
+            known = [tokens[at].value for at in both if tokens[at].kind is Kind.COMPANY]
+            for at in both if known else ():
+                named[at] = Token(Kind.COMPANY, known[0], tokens[at].text)
+    return named
+
+
+def _name_from(tokens: Sequence[Token], index: int, step: int) -> list[int]:
+    name: list[int] = []
+    for at in range(index + step, len(tokens) if step > 0 else -1, step):
+        token = tokens[at]
+        proper = token.kind in (Kind.UNKNOWN, Kind.ASIDE) and token.text[0].isupper()
+        if proper or token.kind is Kind.COMPANY:
+            name.append(at)
+        elif name or (token.kind not in (Kind.OPEN, Kind.PAUSE) and token.value != "'s"):
+            break
+    return name
+
+
+def _quantities(tokens: Sequence[Token]) -> list[Token]:
+    """Join a number to the word that says what it counts: "two decimals", "21%", "365 days"."""
+    joined: list[Token] = []
+    for token in tokens:
+        if token.means(Kind.PLACES, "count") and joined and joined[-1].value == HYPHEN:
+            joined.pop()
+        number = joined[-1] if joined and joined[-1].kind is Kind.NUMBER else None
+        if number is None:
+            joined.append(token)
+        elif token.means(Kind.PLACES, "count") and number.value.isdigit():
+            joined[-1] = Token(Kind.PLACES, number.value, f"{number.text} {token.text}")
+        elif token.means(Kind.UNIT, "percent"):
+            joined[-1] = Token(Kind.NUMBER, f"{number.value}%", number.text + token.text)
+        elif token.kind is Kind.SCALE:
+            joined[-1] = Token(Kind.QUALIFIER, "amount", f"{number.text} {token.text}")
+        else:
+            joined.append(token)
+    return joined
+
+
+def _subtractions(tokens: Sequence[Token]) -> list[Token]:
+    """A hyphen is a minus sign between two operands, and otherwise only joins words."""
+    operands = (Kind.TERM, Kind.NUMBER)
+    kept: list[Token] = []
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        if token.value != HYPHEN:
+            kept.append(token)
+        elif (before and before.kind in (*operands, Kind.CLOSE, Kind.OPEN)) and (
+            after and after.kind in (*operands, Kind.OPEN, Kind.PERIOD)
+        ):
+            kept.append(replace(token, value="-"))
+    return kept

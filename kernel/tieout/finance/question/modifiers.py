@@ -1,0 +1,60 @@
+"""Applying the words around a measure (period, trend, margin, basis) in the order they mean."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from tieout.finance.question.syntax import At, Earlier, Node, OnBasis, Over, Share, Trend
+from tieout.finance.question.tokens import Kind, Token, has, not_understood
+
+SCOPED = (Kind.PERIOD, Kind.YEARS, Kind.TREND, Kind.MARGIN, Kind.BASIS, Kind.EARLIER)
+MODIFIERS = (*SCOPED, Kind.TRAIT, Kind.STATEMENT)
+
+# Two trend words that are one idea, as in "year-over-year growth".
+_BLENDS = {
+    frozenset({"yearly_change", "change"}): "yearly_change",
+    frozenset({"yearly_change", "growth"}): "growth",
+    frozenset({"yearly_change", "decrease"}): "decrease",
+    frozenset({"change", "growth"}): "growth",
+    frozenset({"cagr", "growth"}): "cagr",
+}
+
+
+def modified(node: Node, modifiers: Sequence[Token]) -> Node:
+    if has(modifiers, Kind.MARGIN):
+        node = Share(node)
+    if basis := _only(modifiers, Kind.BASIS):
+        node = OnBasis(node, basis.value)
+    dates = [token for token in modifiers if token.kind is Kind.PERIOD]
+    periods = tuple(
+        sorted({p for t in dates for p in t.periods}, key=lambda p: (p.year, p.quarter))
+    )
+    years = _only(modifiers, Kind.YEARS)
+    earlier = _only(modifiers, Kind.EARLIER)
+    trend = _trend([token for token in modifiers if token.kind is Kind.TREND])
+    if trend is None:
+        if years or len(periods) > 1:
+            raise not_understood(
+                [*dates, *([years] if years else [])],
+                " here: ask for one period, or for an average, a sum, a change or growth",
+            )
+        node = Earlier(node, earlier.value == "opening") if earlier else node
+        return At(node, periods[0]) if periods else node
+    # "Growth over the prior year" says no more than "growth".
+    if earlier and (earlier.value == "opening" or trend in ("average", "sum") or not periods):
+        raise not_understood([earlier], " here")
+    listed = not any(token.value == "range" for token in dates)
+    return Over(trend, node, periods, listed, int(years.value) if years else None)
+
+
+def _only(modifiers: Sequence[Token], kind: Kind) -> Token | None:
+    found = {token.value: token for token in modifiers if token.kind is kind}
+    if len(found) > 1:
+        raise not_understood(list(found.values()), " together")
+    return next(iter(found.values()), None)
+
+
+def _trend(tokens: Sequence[Token]) -> Trend | None:
+    named = frozenset(token.value for token in tokens)
+    if len(named) > 1 and named not in _BLENDS:
+        raise not_understood(tokens, " together")
+    return cast(Trend | None, _BLENDS.get(named) or next(iter(named), None))

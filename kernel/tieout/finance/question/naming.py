@@ -1,0 +1,81 @@
+"""Names that a question coins for itself, as in "cash cushion is defined as ..."."""
+
+from collections.abc import Iterator, Sequence
+
+from tieout.finance.question.tokens import Kind, Token, has
+
+COINED = "coined:"
+"""Begins the key of a term that only the question defines."""
+
+_BOUNDS = (
+    *(Kind.STOP, Kind.PAUSE, Kind.OPEN, Kind.CLOSE, Kind.PERIOD, Kind.COMPANY),
+    *(Kind.ASK, Kind.WHERE, Kind.DEFINE, Kind.DEFINED, Kind.USING),
+)
+_SILENT = (Kind.GLUE, Kind.FUNCTION, Kind.TRAIT, Kind.UNIT, Kind.INSTRUCTION)
+
+
+def with_coined_names(tokens: Sequence[Token]) -> list[Token]:
+    """Make one term of each name that the question defines, wherever it is used."""
+    named = list(tokens)
+    for head in sorted(_heads(tokens), key=len, reverse=True):
+        lone_term = len(head) == 1 and head[0].kind is Kind.TERM
+        if head and not lone_term and not has(head, Kind.QUALIFIER):
+            key = COINED + " ".join(token.value or token.kind for token in head)
+            named = _renamed(named, head, key)
+            named = _renamed(named, _spelt_out(named, key), key)
+    return named
+
+
+def _heads(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    for index, token in enumerate(tokens):
+        if token.kind is Kind.DEFINED:
+            stop = index
+            while stop and tokens[stop - 1].kind in (Kind.PAUSE, Kind.OPEN):
+                stop -= 1
+            start = _run_start(tokens, stop)
+            head = _significant(tokens[start:stop])
+            own_sentence = start == 0 or tokens[start - 1].kind in (Kind.STOP, Kind.WHERE)
+            # Within the ask, words beside a known term may narrow it and not rename it.
+            if own_sentence or not has(head, Kind.TERM, Kind.TREND):
+                yield head
+        elif token.means(Kind.LINK, "as"):
+            start = _run_start(tokens, index)
+            if start and tokens[start - 1].kind is Kind.DEFINE:
+                yield _significant(tokens[start:index])
+
+
+def _run_start(tokens: Sequence[Token], stop: int) -> int:
+    start = stop
+    while start and tokens[start - 1].kind not in _BOUNDS:
+        if tokens[start - 1].means(Kind.LINK, "is", "and", "as"):
+            break
+        start -= 1
+    return start
+
+
+def _significant(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if token.kind not in _SILENT]
+
+
+def _spelt_out(tokens: Sequence[Token], key: str) -> list[Token]:
+    """The words before "(ABC)" whose initials it gives, where ABC is the coined name."""
+    for index in range(2, len(tokens)):
+        if tokens[index].value == key and tokens[index - 1].kind is Kind.OPEN:
+            for start in range(_run_start(tokens, index - 1), index - 1):
+                words = " ".join(token.text for token in tokens[start : index - 1]).split()
+                if "".join(word[0] for word in words).lower() == tokens[index].text.lower():
+                    return _significant(tokens[start : index - 1])
+    return []
+
+
+def _renamed(tokens: Sequence[Token], head: Sequence[Token], key: str) -> list[Token]:
+    wanted = [(token.kind, token.value) for token in head]
+    renamed: list[Token] = []
+    for token in tokens:
+        renamed.append(token)
+        places = [at for at, each in enumerate(renamed) if each.kind not in _SILENT]
+        places = places[-len(wanted) :]
+        if wanted and [(renamed[at].kind, renamed[at].value) for at in places] == wanted:
+            text = " ".join(each.text for each in renamed[places[0] :])
+            renamed[places[0] :] = [Token(Kind.TERM, key, text)]
+    return renamed

@@ -1,0 +1,233 @@
+"""Reading a whole question: one ask, and the definitions and instructions that go with it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import accumulate
+
+from tieout.finance.question.company import Company
+from tieout.finance.question.framing import read_format, without_framing
+from tieout.finance.question.grammar import parse_measure
+from tieout.finance.question.lexer import lex
+from tieout.finance.question.naming import with_coined_names
+from tieout.finance.question.syntax import Node, Question, UnansweredError, When
+from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood, quoted, split
+
+MAX_LENGTH = 2000
+MAX_NESTING = 8
+MAX_OPERANDS = 60
+
+_OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE)
+_OPERANDS = (Kind.TERM, Kind.NUMBER)
+
+
+def read_question(
+    text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()
+) -> Question:
+    """Account for every word of a question, or raise `UnansweredError` quoting those left over."""
+    if len(text) > MAX_LENGTH:
+        raise UnansweredError(f"The question is longer than {MAX_LENGTH:,} characters.")
+    tokens = lex(text, companies, labels)
+    _check_size(tokens)
+    tokens, dated = _without_document_dates(with_coined_names(tokens))
+    named = frozenset(token.value for token in tokens if token.kind is Kind.COMPANY)
+    reader = _Reader()
+    for sentence in split(tokens, Kind.STOP):
+        sentence = [replace(t, kind=Kind.PAUSE) if t.kind is Kind.STOP else t for t in sentence]
+        for clause in split(without_framing(sentence, company_named=bool(named)), Kind.WHERE):
+            reader.read(clause)
+    ask = reader.ask()
+    periods = {when for token in ask for when in token.periods} or reader.periods or dated
+    return Question(
+        ask=parse_measure(ask),
+        when=_default_period(periods, ask),
+        definitions=reader.definitions,
+        ingredients=tuple(reader.ingredients),
+        sources=frozenset(t.value for t in tokens if t.kind is Kind.STATEMENT) - {"any"},
+        companies=named,
+        format=read_format(tokens),
+    )
+
+
+@cache
+def read_formula(text: str) -> Node:
+    """A definition from the vocabulary."""
+    return parse_measure([token for token in lex(text) if token.kind is not Kind.GLUE])
+
+
+@dataclass
+class _Reader:
+    """Sorts clauses into the ask, definitions and ingredients."""
+
+    asks: list[list[Token]] = field(default_factory=list)
+    stray: list[Token] = field(default_factory=list)
+    definitions: dict[str, Node] = field(default_factory=dict)
+    ingredients: list[Node] = field(default_factory=list)
+    periods: set[When] = field(default_factory=set)
+
+    def read(self, clause: Sequence[Token]) -> None:
+        clause = self._without_glosses(clause)
+        at = self._hinge(clause)
+        head, body = clause[:at], clause[at + 1 :]
+        if not has(head, *_OPERANDS):
+            self.stray += [token for token in head if token.kind is not Kind.DEFINE]
+        elif not body or not self._only_names(head):
+            self.asks.append([token for token in head if token.kind is not Kind.DEFINE])
+        if body:
+            self._explain(head, clause[at], body)
+
+    def ask(self) -> list[Token]:
+        if not self.asks:
+            raise UnansweredError("The question names no line item or metric to work out.")
+        if len(self.asks) > 1:
+            asked = " and ".join(quoted(ask) for ask in self.asks)
+            raise UnansweredError(f"The question asks for {asked}. Ask for one figure at a time.")
+        return [*self.asks[0], *self.stray]
+
+    def _hinge(self, clause: Sequence[Token]) -> int:
+        """The index of the word after which a clause turns to explaining, or else its length."""
+        for index, token in enumerate(clause):
+            head, body = clause[:index], clause[index + 1 :]
+            if not has(body, Kind.TERM):
+                break
+            if token.kind is Kind.DEFINED:
+                return index
+            if token.kind is Kind.USING and (self.asks or has(head, Kind.TERM)):
+                return index
+            subject = sum(each.kind is Kind.TERM for each in head) == 1 or self.asks
+            joins = token.means(Kind.LINK, "as", "is") or token.means(Kind.PAUSE, ":")
+            if joins and subject and not has(head, *_OPERATORS) and _is_formula(head, body):
+                return index
+        return len(clause)
+
+    def _only_names(self, head: Sequence[Token]) -> bool:
+        """Whether the words before an explanation just name what is explained."""
+        if self.asks:
+            return not has(head, *_OPERATORS, Kind.TREND)
+        return not has(head, Kind.ASK, Kind.PERIOD)
+
+    def _explain(self, head: Sequence[Token], hinge: Token, body: Sequence[Token]) -> None:
+        terms = [token for token in head if token.kind is Kind.TERM]
+        terms = terms or [token for ask in self.asks for token in ask if token.kind is Kind.TERM]
+        body, rest = _up_to_next_clause(body)
+        if hinge.kind is Kind.USING and not _calculates(body):
+            self._use(body)
+        elif len(terms) == 1:
+            self._define(terms[0], body)
+        else:
+            raise not_understood([hinge, *body], ": it is not clear what it defines")
+        if rest:
+            self.read(rest)
+
+    def _define(self, term: Token, body: Sequence[Token]) -> None:
+        meaning = parse_measure([token for token in body if token.kind is not Kind.DEFINED])
+        if self.definitions.setdefault(term.value, meaning) != meaning:
+            raise UnansweredError(f"The question defines {quoted([term])} in two ways.")
+        if latest := max((w for t in body for w in t.periods), key=lambda w: w.year, default=None):
+            self.periods.add(latest)
+
+    def _use(self, body: Sequence[Token]) -> None:
+        listed = [replace(t, kind=Kind.PAUSE) if t.means(Kind.LINK, "and") else t for t in body]
+        for run in split(listed, Kind.PAUSE):
+            if has(run, *_OPERANDS):
+                self.ingredients.append(parse_measure(run))
+            else:
+                self.stray += [token for token in run if token.kind is not Kind.STATEMENT]
+
+    def _without_glosses(self, tokens: Sequence[Token]) -> list[Token]:
+        """Read the brackets that explain a term, and leave those that group."""
+        kept: list[Token] = []
+        subject: Token | None = None
+        index = 0
+        while index < len(tokens):
+            token = tokens[index]
+            if token.kind is Kind.OPEN:
+                stop = closing(tokens, index)
+                inside = self._without_glosses(tokens[index + 1 : stop])
+                if not has(inside, *_OPERANDS):
+                    kept += [each for each in inside if each.kind is not Kind.PAUSE]
+                elif subject:
+                    kept += self._gloss(subject, inside)
+                else:
+                    kept += [token, *inside, tokens[stop]]
+                index = stop
+            else:
+                kept.append(token)
+                if token.kind is Kind.TERM:
+                    subject = token
+                elif _awaits_operand(token):
+                    subject = None
+            index += 1
+        return kept
+
+    def _gloss(self, subject: Token, inside: Sequence[Token]) -> list[Token]:
+        """Take in a bracket after a term. What is returned modifies the term."""
+        if _calculates(inside) or has(inside, Kind.DEFINED):
+            start = next((i + 1 for i, t in enumerate(inside) if t.kind is Kind.DEFINED), 0)
+            self._define(subject, inside[start:])
+        elif all(token.value == subject.value for token in inside if token.kind in _OPERANDS):
+            return [token for token in inside if token.kind not in (Kind.TERM, Kind.PAUSE)]
+        else:
+            self._use(inside)
+        return []
+
+
+def _awaits_operand(token: Token) -> bool:
+    return (
+        token.kind in (*_OPERATORS, Kind.DEFINED, Kind.USING)
+        or token.means(Kind.LINK, "as", "is", "to", "over", "and")
+        or token.means(Kind.PAUSE, ":")
+    )
+
+
+def _calculates(tokens: Sequence[Token]) -> bool:
+    joined = has(tokens, Kind.FUNCTION) or any(t.means(Kind.LINK, "over", "to") for t in tokens)
+    return has(tokens, *_OPERATORS) or (joined and sum(t.kind in _OPERANDS for t in tokens) > 1)
+
+
+def _is_formula(head: Sequence[Token], body: Sequence[Token]) -> bool:
+    return has(head, Kind.DEFINE) or _calculates(body)
+
+
+def _up_to_next_clause(body: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+    """Part an explanation from an ask, or another definition, that follows in its sentence."""
+    for index in range(1, len(body)):
+        token, rest = body[index], body[index + 1 :]
+        if not has(body[:index], Kind.TERM) or not has(rest, Kind.TERM):
+            continue
+        if token.kind in (Kind.ASK, Kind.DEFINE, Kind.USING):
+            return body[:index], body[index:]
+        if token.kind is Kind.PAUSE or token.means(Kind.LINK, "and"):
+            following = [each for each in rest if each.kind not in (Kind.TRAIT, Kind.FUNCTION)]
+            hinge = following[1] if following[0].kind is Kind.TERM and following[1:] else token
+            if hinge.kind is Kind.DEFINED or hinge.means(Kind.LINK, "is", "as"):
+                return body[:index], [Token(Kind.DEFINE, "", token.text), *rest]
+    return body, []
+
+
+def _check_size(tokens: Sequence[Token]) -> None:
+    depths = accumulate((t.kind is Kind.OPEN) - (t.kind is Kind.CLOSE) for t in tokens)
+    if max(depths, default=0) > MAX_NESTING:
+        raise UnansweredError(f"The question nests brackets more than {MAX_NESTING} deep.")
+    if sum(token.kind in _OPERANDS for token in tokens) > MAX_OPERANDS:
+        raise UnansweredError(f"The question has more than {MAX_OPERANDS} terms and numbers.")
+
+
+def _without_document_dates(tokens: Sequence[Token]) -> tuple[list[Token], set[When]]:
+    """In "the FY2021 10-K" the year dates the document, and the ask only if nothing else does."""
+    kept: list[Token] = []
+    dated: set[When] = set()
+    for token in tokens:
+        if token.kind is Kind.STATEMENT and kept and len(kept[-1].periods) == 1:
+            dated.update(kept.pop().periods)
+        kept.append(token)
+    return kept, dated
+
+
+def _default_period(periods: set[When], ask: Sequence[Token]) -> When | None:
+    """The latest period named. Operands dated apart leave none for an undated one to take."""
+    dated_apart = sum(token.kind is Kind.PERIOD for token in ask) > 1 and len(periods) > 1
+    if dated_apart and sum(token.kind is Kind.TERM for token in ask) > len(periods):
+        if sum(t.kind is Kind.TERM for t in ask) > sum(t.kind is Kind.PERIOD for t in ask):
+            raise not_understood(ask, ": it is not clear which period each item is of")
+    return max(periods, key=lambda when: (when.year, when.quarter), default=None)

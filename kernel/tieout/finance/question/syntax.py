@@ -1,0 +1,126 @@
+"""What a question means, before any filing is opened."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Trend = Literal["average", "sum", "change", "yearly_change", "decrease", "growth", "cagr"]
+Operator = Literal["+", "-", "*", "/"]
+
+
+class UnansweredError(Exception):
+    """Why a question gets no figure, and what was found instead."""
+
+    def __init__(self, missing: str, found: Sequence[str] = ()) -> None:
+        super().__init__(missing)
+        self.missing = missing
+        self.found = tuple(found)
+
+
+@dataclass(frozen=True)
+class When:
+    """A period as a question names it: by fiscal year and quarter, or by its last day."""
+
+    year: int
+    quarter: int = 4
+    months: int = 12
+    end: date | None = None
+
+
+@dataclass(frozen=True)
+class Number:
+    text: str
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Term:
+    """An item or metric of the vocabulary, a printed row, or a name that the question defines."""
+
+    key: str
+    words: str
+    source: str | None = None
+    """The kind of statement that it is to be taken from."""
+    traits: frozenset[str] = frozenset()
+    """Any of `total`, `paid`, `cash`, `held` and `closing`."""
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    operator: Operator
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True)
+class Share:
+    """One thing as a percentage of another; of revenue, if no other is named."""
+
+    part: "Node"
+    whole: "Node | None" = None
+
+
+@dataclass(frozen=True)
+class At:
+    of: "Node"
+    when: When
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The year before, or for a balance the start of the period."""
+
+    of: "Node"
+    opening: bool
+
+
+@dataclass(frozen=True)
+class OnBasis:
+    of: "Node"
+    basis: str
+
+
+@dataclass(frozen=True)
+class Over:
+    """A measure taken over several periods. What is left out is settled by the context."""
+
+    trend: Trend
+    of: "Node"
+    periods: tuple[When, ...] = ()
+    listed: bool = False
+    """The periods were named one by one, and are not the two ends of a range."""
+    years: int | None = None
+
+
+Node = Number | Term | Arithmetic | Share | At | Earlier | OnBasis | Over
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in vars(node).values():
+        if isinstance(child, Node):
+            yield from walk(child)
+
+
+@dataclass(frozen=True)
+class Format:
+    """How the answer is to be given. None means that the question does not say."""
+
+    unit: str | None = None
+    scale: int | None = None
+    currency: str | None = None
+    places: int | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    ask: Node
+    when: When | None
+    """The period of whatever has none of its own."""
+    definitions: Mapping[str, Node]
+    ingredients: tuple[Node, ...]
+    """What the question says to use, without saying how."""
+    sources: frozenset[str]
+    companies: frozenset[str]
+    format: Format

@@ -1,0 +1,104 @@
+"""Tokens: runs of a question's words, each with one meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from tieout.finance.question.syntax import UnansweredError, When
+
+ROW = "row:"
+"""Begins the key of a term that is a filing's own label."""
+
+
+class Kind(StrEnum):
+    """The kinds that the vocabulary lists are described there, in `wording.toml`."""
+
+    TERM = auto()
+    NUMBER = auto()
+    PERIOD = auto()
+    YEARS = auto()
+    COMPANY = auto()
+    STATEMENT = auto()
+
+    TREND = auto()
+    MARGIN = auto()
+    BASIS = auto()
+    EARLIER = auto()
+    TRAIT = auto()
+
+    SYMBOL = auto()
+    OPERATOR = auto()
+    SHARE = auto()
+    FUNCTION = auto()
+    LINK = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    PAUSE = auto()
+    STOP = auto()
+
+    UNIT = auto()
+    SCALE = auto()
+    CURRENCY = auto()
+    PLACES = auto()
+
+    ASK = auto()
+    USING = auto()
+    DEFINE = auto()
+    DEFINED = auto()
+    WHERE = auto()
+    PERSONA = auto()
+    RENAMED = auto()
+
+    GLUE = auto()
+    INSTRUCTION = auto()
+    ASIDE = auto()
+    NEGATION = auto()
+    QUALIFIER = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Kind
+    value: str
+    text: str
+    """As the question has it."""
+    periods: tuple[When, ...] = ()
+
+    def means(self, kind: Kind, *values: str) -> bool:
+        return self.kind is kind and self.value in values
+
+
+def quoted(tokens: Iterable[Token]) -> str:
+    return "“" + " ".join(token.text for token in tokens) + "”"
+
+
+def not_understood(tokens: Sequence[Token], why: str = "") -> UnansweredError:
+    return UnansweredError(f"The built-in analyst does not understand {quoted(tokens)}{why}.")
+
+
+def split(tokens: Iterable[Token], *kinds: Kind) -> list[list[Token]]:
+    """The runs between tokens of these kinds, leaving what is in brackets whole."""
+    runs: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.kind is Kind.OPEN) - (token.kind is Kind.CLOSE)
+        if token.kind in kinds and depth <= 0:
+            runs.append([])
+        else:
+            runs[-1].append(token)
+    return [run for run in runs if run]
+
+
+def closing(tokens: Sequence[Token], start: int) -> int:
+    """The index of the bracket that closes the one at `start`."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        depth += (tokens[index].kind is Kind.OPEN) - (tokens[index].kind is Kind.CLOSE)
+        if depth == 0:
+            return index
+    raise not_understood(tokens[start:], ": a bracket is never closed")
+
+
+def has(tokens: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in tokens)

@@ -1,0 +1,119 @@
+"""The vocabulary's entries, and their loader."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import Any, Literal
+
+from tieout.finance.filing import StatementKind
+from tieout.finance.vocabulary.words import phrase
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that statements print. Patterns are regular expressions over `plain` labels."""
+
+    key: str
+    title: str
+    statements: Sequence[StatementKind]
+    """Where it is printed, the usual place first."""
+    names: Sequence[str] = ()
+    """What people call it. `{a|b|}` offers a choice."""
+    labels: Sequence[str] = ()
+    """Patterns for the whole label, the surest first. `heading > label` also tests a heading."""
+    heading: str | None = None
+    """The heading of a section whose total it is, should that total have no label of its own."""
+    pieces: str | None = None
+    """Rows that are added up when no one row gives the whole."""
+    needs: Sequence[str] = ()
+    """Pieces without which the others are not the whole."""
+    rivals: str | None = None
+    """Rows which, unless the chosen row includes them, show that it may be only a part."""
+    settled: str | None = None
+    """Words in the chosen row's label that put it beyond its rivals."""
+    never: str | None = None
+    """Found anywhere in a row's headings or label, it rules the row out."""
+    otherwise: Sequence[str] = ()
+    """Derivations, in the grammar of questions, for a filing that does not print it."""
+    unit: Literal["money", "money_per_share", "shares"] = "money"
+    sign: Literal["printed", "spent", "charged"] = "printed"
+    """`spent` is always positive. `charged` is positive for an expense, negative for a credit."""
+    variant_of: str | None = None
+    """The item that it replaces when a question says to use it."""
+    paid: str | None = None
+    """The item meant when a question asks what was paid."""
+
+
+@dataclass(frozen=True)
+class Metric:
+    """Something worked out from items."""
+
+    key: str
+    title: str
+    formula: str
+    """In the grammar of questions."""
+    names: Sequence[str] = ()
+    percent: Literal["never", "unless_defined", "always"] = "never"
+    """Whether it is a percentage when no unit is asked."""
+    amount: str | None = None
+    """The item that the same name means when an amount is wanted."""
+    variant_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    items: Mapping[str, Item]
+    metrics: Mapping[str, Metric]
+    phrases: Mapping[tuple[str, ...], tuple[str, str]]
+    """Each known run of words, with the kind of token that it is and its value."""
+    company: Mapping[str, Sequence[str]]
+    """Word lists for telling a company's name."""
+    rows: Mapping[str, str]
+    """Patterns for rows that are asked for by their own label."""
+
+    def entry(self, key: str) -> Item | Metric | None:
+        return self.items.get(key) or self.metrics.get(key)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    items = {
+        key: Item(key, **{"statements": [kind], **fields})
+        for kind in ("income", "balance", "cash_flow")
+        for key, fields in _read(kind).items()
+    }
+    metrics = {key: Metric(key, **fields) for key, fields in _read("metrics").items()}
+    wording = _read("wording")
+    phrases: dict[tuple[str, ...], tuple[str, str]] = {}
+    for pattern, meaning in _meanings(wording["tokens"], [*items.values(), *metrics.values()]):
+        for words in _spellings(pattern):
+            if phrases.setdefault(words, meaning) != meaning:
+                raise ValueError(f"{' '.join(words)!r} is both {phrases[words]} and {meaning}.")
+    return Vocabulary(items, metrics, phrases, wording["company"], wording["rows"])
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _meanings(
+    tokens: Mapping[str, Any], entries: Sequence[Item | Metric]
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    for kind, listed in tokens.items():
+        for value, patterns in listed.items() if isinstance(listed, dict) else [("", listed)]:
+            yield from ((pattern, (kind, value)) for pattern in patterns)
+    for entry in entries:
+        yield from ((name, ("term", entry.key)) for name in (entry.title, *entry.names))
+
+
+def _spellings(pattern: str) -> Iterator[tuple[str, ...]]:
+    """Every run of words that a pattern with `{a|b|}` choices stands for."""
+    choices = [[phrase(option) for option in part.split("|")] for part in _CHOICE.split(pattern)]
+    for chosen in product(*choices):
+        yield sum(chosen, ())
