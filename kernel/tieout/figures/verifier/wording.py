@@ -1,7 +1,6 @@
 """What a heading's words say of time and basis. Spacing is ignored, since PDFs garble it."""
 
 import re
-from datetime import date
 
 from tieout.figures.verifier.page import squeeze
 from tieout.ledger.figure import Basis
@@ -11,7 +10,7 @@ _MONTH = (
     r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_YEAR = re.compile(r"(?<![\d.])((?:19|20)\d\d)(?![\d]|[,.]\d{1,3}\b)|\bFY ?'?(\d\d)\b", re.I)
+_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)|(?:FY|Q[1-4]|[1-4]Q) ?['’]?(\d\d)(?!\d)", re.I)
 _COUNTS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
     "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14,
@@ -20,16 +19,21 @@ _COUNTS = {
 }  # fmt: skip
 _COUNTED = re.compile(rf"({'|'.join(_COUNTS)}|\d\d?)(?:fiscal)?(month|week)")
 _NAMED_LENGTHS = {
+    r"threequarters|九个月|19月|前三季": 9,
+    r"twoquarters|half|^h[12]|半年|六个月|16月": 6,
     r"quarter|q[1-4]|[1-4]q|季度|三个月": 3,
-    r"half|半年|六个月|16月": 6,
-    r"九个月|19月|前三季": 9,
 }
-_BASES: dict[Basis, str] = {
-    "original": r"previously(?:reported|stated|presented)|originally(?:reported|filed|stated)"
-    r"|beforerestatement|调整前|更正前|重述前",
-    "restated": r"restated|(?:as|\()(?:revised|recast|corrected)|调整后|更正后|重述后|经重述",
-    "adjusted": r"adjusted|nongaap|nonifrs|proforma|经调整",
-    "adjustment": r"adjustment|restatement|reclassification|correction|effectof|调整|更正",
+_PERMITS: dict[Basis, str] = {
+    "original": r"reported|previous|original|asfiled|before|调整前|更正前|重述前",
+    "restated": r"restate|revis|recast|corrected|asadjusted|reclassified|调整后|更正后|重述",
+    "adjusted": r"adjusted|non(?:gaap|ifrs)|proforma|underlying|core|excluding|调整|扣除",
+    "adjustment": r"adjust|restate|reclass|correct|revis|effect|impact|reconcil|gaap|调整|更正",
+}
+_COMPELS: dict[Basis, str] = {
+    "original": r"(?:previously|originally)(?:reported|stated|filed)|调整前|更正前|重述前",
+    "restated": r"(?<!un)restated|调整后|更正后|重述后",
+    "adjusted": r"(?<!un)(?<!as)adjusted|non(?:gaap|ifrs)",
+    "adjustment": r"adjustments?$",
 }
 
 
@@ -53,22 +57,28 @@ def days(text: str) -> set[tuple[int, int]]:
     return found
 
 
-def is_named(end: date, text: str) -> bool:
-    return (end.month, end.day) in days(text)
-
-
-def months(text: str) -> int | None:
-    """The length of the period that the text names, if it names one."""
-    letters = re.sub(r"[\W_]", "", text.casefold())
+def lengths(text: str) -> set[int]:
+    """The length in months of the period that the text names. Weeks may round either way."""
+    letters = _letters(text)
     if counted := _COUNTED.search(letters):
         count = _COUNTS.get(counted[1]) or int(counted[1])
-        return count if counted[2] == "month" else round(count * 12 / 52)
-    for words, length in reversed(_NAMED_LENGTHS.items()):
+        return {count} if counted[2] == "month" else {round(count * 12 / 52), 3 * round(count / 13)}
+    for words, length in _NAMED_LENGTHS.items():
         if re.search(words, letters):
-            return length
-    return 12 if re.search(r"year(?!todate)|年度|112月", letters) else None
+            return {length}
+    return {12} if re.search(r"year(?!todate)|年度|112月", letters) else set()
 
 
-def basis(text: str) -> Basis:
-    letters = squeeze(text).casefold().replace("-", "").replace("unadjusted", "")
-    return next((name for name, words in _BASES.items() if re.search(words, letters)), "reported")
+def permits(text: str, basis: Basis) -> bool:
+    """Whether the words could describe an amount on this basis."""
+    return basis == "reported" or bool(re.search(_PERMITS[basis], _letters(text)))
+
+
+def compelled(text: str) -> Basis | None:
+    """The basis that the words leave no doubt of."""
+    letters = _letters(text)
+    return next((basis for basis, words in _COMPELS.items() if re.search(words, letters)), None)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", squeeze(text).casefold())
