@@ -17,10 +17,9 @@ _SUFFIXES: dict[FigureUnit, str] = {
 
 def display(figure: Figure) -> str:
     """Such as 24.26, 17.50%, −2.50 points or USD 8.738 billion."""
-    value = Decimal(figure.value)
-    words = (figure.currency, f"{value.copy_abs():,f}", scale_name(figure.scale))
-    sign = "−" if value < 0 else ""
-    return sign + " ".join(filter(None, words)) + _SUFFIXES.get(figure.unit, "")
+    number = f"{Decimal(figure.value):,f}".replace("-", "−")
+    words = (figure.currency, number, scale_name(figure.scale))
+    return " ".join(filter(None, words)) + _SUFFIXES.get(figure.unit, "")
 
 
 def scale_name(scale: int) -> str:

@@ -75,7 +75,7 @@ _UNITS: dict[Kind, str] = {
     "percent": r"%|per[ ]?cent|pct",
     "money_per_share": r"(?:per|a|/)[ ]?(?:basic[ ]|diluted[ ]|common[ ])?share|/股",
     "shares": r"shares|股",
-    "times": r"times|fold|x|×(?![ ]?[\d(])|倍",
+    "times": r"times|fold|x|(?<=\d)×(?![ ]?[\d(])|倍",
     "days": r"days?|天",
     "periods": r"(?:fiscal[ ])?(?:years?|quarters?|months?|weeks?|periods?)",
 }
@@ -89,7 +89,7 @@ def _either(words: list[str]) -> str:
 _CODE = rf"{_CODES.replace(' ', '|')}|RMB"
 _SIGNS = _either([word for word in _CURRENCIES if re.search(r"[$€£¥₹₩]|人民币", word)])
 _NAMES = _either([word for word in _CURRENCIES if word.upper() not in _CODES.split()])
-_SCALE = rf"(?:(?:{_either(list(_SCALES))})s?(?![a-z]))"
+_SCALE = rf"(?:(?:{_either(list(_SCALES))})s?(?![a-z0-9]))"
 _NUMERAL = re.compile(
     rf"""
     (?P<outer>\()?
@@ -104,7 +104,7 @@ _NUMERAL = re.compile(
         |(?P<words>{SPELLED})
     )
     (?P<closed>[ ]?\))?
-    (?P<scale>(?i:[ -]?{_SCALE}){{0,3}})
+    (?P<scale>(?i:(?:[ ]|-(?=[a-z]{{3}}))?{_SCALE}){{0,3}})
     (?:[ ]?(?P<after>(?:{_CODE})(?![A-Za-z]|[ ]?[\d(])|(?i:(?:{_NAMES})(?![a-z]|[ ]?\d))))?
     (?:[ -]?(?i:{"|".join(f"(?P<{kind}>{words})" for kind, words in _UNITS.items())})(?![A-Za-z]))?
     """,
@@ -175,14 +175,14 @@ def find_numerals(text: str) -> list[Numeral]:
 
 def fold(text: str) -> str:
     """Give full-width forms, spaces and minus signs one spelling, keeping every offset."""
-    return "".join(map(_fold, text))
+    return "".join(map(_fold, re.sub("(?<=[０-９])，(?=[０-９]{3})", ",", text)))
 
 
 def _fold(character: str) -> str:
     if character in "−–‒‐‑":
         return "-"
     if character == "，":
-        return ";"  # It parts clauses, and never thousands.
+        return ";"  # Among ordinary digits it parts clauses, and never thousands.
     folded = unicodedata.normalize("NFKC", character)
     return folded if len(folded) == 1 else character
 
@@ -198,12 +198,12 @@ def _read(match: re.Match[str], text: str) -> Numeral:
     if currency.startswith("cent") or re.match("b|.?基", match["points"] or "", re.IGNORECASE):
         scale -= 2
     start, end, sign = _signed(match)
-    digits = match["digits"]
+    digits, words = match["digits"], match["words"]
     return Numeral(
         text=text[start:end],
         start=start,
         end=end,
-        digits=Decimal(digits.replace(",", "")) if digits else read_spelled(match["words"]),
+        digits=Decimal(digits.replace(",", "")) if digits else read_spelled(words, scale),
         scale=scale + int(match["exponent"] or 0),
         sign=sign,
         kind="percent" if match["han_percent"] else kind,

@@ -57,11 +57,11 @@ def check_prose(text: str, figures: Sequence[Figure], cells: Sequence[TiedCell] 
     loose = [c for c in text if c.isnumeric() and not c.isdigit() and not c.isalpha()]
     since = 0
     for numeral in find_numerals(text):
-        heading = direction(text, numeral, since)
+        moved = direction(text, numeral, since)
         since = numeral.end
         if not (
-            any(numeral.start < end and start < numeral.end for start, end in quoted)
-            or any(_states(numeral, heading, value) for value in known)
+            any(start <= numeral.start and numeral.end <= end for start, end in quoted)
+            or any(_states(numeral, moved, value) for value in known)
             or any(_is_constant(text, numeral, constant) for constant in constants)
         ):
             loose.append(numeral.text[:_MAX_DIGITS])
@@ -83,12 +83,12 @@ def _from_cell(cell: TiedCell) -> _Known:
     return _Known(Decimal(cell.value), cell.scale, cell.unit, cell.currency, cell.row, is_payment)
 
 
-def _states(numeral: Numeral, heading: Direction | None, known: _Known) -> bool:
+def _states(numeral: Numeral, moved: Direction | None, known: _Known) -> bool:
     return (
         known.unit in _UNITS[numeral.kind]
         and (not numeral.currencies or known.currency in numeral.currencies)
         and _same_size(numeral, known)
-        and _same_sign(numeral, heading, known)
+        and _same_sign(numeral, moved, known)
     )
 
 
@@ -104,20 +104,20 @@ def _same_size(numeral: Numeral, known: _Known) -> bool:
     return amount.quantize(numeral.amount, ROUND_HALF_UP, CONTEXT) == numeral.amount
 
 
-def _same_sign(numeral: Numeral, heading: Direction | None, known: _Known) -> bool:
+def _same_sign(numeral: Numeral, moved: Direction | None, known: _Known) -> bool:
     negative = known.value < 0
     if not known.value or numeral.sign == "()":
         return True
     if numeral.sign:
         return negative == (numeral.sign == "-")
-    if heading is None:
+    if moved is None:
         return not negative or known.is_payment
-    labelled = senses(known.label) == {heading.sense}
-    if heading.sense == "up":
-        return not negative or (known.is_payment and (labelled or not heading.attached))
-    if negative or labelled or heading.sense == "outflow":
+    labelled = senses(known.label) == {moved.sense}
+    if moved.sense == "up":
+        return not negative or (known.is_payment and (labelled or not moved.attached))
+    if negative or labelled or moved.sense == "outflow":
         return True
-    return not (heading.attached or known.unit == "points")
+    return not (moved.attached or known.unit == "points")
 
 
 def _is_constant(text: str, numeral: Numeral, constant: Constant) -> bool:
@@ -155,8 +155,7 @@ def _quotations(
             phrases |= {f'"{words}"', f"“{words}”"} if _holds_amount(words) else {words}
     for phrase in phrases:
         if any(map(str.isalpha, phrase)):
-            pattern = rf"(?<![\d.,$]){re.escape(phrase)}(?![.,]?\d|%| ?[mb]illion)"
-            yield from (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))
+            yield from (match.span() for match in re.finditer(re.escape(phrase), text, re.I))
 
 
 def _holds_amount(words: str) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Context, Decimal
-from itertools import combinations
+from itertools import combinations, groupby
 
 from tieout.errors import CheckError
 from tieout.figures.constants import DAYS_IN_YEAR
@@ -46,7 +46,10 @@ def _constant_arithmetic(node: Node) -> Iterator[list[Decimal]]:
     if not names(node):
         yield _literals(node)
     elif isinstance(node, Sum):
-        yield [value for term in _terms(node) if not names(term) for value in _literals(term)]
+        # Each growth rate in an average has its own "- 1", so only neighbours meet.
+        for constant, terms in groupby(_terms(node), lambda term: not names(term)):
+            if constant:
+                yield [value for term in terms for value in _literals(term)]
 
 
 def _terms(node: Node) -> list[Node]:

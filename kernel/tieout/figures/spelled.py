@@ -28,8 +28,8 @@ SPELLED = (
 """A pattern for a number in words, less its last scale word, which sets its precision."""
 
 
-def read_spelled(text: str) -> Decimal:
-    """The value of text that `SPELLED` matches."""
+def read_spelled(text: str, scale: int) -> Decimal:
+    """The value of text that `SPELLED` matches, in units of the `scale` word that follows it."""
     text = text.casefold()
     if text == "half a":
         return Decimal("0.5")
@@ -39,19 +39,21 @@ def read_spelled(text: str) -> Decimal:
         "点", " point ", text.replace("and a half", "point five")
     ).partition(" point ")
     digits = "".join(str((_WORDS | _HAN_DIGITS)[token]) for token in _tokens(fraction))
-    return Decimal(f"{_whole(_tokens(whole))}.{digits}")
+    return Decimal(f"{_whole(_tokens(whole), scale)}.{digits}")
 
 
 def _tokens(text: str) -> list[str]:
     return [token for token in re.findall(r"[a-z]+|[^\sa-z-]", text) if token != "and"]
 
 
-def _whole(tokens: list[str]) -> int:
+def _whole(tokens: list[str], scale: int = 0) -> int:
     """The largest scale word multiplies all before it: (two hundred five) thousand (six)."""
     powers = POWERS | _HAN_POWERS
     scaled = [index for index, token in enumerate(tokens) if token in powers]
     if not scaled:
         return sum((_WORDS | _HAN_DIGITS)[token] for token in tokens)
     at = max(scaled, key=lambda index: powers[tokens[index]])
-    multiplier: int = 10 ** powers[tokens[at]]
-    return (_whole(tokens[:at]) or 1) * multiplier + _whole(tokens[at + 1 :])
+    power = powers[tokens[at]]
+    # "One billion two hundred million" is 1,200 of its last word.
+    multiplier: int = 10 ** (power - scale if 0 < scale < power else power)
+    return (_whole(tokens[:at]) or 1) * multiplier + _whole(tokens[at + 1 :], scale)
