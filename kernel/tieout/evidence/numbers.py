@@ -3,7 +3,7 @@
 import re
 
 CURRENCY_SIGNS = frozenset(["$", "US$", "€", "£", "¥", "￥"])
-BLANKS = frozenset(["n/a", "na", "nm", "n/m", "n.m.", "n.a.", "*", "**", "$", "%"])
+BLANKS = frozenset(["n/a", "na", "nm", "n/m", "n.m.", "n.a.", "$", "%"])
 """What stands in a column in place of a number."""
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"

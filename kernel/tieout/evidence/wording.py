@@ -23,6 +23,11 @@ class Wording:
             self._compiled[path] = re.compile(self._source(path), re.IGNORECASE)
         return self._compiled[path]
 
+    def words(self, path: str) -> list[str]:
+        """A list of plain words, for a search that must be quicker than a pattern's."""
+        table, key = path.split(".")
+        return list(self._tables[table][key])
+
     def keys(self, table: str) -> list[str]:
         return list(self._tables[table])
 

@@ -65,9 +65,8 @@ def read_times(text: str) -> Times:
 def _day(match: re.Match[str]) -> Day:
     name, year = match["month"].lower(), match["year"]
     month = int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
-    return Day(
-        month, int(match["day"]), int(year.rjust(4, "#").replace("##", "20")) if year else None
-    )
+    century = 2000 if year and len(year) == 2 else 0
+    return Day(month, int(match["day"]), century + int(year) if year else None)
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +81,9 @@ def read_period(heading: str, caption: str = "") -> Period | None:
     own, shared = read_times(heading), read_times(caption)
     if len(own.days) > 1 or len(own.years) > 1 or not own.dated:
         return None
-    if WORDING["time.comparison"].search(heading) or WORDING["time.irregular"].search(heading):
+    if WORDING["time.comparison"].search(heading) or WORDING["time.irregular"].search(
+        f"{caption} {heading}"
+    ):
         return None
     year = own.years[0] if own.years else own.days[0].year
     assert year is not None
@@ -105,9 +106,7 @@ def _shared_day(caption: Times, year: int) -> Day | None:
 
 def _length(own: Times, shared: Times, caption: str) -> int | None:
     if own.lengths:
-        # "Second quarter of fiscal year 2024" is a quarter, and "six months" outranks both.
+        # "Fiscal year 2024, second quarter" is a quarter, and its "six months" are a half.
         return max((months for months in own.lengths if months < 12), default=12)
-    several = re.search(
-        r"\b(?:three|six|thirteen|\d\d?)(?:-| months)? and\b", caption, re.IGNORECASE
-    )
-    return shared.lengths[0] if len(shared.lengths) == 1 and not several else None
+    several = len(shared.lengths) != 1 or WORDING["time.several_lengths"].search(caption)
+    return None if several else shared.lengths[0]

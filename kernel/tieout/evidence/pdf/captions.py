@@ -116,7 +116,7 @@ def _title(block: Sequence[Line], head: Head) -> str:
 
 
 def _time_in(phrase: Phrase) -> Phrase | None:
-    """The part of a phrase that gives the time, which a title or a scale may come before or after."""
+    """The part of a phrase that gives the time, between any title and any scale."""
     words = phrase.words
     for start, word in enumerate(words):
         if start and not WORDING["time.opening"].match(word.text):

@@ -96,6 +96,9 @@ def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
     for whole in _without_lead_in(line.phrases):
         for phrase in _parted(whole, spans):
             timely = is_about_time(phrase.text)
+            # Only a caption lists periods: "Three and six months ended June 30, 2024 and 2023".
+            if timely and WORDING["time.listing"].search(phrase.text):
+                continue
             over = phrase.left >= edge or (timely and phrase.middle >= spans[0].left)
             if (
                 over

@@ -110,12 +110,15 @@ def _margin(labels: Sequence[Phrase], first: Span) -> float:
 def _joins(last: Stub, label: Phrase | None, line: Line, previous: Line) -> bool | None:
     """Whether a line goes on with the row or heading before it, or None if its words don't say."""
     drop = (line.baseline - previous.baseline) / line.size
-    if not last.phrases or drop > _LOOSEST_LEADING or (last.entries and line.entries):
+    if drop > _LOOSEST_LEADING or (last.entries and line.entries):
         return False
+    if not last.phrases:
+        return drop < _CENTRED_NUMBERS
     before = last.phrases[-1].text
     if label is None:
         # Numbers may be centred on a label of two lines, or set on the line after it.
-        return bool(line.entries) and not before.endswith(":")
+        closed = before.endswith(":") or WORDING["row.placeholder"].match(before)
+        return bool(line.entries) and not closed
     unclosed = last.printed.count("(") > last.printed.count(")")
     unfinished = unclosed or bool(WORDING["row.unfinished"].search(before))
     lower = label.text[0].islower() and label.words[0].text.islower()

@@ -16,7 +16,11 @@ _TOUCHING = 0.1
 
 _FOOTNOTE = re.compile(r"(?:\(?(?:\d{1,2}|[a-zA-Z])?\)?,?|[*†‡]+){1,4}")
 _LEADER = re.compile(r"(?:[.·…_]\s?){3,}|…+|-{4,}|={3,}")
-_PIECES = re.compile(rf"({_LEADER.pattern}|(?<=[\d)—–])[$€£¥]|^[$€£¥](?=[\d(—–-]))")
+_TRAILER = re.compile(r"\([a-zA-Z]\)|[*†‡]+|pts?\.?|bps?")
+"""What may follow a number on its line and is no part of it."""
+_PIECES = re.compile(
+    rf"({_LEADER.pattern}|(?<=[\d)—–])[$€£¥]|^[$€£¥](?=[\d(—–-])|(?<=[\d)])(?:\([a-z]\)|[*†‡]+)$)"
+)
 
 
 @dataclass(frozen=True)
@@ -149,25 +153,31 @@ def _divide(words: tuple[Word, ...], page: int) -> tuple[tuple[Word, ...], tuple
     found: list[tuple[int, Entry]] = []
     end = len(words)
     while end:
-        if words[end - 1].text.lower() in numbers.BLANKS and (found or end > 1):
-            if end > 1 and not _apart(words[end - 2], words[end - 1]):
-                break
+        if read := _entry_ending(words, end, page):
+            end = read[0]
+            found.insert(0, read)
+        elif _is_filler(words, end - 1):
             end -= 1
-            continue
-        read = _entry_ending(words, end, page)
-        if read is None:
+        else:
             break
-        end = read[0]
-        found.insert(0, read)
-    while found and _runs_on(words, end, found[0]):
-        start, entry = found.pop(0)
-        end = words.index(entry.phrase.words[-1], start) + 1
+    while found and _runs_on(words, *found[0]):
+        end = words.index(found.pop(0)[1].phrase.words[-1]) + 1
+    # What stands between the label and the first number is the label's, unless it stands apart.
+    stop = found[0][0] if found else len(words)
+    while end < stop and (not found or not end or not _apart(words[end - 1], words[end])):
+        end += 1
     return words[:end], tuple(entry for _, entry in found)
 
 
-def _runs_on(words: tuple[Word, ...], end: int, read: tuple[int, Entry]) -> bool:
-    start, entry = read
-    if start == 0 or start != end or _apart(words[start - 1], words[start]):
+def _is_filler(words: Sequence[Word], index: int) -> bool:
+    text = words[index].text
+    if text.lower() in numbers.BLANKS:
+        return index > 0 and _apart(words[index - 1], words[index])
+    return bool(_TRAILER.fullmatch(text))
+
+
+def _runs_on(words: Sequence[Word], start: int, entry: Entry) -> bool:
+    if start == 0 or _apart(words[start - 1], words[start]):
         return False
     # A sign in a column of its own may all but touch a long label.
     return entry.sign is None or not _apart(words[start], entry.phrase.words[0])
@@ -190,7 +200,7 @@ def _entry_ending(words: tuple[Word, ...], end: int, page: int) -> tuple[int, En
 def _one_number(parts: Sequence[Word]) -> bool:
     for last, word in pairwise(parts):
         gap = (word.left - last.right) / last.size
-        bracket = last.text == "(" or word.text in (")", "%", ")%", "%)")
+        bracket = last.text in ("(", "($") or word.text in (")", "%", ")%", "%)")
         minus = last.text in "-−" and gap < 0.3
         if not (bracket or minus or gap < _TOUCHING):
             return False

@@ -8,7 +8,7 @@ from tieout.evidence.document import Cell, Column, Row, Table
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.bases import column_bases, row_bases
 from tieout.evidence.headings.entities import same_entity
-from tieout.evidence.headings.periods import read_period
+from tieout.evidence.headings.periods import read_period, read_times
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.headings.units import Look, read_units
 from tieout.evidence.outline import sections
@@ -75,21 +75,15 @@ def _cites_notes(column: Column) -> bool:
 def _columns(draft: Draft, title: str) -> list[Column]:
     headings = [" ".join(phrase.text for phrase in column) for column in draft.head.columns]
     bases = column_bases(headings, title)
+    caption = " ".join(phrase.text for phrase in draft.caption.time)
     columns = []
     for phrases, heading, basis in zip(draft.head.columns, headings, bases, strict=True):
-        shared = draft.caption.time
-        period = read_period(heading, " ".join(phrase.text for phrase in shared))
-        if period != read_period(heading):
-            phrases = (*shared, *phrases)
-        marks = tuple(phrase.mark() for phrase in phrases)
-        columns.append(
-            Column(
-                heading=" ".join(mark.text for mark in marks),
-                marks=marks,
-                period=period,
-                basis=basis,
-            )
-        )
+        period = read_period(heading, caption)
+        shared = draft.caption.time if period != read_period(heading) else ()
+        marks = tuple(phrase.mark() for phrase in (*shared, *phrases))
+        # A caption that lists every year would make each column read as all of them.
+        whole = f"{caption} {heading}" if shared and not read_times(caption).dated else heading
+        columns.append(Column(heading=whole, marks=marks, period=period, basis=basis))
     return columns
 
 

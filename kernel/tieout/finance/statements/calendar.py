@@ -17,6 +17,12 @@ _YEAR = 365.25
 _QUARTER = _YEAR / 4
 _DRIFT = timedelta(days=10)
 """How far past a month's end a year of 52 or 53 weeks may close."""
+_HEADLINE = 1500
+_SENTENCE = 90
+"""Characters."""
+_FEWEST_MENTIONS = 3
+_OWN_SHARE = 0.6
+"""A year that is named less often than this, beside the one before it, has not yet begun."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Calendar:
     def place(self, column: Column, kind: StatementKind) -> FiscalPeriod | None:
         """The column's place in the fiscal year, or None if the filing leaves it open."""
         printed = column.period
-        if printed is None or WORDING["column.irregular"].search(column.heading):
+        if printed is None:
             return None
         year, quarter = printed.year, self._undated_quarter(column.heading, printed)
         if printed.end and self.year_end:
@@ -74,21 +80,21 @@ def read_calendar(statements: Sequence[Found], pages: Sequence[str]) -> Calendar
         if column.period
     ]
     periods = [period for _, period in columns]
-    cover = WORDING["calendar.cover"].search(" ".join(" ".join(pages[:2]).split()))
+    opening = " ".join(" ".join(pages[:2]).split())
+    cover = WORDING["calendar.cover"].search(opening)
     closing = _date(cover["date"]) if cover else None
     interim = bool(cover and cover["interim"])
-    year_end = _year_end(columns, closing, interim)
-    if year_end is None:
+    latest = max((period.end for period in periods if period.end), default=closing)
+    year_end = closing if closing and not interim else _year_end(columns, opening, interim=interim)
+    if year_end is None or latest is None:
         lengths = {period.months for period in periods} - {None}
         return Calendar(None, 0, None if interim or lengths - {12} else 4)
-    latest = max([period.end for period in periods if period.end] or [closing or year_end])
     usual = Calendar(year_end, (year_end - _DRIFT).year, None)
     current, quarter = usual.locate(latest)
-    shift = (
-        _shift(usual, current, periods, pages)
-        if quarter == 4
-        else _shift(usual, current, (), pages)
-    )
+    shift = _headed_shift(usual, current, periods)
+    if shift is None:
+        # Only a year that ends by March is ever named for the calendar year before.
+        shift = _worded_shift(usual, current, pages) if (year_end - _DRIFT).month <= 3 else 0
     return Calendar(year_end, usual.year + shift, quarter)
 
 
@@ -97,63 +103,76 @@ def _date(text: str) -> date | None:
     return period.end if period else None
 
 
+def _before(day: date, quarters: int) -> date:
+    return day - timedelta(days=round(quarters * _QUARTER))
+
+
 def _year_end(
-    columns: Sequence[tuple[StatementKind, Period]], closing: date | None, interim: bool
+    columns: Sequence[tuple[StatementKind, Period]], opening: str, *, interim: bool
 ) -> date | None:
+    """The end of a fiscal year, from the surest sign there is."""
     ends = [(period.end, period.months, kind) for kind, period in columns if period.end]
-    # Six and nine months run from the start of a year; twelve may be the trailing twelve.
-    for end, months, kind in ends:
-        if months in (6, 9) or (
-            months == 3
-            and kind == "cash_flow"
-            and interim
-            and {m for _, m, _ in ends} <= {3, 12, None}
-        ):
-            return end - timedelta(days=round(months / 3 * _QUARTER))
-    if not interim and (years := [end for end, months, _ in ends if months == 12]):
-        return max(years)
-    if closing and not interim:
-        return closing
-    balances = sorted({end for end, _, kind in ends if kind == "balance"})
-    quarterly = interim or any(months == 3 for _, months, _ in ends)
-    if not quarterly:
-        return max((end for end, _, _ in ends), default=None)
+    if not ends:
+        return None
+    latest = max(end for end, _, _ in ends)
+    lengths = {months for _, months, _ in ends}
+    # Six and nine months run from the start of a year, but twelve may be the trailing twelve.
+    for end, months, _ in ends:
+        if months in (6, 9):
+            return _before(end, months // 3)
+    if interim and any(months == 3 and kind == "cash_flow" for _, months, kind in ends):
+        return _before(latest, 1)
+    if not interim and 3 not in lengths:
+        return latest
+    if quarter := _announced_quarter(opening):
+        return _before(latest, quarter % 4)
+    if not interim and 12 in lengths:
+        return latest
     # A quarter's balance sheet is set beside that of the last year's end.
-    others = [end for end in balances if round((balances[-1] - end).days / _QUARTER) % 4]
-    flows = [end for end, months, kind in ends if months == 3 and kind == "cash_flow"]
-    return (
-        others[-1]
-        if others
-        else next((end - timedelta(days=round(_QUARTER)) for end in flows), None)
+    balances = (end for end, _, kind in ends if kind == "balance")
+    return max((end for end in balances if round((latest - end).days / _QUARTER) % 4), default=None)
+
+
+def _announced_quarter(opening: str) -> int | None:
+    """The quarter that a release names first, if its headline names any."""
+    named = (
+        (WORDING[f"quarter.{key}"].search(opening, 0, _HEADLINE), int(key))
+        for key in WORDING.keys("quarter")
     )
+    return min(((match.start(), quarter) for match, quarter in named if match), default=(0, None))[
+        1
+    ]
 
 
-def _shift(usual: Calendar, current: int, periods: Sequence[Period], pages: Sequence[str]) -> int:
-    """What to add to the calendar year that a fiscal year ends in, to get the company's name for it."""
-    assert usual.year_end is not None
-    if headed := [period.year for period in periods if period.end is None]:
-        return max(headed) - current if abs(max(headed) - current) <= 1 else 0
-    if (usual.year_end - _DRIFT).month > 3:
-        return 0
-    text = " ".join(" ".join(pages).split())
-    if stated := Counter(_stated_shifts(usual, text)):
+def _headed_shift(usual: Calendar, current: int, periods: Sequence[Period]) -> int | None:
+    """How far the years that head columns are from the calendar years that they end in."""
+    for period in periods:
+        if period.end and period.end.year != period.year:
+            return period.year - usual.locate(period.end)[0]
+    named = [period.year for period in periods if period.end is None]
+    return max(named) - current if named and abs(max(named) - current) <= 1 else None
+
+
+def _worded_shift(usual: Calendar, current: int, pages: Sequence[str]) -> int:
+    """The same, from the running text."""
+    text = " ".join(pages).replace("\n", " ")
+    mentions = list(WORDING["calendar.fiscal"].finditer(text))
+    if stated := Counter(_stated_shifts(usual, text, mentions)):
         return stated.most_common(1)[0][0]
-    # A filing speaks most of its own year, and far less of the next.
-    named = Counter(int(match["year"]) for match in WORDING["calendar.fiscal"].finditer(text))
-    if named[current] + named[current - 1] < 3:
-        if (usual.year_end - _DRIFT).month == 3:
-            return 0
-        named = Counter(map(int, re.findall(r"(?<!\d, )(?<!\d,)\b20\d\d\b", text)))
-    return -1 if named[current] < 0.6 * named[current - 1] else 0
+    # A filing speaks much of its own year and the last, and far less of the next.
+    named = Counter(int(match["year"]) for match in mentions)
+    if named[current] + named[current - 1] < _FEWEST_MENTIONS:
+        named = Counter(map(int, WORDING["calendar.undated_year"].findall(text)))
+    return -1 if named[current] < _OWN_SHARE * named[current - 1] else 0
 
 
-def _stated_shifts(usual: Calendar, text: str) -> Iterator[int]:
-    for sentence in ("name_then_end", "end_then_name"):
-        for match in WORDING[f"calendar.{sentence}"].finditer(text):
-            if (end := _date(match["date"])) and not re.search(
-                r"(?i)\b(?:quarter|half|months) of $",
-                text[max(0, match.start() - 12) : match.start()],
-            ):
-                year, quarter = usual.locate(end)
-                if quarter == 4 and abs(int(match["year"]) - year) <= 1:
-                    yield int(match["year"]) - year
+def _stated_shifts(usual: Calendar, text: str, mentions: Sequence[re.Match[str]]) -> Iterator[int]:
+    """From each sentence that gives a fiscal year both its name and its last day."""
+    for mention in mentions:
+        before = text[max(0, mention.start() - _SENTENCE) : mention.start()]
+        match = WORDING["calendar.end_after"].match(text, mention.end())
+        match = match or WORDING["calendar.end_before"].search(before)
+        if match and (end := _date(match["date"])):
+            year, quarter = usual.locate(end)
+            if quarter == 4 and abs(int(mention["year"]) - year) <= 1:
+                yield int(mention["year"]) - year

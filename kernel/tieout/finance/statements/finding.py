@@ -1,28 +1,21 @@
 """Which tables are the group's primary statements, reading as few pages as will do."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 from tieout.evidence.document import Document, Row, Table
 from tieout.finance.filing import StatementKind
+from tieout.finance.statements.titles import Run, may_go_on, squashed, title_kind, titled_runs
 from tieout.finance.statements.wording import WORDING
 from tieout.ledger.figure import Period
 
-PRIMARY: frozenset[StatementKind] = frozenset(["income", "balance", "cash_flow"])
-
-_NEAR = 4
-"""Pages between two statements of one set. The statement of equity may lie between."""
-_MOST_SETS = 6
-_PAGE_HEAD = 6
+_PRIMARY: frozenset[StatementKind] = frozenset(["income", "balance", "cash_flow"])
+_MOST_RUNS = 6
+_FARTHEST = 15
+"""Pages from the rest of its set at which an earnings release may print a statement."""
+_FULL_ENOUGH = 0.7
+"""A set with fewer lines than this share of the fullest is a digest of it."""
 _NEARLY_BLANK = 40
-_LONGEST_TITLE = 160
-_TITLE_LINE = re.compile(
-    r"^.*(?:[Ss] ?tatem|STATEM|[Bb]alance|BALANCE|onsolidated [RF]|ONSOLIDATED [RF]|表).*$",
-    re.MULTILINE,
-)
-_ROW_END = re.compile(r"[\d)—–] ?%? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -38,114 +31,67 @@ class Found:
 
     @property
     def of_group(self) -> bool:
-        return bool(WORDING["title.group"].search(_squashed(self.tables[0].title)))
+        return bool(WORDING["title.group"].search(squashed(self.tables[0].title)))
 
 
 def find_primary(document: Document) -> list[Found]:
-    """The statements of the fullest set, and the earliest if several are alike.
+    """The statements of the fullest set, and of the earliest if several are alike.
 
     Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
     """
-    runs = sorted(_runs(document.pages), key=lambda run: -len(_kinds_in(run)))
+    runs = sorted(titled_runs(document.pages), key=lambda run: -len(_promised(run)))[:_MOST_RUNS]
     sets: list[list[Found]] = []
-    for run in runs[:_MOST_SETS]:
-        if sets and len(_kinds_in(run)) < max(len(_kinds(found)) for found in sets):
+    for run in runs:
+        if any(len(_promised(run)) < len(_kinds(found)) for found in sets):
             break
-        sets.append(_own(list(_read(document, sorted(run))), document.entity))
+        sets.append(_own(list(_read(document, run)), document.entity))
     if not any(sets):
         return []
-    best = max(map(_merit, sets))
-    peers = [found for found in sets if _merit(found) == best]
-    fullest = max(map(_size, peers))
-    return min(
-        (found for found in peers if _size(found) >= 0.7 * fullest),
-        key=lambda found: found[0].tables[0].page,
-    )
+    peers = [found for found in sets if _merit(found) == max(map(_merit, sets))]
+    full = [
+        found for found in peers if found and _size(found) >= _FULL_ENOUGH * max(map(_size, peers))
+    ]
+    return _completed(document, min(full, key=lambda found: found[0].tables[0].page), runs)
 
 
-def _kinds_in(run: dict[int, set[StatementKind]]) -> frozenset[StatementKind]:
+def _completed(document: Document, chosen: list[Found], runs: Sequence[Run]) -> list[Found]:
+    """Add any kind that is missing, if the group's statement of that kind is printed nearby."""
+    first = chosen[0].tables[0]
+    for run in runs:
+        missing = _PRIMARY - _kinds(chosen)
+        if missing & _promised(run) and any(abs(page - first.page) <= _FARTHEST for page in run):
+            chosen = chosen + [
+                found
+                for found in _own(list(_read(document, run)), first.entity)
+                if found.kind in missing
+                and found.of_group
+                and found.tables[0].entity == first.entity
+            ]
+    return chosen
+
+
+def _promised(run: Run) -> frozenset[StatementKind]:
     kinds = {kind for page in run.values() for kind in page}
-    return PRIMARY & (kinds | {"income"} if "comprehensive_income" in kinds else kinds)
+    return _PRIMARY & (kinds | {"income"} if "comprehensive_income" in kinds else kinds)
 
 
 def _kinds(statements: Sequence[Found]) -> frozenset[StatementKind]:
-    return PRIMARY & {found.kind for found in statements}
+    return _PRIMARY & {found.kind for found in statements}
 
 
-def _merit(statements: Sequence[Found]) -> tuple[bool, int]:
-    return any(found.of_group for found in statements) and len(_kinds(statements)) > 1, len(
-        _kinds(statements)
-    )
+def _merit(statements: Sequence[Found]) -> tuple[bool, int, bool]:
+    """Two consolidated statements outrank three that may be the parent's alone."""
+    count, of_group = len(_kinds(statements)), any(found.of_group for found in statements)
+    return of_group and count > 1, count, of_group
 
 
 def _size(statements: Sequence[Found]) -> int:
-    return sum(len(found.rows) for found in statements if found.kind in PRIMARY)
+    return sum(len(found.rows) for found in statements if found.kind in _PRIMARY)
 
 
-def _runs(pages: Sequence[str]) -> list[dict[int, set[StatementKind]]]:
-    """Stretches of pages whose text has statements' titles, with the kinds on each page."""
-    runs: list[dict[int, set[StatementKind]]] = []
-    for number, text in enumerate(pages, 1):
-        for kind, end in _titles(text):
-            # A title at the foot of a page heads a table on the next.
-            page = number + (len(_ROW_END.findall(text, end)) < 4 and text.count("\n", end) < 8)
-            if page <= len(pages) and _has_table(pages[page - 1]):
-                if not runs or page - max(runs[-1]) > _NEAR:
-                    runs.append({})
-                runs[-1].setdefault(page, set()).add(kind)
-    return runs
-
-
-def _titles(text: str) -> Iterator[tuple[StatementKind, int]]:
-    for match in _TITLE_LINE.finditer(text):
-        line = match[0].strip()
-        opening = line.split(maxsplit=3)[:2]
-        if line.endswith((".", ",")) and not line.endswith(("Inc.", "INC.")):
-            continue
-        if len(line) < _LONGEST_TITLE and not opening[0].islower():
-            # A title may wrap.
-            wrapped = (
-                line + text[match.end() : match.end() + 30]
-                if line.lower().endswith((" of", "statements"))
-                else line
-            )
-            if (kind := title_kind(wrapped)) and not re.search(r"[a-z)S] (?:F-)?\d{1,3}$", line):
-                yield kind, match.end()
-
-
-def _has_table(text: str) -> bool:
-    head = text.split("\n", _PAGE_HEAD)[:_PAGE_HEAD]
-    return len(_ROW_END.findall(text)) >= 4 and not any(
-        WORDING["title.other_page"].search(line.strip()) for line in head
-    )
-
-
-def _squashed(title: str) -> str:
-    return WORDING["title.harmless"].sub("", "".join(title.split()))
-
-
-def title_kind(title: str) -> StatementKind | None:
-    """The statement that a title names, unless it names a part or a digest of one."""
-    text = _squashed(title)
-    kind = WORDING.first("kind", text)
-    if kind is None or WORDING["title.other"].search(text) or _is_sentence(title):
-        return None
-    return cast("StatementKind", kind)
-
-
-def _is_sentence(title: str) -> bool:
-    return bool(
-        re.search(
-            r"\b(?:in|on|within|to|from) (?:the|our|its)\b|\b(?:is|are|was|were)\b",
-            title,
-            re.IGNORECASE,
-        )
-    )
-
-
-def _read(document: Document, pages: Sequence[int]) -> Iterator[Found]:
+def _read(document: Document, run: Run) -> Iterator[Found]:
     taken: set[str] = set()
-    for page in pages:
+    for page in sorted(run):
         for table in document.tables(page):
             kind = title_kind(table.title)
             if kind and table.id not in taken and any(column.period for column in table.columns):
@@ -170,14 +116,7 @@ def _next_table(document: Document, found: Found) -> Table | None:
     following = document.pages[last.page : last.page + 2]
     # A page printed from HTML may overflow onto one that holds only its number.
     skipped = len(following) == 2 and len(following[0].strip()) < _NEARLY_BLANK
-    if not following or not _ROW_END.search(following[skipped]):
-        return None
-    # A page that opens another statement need not be laid out to know that this one has ended.
-    head = "\n".join(following[skipped].split("\n", _PAGE_HEAD)[:_PAGE_HEAD])
-    titled = [
-        line for line in head.split("\n") if WORDING["title.next"].search("".join(line.split()))
-    ]
-    if titled and all(WORDING.first("kind", _squashed(line)) != found.kind for line in titled):
+    if not following or not may_go_on(found.kind, following[skipped]):
         return None
     return next(iter(document.tables(last.page + 1 + skipped)), None)
 
@@ -197,7 +136,7 @@ def _goes_on(found: Found, table: Table) -> bool:
 
 
 def _bare(title: str) -> str:
-    return WORDING["title.asides"].sub("", _squashed(title)).lower()
+    return WORDING["title.asides"].sub("", squashed(title)).lower()
 
 
 def _periods(table: Table) -> list[object]:
@@ -224,7 +163,8 @@ def _by_content(found: Found) -> Found | None:
 def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     """The first of each kind for each period, and only of the company that reports."""
     entities = [found.tables[0].entity for found in statements]
-    owner = entity if entity in entities else next(iter(entities), None)
+    # The cover may name the company otherwise than its statements do.
+    owner = entity if entities.count(entity) > 1 else next(iter(entities), None)
     grouped = {found.kind for found in statements if found.of_group}
     seen: set[tuple[StatementKind, Period]] = set()
     kept = []

@@ -7,6 +7,7 @@ from operator import sub
 from tieout.finance.filing import FiscalPeriod, Footing, Line, Statement
 from tieout.finance.statements.subtotals import Subtotals, find_subtotals, is_line
 from tieout.finance.statements.sums import Term, Vector, agrees, running_sums, slack
+from tieout.finance.statements.wording import WORDING
 
 
 def foot(statement: Statement) -> Statement:
@@ -68,17 +69,25 @@ def _named(lines: Sequence[Line], found: Subtotals, name: str) -> list[int]:
 
 
 def _totals_of(lines: Sequence[Line], found: Subtotals, name: str) -> list[int]:
-    """The lines that are a named total, or close a section of that name with no name of their own."""
+    """The lines that are a named total, or else the unnamed one that closes its section."""
     unnamed = [
         index
         for index in found.amounts
-        if lines[index].label.lower() in ("", "total")
-        and any(
-            is_line(lines[index].model_copy(update={"label": f"Total {s}"}), name)
-            for s in lines[index].section[:1]
-        )
+        if _is_unnamed(lines[index])
+        and any(WORDING[f"line.{name}"].search(f"Total {s}") for s in lines[index].section)
     ]
     return _named(lines, found, name) or unnamed[-1:]
+
+
+def _is_unnamed(line: Line) -> bool:
+    return line.label.lower() in ("", "total")
+
+
+def _activity(lines: Sequence[Line], found: Subtotals, name: str) -> set[int]:
+    """An activity's totals: by their labels, or else any sum under the activity's heading."""
+    heading = WORDING[f"activity.{name}"]
+    under = (index for index in found.parts if any(map(heading.search, lines[index].section[:1])))
+    return set(_named(lines, found, name) or under)
 
 
 def _balances(statement: Statement, found: Subtotals) -> Footing:
@@ -105,7 +114,7 @@ def _claims(lines: Sequence[Line], found: Subtotals, assets: int) -> list[int]:
     if named := _named(lines, found, "claims"):
         return named[-1:]
     later = [index for index in found.amounts if index > assets]
-    if later and lines[later[-1]].label.lower() in ("", "total"):
+    if later and _is_unnamed(lines[later[-1]]):
         return later[-1:]
     liabilities, equity = (_totals_of(lines, found, name) for name in ("liabilities", "equity"))
     return [liabilities[0], equity[-1]] if liabilities and equity else []
@@ -113,14 +122,12 @@ def _claims(lines: Sequence[Line], found: Subtotals, assets: int) -> list[int]:
 
 def _flows(lines: Sequence[Line], found: Subtotals) -> Footing:
     check = "Cash flows add up to the change in cash"
-    activities = [
-        set(_totals_of(lines, found, name)) for name in ("operating", "investing", "financing")
-    ]
+    activities = [_activity(lines, found, name) for name in ("operating", "investing", "financing")]
     # A short statement may list its investing and financing flows with no totals.
     wanted = [activities[0], *filter(None, activities[1:])]
     for index in sorted(found.parts):
         under = found.under(index)
-        if all(under & activity for activity in wanted) and not is_line(lines[index], "activity"):
+        if all(under & totals and index not in totals for totals in wanted):
             return Footing(
                 check=check, holds=True, detail=f"They are summed in {_name(lines[index])}."
             )
@@ -161,8 +168,9 @@ def _bridges(lines: Sequence[Line], found: Subtotals) -> Iterator[Footing]:
         *_, (_, sums) = running_sums([Term(index, found.amounts[index], True) for index in between])
         gap = tuple(map(sub, found.amounts[last], found.amounts[first]))
         holds = any(agrees(gap, total, slack(len(between) + 1)) for total in sums)
+        verb = "account" if holds else "do not account"
         yield Footing(
             check=f"{_name(lines[first])} to {_name(lines[last])}",
             holds=holds,
-            detail=f"The adjustments {'account' if holds else 'do not account'} for the difference.",
+            detail=f"The adjustments {verb} for the difference.",
         )

@@ -3,12 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from math import prod
 
 from tieout.evidence.numbers import places
 from tieout.finance.filing import Line, StatementKind
-from tieout.finance.statements.sums import Term, Vector, leading_sum, nearest_miss, scattered_sum
+from tieout.finance.statements.sums import (
+    FEW_UNSIGNED,
+    MANY_UNSIGNED,
+    Term,
+    Vector,
+    leading_sum,
+    nearest_miss,
+    scattered_sum,
+)
 from tieout.finance.statements.wording import WORDING
 
+_LARGE = 100_000
+"""The product of a line's amounts, below which it may come near a sum by chance."""
 _MOST_SKIPPED = 3
 """Memorandum lines that may stand between a total and its parts."""
 
@@ -46,8 +57,7 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line]) -> Subtotals:
     found = _money(lines)
     unsigned = kind not in ("balance", "cash_flow")
     terms = [
-        Term(i, amounts, unsigned or is_line(lines[i], "deducted"))
-        for i, amounts in found.amounts.items()
+        Term(i, amounts, unsigned or _is_deducted(lines[i])) for i, amounts in found.amounts.items()
     ]
     due = _due(kind, lines, list(found.amounts))
     standing: list[Term] = []
@@ -56,7 +66,7 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line]) -> Subtotals:
         line, above = lines[term.index], standing[::-1]
         parts = _parts(term, line, above, term.index in due)
         if not parts and term.index in due:
-            parts = _parts_elsewhere(term, above, terms[:position][::-1], terms[position + 1 :])
+            parts = _parts_elsewhere(term, above, terms[:position][::-1])
         if not parts and term.index in due:
             if _may_stand_alone(lines, term, above, found):
                 alone.append(term.index)
@@ -72,6 +82,10 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line]) -> Subtotals:
             index: None for index in alone if index not in counted and not _repeats(index, found)
         }
     return found
+
+
+def _is_deducted(line: Line) -> bool:
+    return any(WORDING["line.deducted"].search(text) for text in (line.label, *line.section[-1:]))
 
 
 def _money(lines: Sequence[Line]) -> Subtotals:
@@ -99,6 +113,7 @@ def _due(kind: StatementKind, lines: Sequence[Line], money: Sequence[int]) -> se
     due = {index for index in money if not lines[index].label}
     due |= set(named("total")) - set(named("not_a_sum"))
     if kind == "income":
+        due -= set(named("comprehensive"))
         due |= {
             *named("profit"),
             *[i for i in named("net_income") if i not in named("minority")][:1],
@@ -113,10 +128,10 @@ def _parts(term: Term, line: Line, above: Sequence[Term], due: bool) -> list[Ter
     if not due and (not any(term.amounts) or is_line(line, "minority")):
         return []
     # A line that does not call itself a sum must be large to be taken for one despite rounding.
-    rounded = due or min(map(abs, term.amounts)) >= 100 * 10 ** (len(term.amounts) < 2)
-    parts = leading_sum(
-        term.amounts, above, fewest=int(any(term.amounts)) if due else 2, rounded=rounded
-    )
+    rounded = due or prod(map(abs, term.amounts)) >= _LARGE
+    fewest = int(any(term.amounts)) if due else 2
+    most = MANY_UNSIGNED if due and len(term.amounts) > 1 else FEW_UNSIGNED
+    parts = leading_sum(term.amounts, above, fewest=fewest, rounded=rounded, most_unsigned=most)
     if parts:
         for nil in above[len(parts) :]:
             if any(nil.amounts):
@@ -125,11 +140,13 @@ def _parts(term: Term, line: Line, above: Sequence[Term], due: bool) -> list[Ter
     return parts
 
 
-def _parts_elsewhere(
-    term: Term, above: Sequence[Term], earlier: Sequence[Term], later: Sequence[Term]
-) -> list[Term]:
-    """Parts that stand before a memorandum, or were already added, or are listed after it."""
-    runs = [*(above[skip:] for skip in range(1, _MOST_SKIPPED + 1)), earlier]
+def _parts_elsewhere(term: Term, above: Sequence[Term], earlier: Sequence[Term]) -> list[Term]:
+    """Parts that have memoranda among them, or that another total has already added up."""
+    runs = [
+        *(above[skip:] for skip in range(1, _MOST_SKIPPED + 1)),
+        *([*above[:gap], *above[gap + 1 :]] for gap in range(1, len(above))),
+        earlier,
+    ]
     for run in runs:
         if parts := leading_sum(term.amounts, run, fewest=2, rounded=False):
             return parts

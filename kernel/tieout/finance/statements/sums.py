@@ -9,8 +9,9 @@ from operator import add, sub
 Vector = tuple[int, ...]
 """A line's amounts, in units of the statement's last printed digit."""
 
-_MOST_UNSIGNED = 9
-"""Lines whose signs are tried both ways. Beyond this, chance would find sums that are not there."""
+FEW_UNSIGNED = 6
+MANY_UNSIGNED = 11
+"""Lines whose signs are tried both ways. With more, chance finds sums that are not there."""
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,16 @@ def agrees(one: Vector, other: Vector, leeway: int) -> bool:
     return all(abs(a - b) <= leeway for a, b in zip(one, other, strict=True))
 
 
-def running_sums(terms: Sequence[Term]) -> Iterator[tuple[int, set[Vector]]]:
+def running_sums(
+    terms: Sequence[Term], most_unsigned: int = MANY_UNSIGNED
+) -> Iterator[tuple[int, set[Vector]]]:
     """For the first term, the first two and so on: their count, and what they can come to."""
     zero = (0,) * len(terms[0].amounts) if terms else ()
     sums, plain, unsigned = {zero}, zero, 0
     for count, term in enumerate(terms, 1):
         unsigned += term.either_sign
         before, plain = plain, tuple(map(add, plain, term.amounts))
-        if unsigned > _MOST_UNSIGNED:
+        if unsigned > most_unsigned:
             # A long list is added as printed, or taken whole from the line at its head.
             sums = {plain, tuple(map(sub, term.amounts, before))}
         else:
@@ -46,16 +49,26 @@ def running_sums(terms: Sequence[Term]) -> Iterator[tuple[int, set[Vector]]]:
         yield count, sums
 
 
-def leading_sum(target: Vector, terms: Sequence[Term], *, fewest: int, rounded: bool) -> list[Term]:
+def leading_sum(
+    target: Vector,
+    terms: Sequence[Term],
+    *,
+    fewest: int,
+    rounded: bool,
+    most_unsigned: int = FEW_UNSIGNED,
+) -> list[Term]:
     """The shortest run from the start of the terms that comes to the target, exactly if any does."""
     close: list[Term] = []
-    for count, sums in running_sums(terms):
-        weighty = sum(any(term.amounts) for term in terms[:count])
+    weighty = 0
+    for count, sums in running_sums(terms, most_unsigned):
+        weighty += any(terms[count - 1].amounts)
         if weighty < fewest:
             continue
         if target in sums:
             return list(terms[:count])
-        if rounded and not close and any(agrees(target, total, slack(weighty)) for total in sums):
+        leeway = slack(weighty)
+        near = (total for total in sums if abs(total[0] - target[0]) <= leeway)
+        if rounded and not close and any(agrees(target, total, leeway) for total in near):
             close = list(terms[:count])
     return close
 
@@ -73,7 +86,7 @@ def scattered_sum(target: Vector, terms: Sequence[Term]) -> list[Term]:
 
 def nearest_miss(target: Vector, terms: Sequence[Term]) -> tuple[list[Term], Vector] | None:
     """A run that comes to the target in all columns but one, and what it comes to."""
-    for count, sums in running_sums(terms):
+    for count, sums in running_sums(terms, FEW_UNSIGNED):
         for total in sorted(sums) if count > 1 else ():
             hits = [want for want, got in zip(target, total, strict=True) if want == got]
             if len(hits) == len(target) - 1 and any(hits):

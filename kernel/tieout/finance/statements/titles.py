@@ -1,0 +1,76 @@
+"""Statements' titles, and the pages whose plain text has them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from tieout.finance.filing import StatementKind
+from tieout.finance.statements.wording import WORDING
+
+Run = dict[int, set[StatementKind]]
+"""Pages that lie close together, with the kinds of statement that each seems to hold."""
+
+_NEAR = 4
+"""Pages between two statements of one set. The statement of equity may lie between."""
+_HEAD = 6
+_FOOT = 8
+"""Lines."""
+_LONGEST_TITLE = 160
+_FEWEST_ROWS = 4
+_ROW_END = re.compile(r"[\d)%—–] *$", re.MULTILINE)
+
+
+def squashed(title: str) -> str:
+    return WORDING["title.harmless"].sub("", "".join(title.split()))
+
+
+def title_kind(title: str) -> StatementKind | None:
+    """The statement that a title names, unless it names a part or a digest of one."""
+    text = squashed(title)
+    kind = WORDING.first("kind", text)
+    if (
+        kind is None
+        or WORDING["title.other"].search(text)
+        or WORDING["title.mention"].search(title)
+    ):
+        return None
+    return cast("StatementKind", kind)
+
+
+def titled_runs(pages: Sequence[str]) -> list[Run]:
+    runs: list[Run] = []
+    for number, text in enumerate(pages, 1):
+        for kind, at_foot in _titles(text):
+            # A title at the foot of a page may head a table on the next.
+            for page in range(number, min(len(pages), number + at_foot) + 1):
+                if _may_hold_statement(pages[page - 1]):
+                    if not runs or page - max(runs[-1]) > _NEAR:
+                        runs.append({})
+                    runs[-1].setdefault(page, set()).add(kind)
+    return runs
+
+
+def may_go_on(kind: StatementKind, text: str) -> bool:
+    """Whether a page could continue a statement, which saves laying out those that cannot."""
+    head = map(squashed, text.split("\n", _HEAD)[:_HEAD])
+    kinds = [WORDING.first("kind", line) for line in head if WORDING["title.next"].search(line)]
+    return bool(_ROW_END.search(text)) and (not kinds or kind in kinds)
+
+
+def _titles(text: str) -> Iterator[tuple[StatementKind, bool]]:
+    lines = text.split("\n")
+    letters = text.replace(" ", "").lower().split("\n")
+    hints = WORDING.words("title.hints")
+    for index in sorted({i for hint in hints for i, line in enumerate(letters) if hint in line}):
+        line = lines[index].strip()
+        if letters[index].endswith(("of", "statement", "statements")):
+            line = " ".join(lines[index : index + 2])
+        if len(line) < _LONGEST_TITLE and (kind := title_kind(line)):
+            yield kind, len(lines) - index <= _FOOT
+
+
+def _may_hold_statement(text: str) -> bool:
+    head = text.split("\n", _HEAD)[:_HEAD]
+    if any(WORDING["title.other_page"].search(line.strip()) for line in head):
+        return False
+    return len(_ROW_END.findall(text)) >= _FEWEST_ROWS
