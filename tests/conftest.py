@@ -1,7 +1,12 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+import tieout
+from driving import TOOLS
+from tieout.ledger.home import Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,3 +28,27 @@ def home_path(tmp_path, monkeypatch):
     path = tmp_path / "home"
     monkeypatch.setenv("TIEOUT_HOME", str(path))
     return path
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    """A working folder that holds a file of tools."""
+    path = tmp_path / "desk"
+    path.mkdir()
+    (path / "tools.py").write_text(TOOLS)
+    monkeypatch.chdir(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def issued(tmp_path_factory):
+    """The sample's report, with the home and public key of whoever issued it."""
+    from tieout.finance import sample
+
+    folder = tmp_path_factory.mktemp("issued")
+    home, report, key = folder / "home", folder / "report.html", folder / "signer.pem"
+    result = tieout.ask(sample.QUESTION, sample.FILES, report=report, home=home)
+    assert result.status == "succeeded", result.reason
+    with Home(home) as opened:
+        key.write_text(opened.keys.signer().public.pem())
+    return SimpleNamespace(result=result, home=home, report=report, key=key)
