@@ -1,6 +1,6 @@
 import pytest
-from kernel.figures.cells import Printed, figure
 
+from kernel.figures.cells import Printed, figure
 from tieout.errors import CheckError
 from tieout.figures.verifier.mixing import check_mixing
 from tieout.ledger.figure import Bridge

@@ -2,8 +2,8 @@ import re
 from datetime import date
 
 import pytest
-from kernel.figures.cells import Printed, figure
 
+from kernel.figures.cells import Printed, figure
 from tieout.errors import CheckError
 from tieout.figures.verifier import recalculate
 

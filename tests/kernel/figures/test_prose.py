@@ -3,8 +3,8 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from kernel.figures.cells import Printed, figure
 
+from kernel.figures.cells import Printed, figure
 from tieout.errors import CheckError
 from tieout.figures.display import display, scale_name
 from tieout.figures.numerals import find_numerals
@@ -40,7 +40,9 @@ FIGURES = [
     single(Printed(9, scale=6, row="Debtors, net of $95 million")),
     single(Printed(9, scale=6, row="Series 2 and 144 stores", entity="Route 66 Inc.")),
     figure("-a", "money", {"a": Printed(-116, scale=6, row="Purchases of equipment")}, scale=9),
-    figure("365 * (a + b) / 2 / c", "days", dict(a=Printed(1, 2023), b=Printed(2), c=Printed(6))),
+    figure(
+        "365 * (a + b) / 2 / c", "days", {"a": Printed(1, 2023), "b": Printed(2), "c": Printed(6)}
+    ),
     figure("a * 0.21", "money", {"a": Printed(4)}, question="Tax is 21%."),
 ]
 

@@ -1,8 +1,8 @@
 from datetime import date
 
 import pytest
-from kernel.figures.cells import Memory, Printed
 
+from kernel.figures.cells import Memory, Printed
 from tieout.errors import CheckError
 from tieout.figures.request import CellRequest
 from tieout.figures.tie import tie

@@ -1,8 +1,8 @@
 from datetime import date
 
 import pytest
-from kernel.figures.cells import Printed, figure
 
+from kernel.figures.cells import Printed, figure
 from tieout.errors import CheckError
 
 DECEMBER = date(2024, 12, 28)

@@ -57,7 +57,7 @@ def leading_sum(
     rounded: bool,
     most_unsigned: int = FEW_UNSIGNED,
 ) -> list[Term]:
-    """The shortest run from the start of the terms that comes to the target, exactly if any does."""
+    """The shortest run of the first terms that comes to the target, exactly if any does."""
     close: list[Term] = []
     weighty = 0
     for count, sums in running_sums(terms, most_unsigned):
