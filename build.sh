@@ -55,6 +55,7 @@ install() {
   "$python" -m venv .venv
   activate
   python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".$extras"
+  python -m compileall -q kernel console # As pip does when it installs a wheel.
   echo "$wanted" >"$stamp"
 }
 

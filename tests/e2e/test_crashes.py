@@ -8,6 +8,8 @@ import signal
 import pytest
 
 from driving import appends, background, cli, cli_json, events_of, script, until
+from tieout.ledger.home import Home
+from tieout.runtime.result import list_runs, look_up
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 
@@ -59,9 +61,11 @@ def test_kills_at_random_points_repeat_and_lose_nothing(desk):
         process.kill()
         process.communicate()
         kills += 1
-        run = latest()["run"]
-        if waiting := cli_json("show", run)["waiting"]:
-            happened = json.loads(waiting["arguments"])["text"] in logged(desk)
+        with Home() as home:
+            run = list_runs(home)[0].run
+            waiting = look_up(home, run).waiting
+        if waiting:
+            happened = json.loads(waiting.arguments)["text"] in logged(desk)
             cli_json("reconcile", run, "--happened" if happened else "--did-not-happen")
         command = ("resume", run)
     assert cli_json(*command)["spent"]["calls"] == len(lines)

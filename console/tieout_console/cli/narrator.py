@@ -59,7 +59,10 @@ class Narrator:
 
     def _settled(self, state: RunState, receipt: e.Receipt) -> Iterator[_Line]:
         returned, limit = state.rounds[-1].returned, state.budget.limit
-        text = returned.text if returned and returned.text is not None else "(long output, stored)"
-        yield "result", f"{receipt.outcome}: {text}", None if receipt.outcome == "done" else "red"
+        assert returned is not None
+        if receipt.outcome == "done":
+            yield "result", narrate(returned), None
+        else:
+            yield "result", f"{receipt.outcome}: {narrate(returned)}", "red"
         meters = (f"{meter} {spent}/{getattr(limit, meter)}" for meter, spent in state.budget.spent)
         yield "budget", " · ".join(meters), "bright_black"

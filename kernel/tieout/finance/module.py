@@ -14,12 +14,24 @@ from tieout.runtime.context import Context
 @tool(effect="read", target="document")
 def statements(context: Context, document: str) -> Filing:
     """Find a filing's primary statements, rebuild them as tables, and foot them."""
-    from tieout.finance.statements import read_filing
-
-    source = context.documents.open(document)
-    kept = context.documents.reading(
-        source.sha256, "statements", lambda: read_filing(source).model_dump_json().encode()
+    filing = _filing(context, document)
+    found = (
+        f"{each.kind.replace('_', ' ')} p. {each.pages[0]}" + " (does not foot)" * (not each.foots)
+        for each in filing.statements
     )
+    context.summary = ", ".join(found).capitalize() or "No statements found"
+    return filing
+
+
+def _filing(context: Context, document: str) -> Filing:
+    source = context.documents.open(document)
+
+    def rebuild() -> bytes:
+        from tieout.finance.statements import read_filing
+
+        return read_filing(source).model_dump_json().encode()
+
+    kept = context.documents.reading(source.sha256, "statements", rebuild)
     # The same bytes may have been read before under another name.
     return Filing.model_validate_json(kept).model_copy(update={"document": document})
 
@@ -28,8 +40,7 @@ def footing_cautions(figure: Figure, context: Context) -> Iterator[str]:
     """Flag a figure that draws on a statement which does not foot, whoever proposed it."""
     for document in dict.fromkeys(each.document for each in figure.inputs):
         used = {each.cell for each in figure.inputs if each.document == document}
-        filing: Filing = statements(context, document)
-        for statement in filing.statements:
+        for statement in _filing(context, document).statements:
             cells = {each.cell for line in statement.lines for each in line.amounts if each}
             failed = [footing.detail for footing in statement.footings if not footing.holds]
             if failed and used & cells:

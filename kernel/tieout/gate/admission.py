@@ -10,6 +10,8 @@ from tieout.gate.policy import Policy
 from tieout.gate.tools import Registry, Tool
 
 MAX_ARGUMENTS = 1_000_000
+FORBIDDEN = frozenset({"out_of_scope", "not_granted", "effect"})
+"""The refusals that no change to the call could get past."""
 
 
 @dataclass(frozen=True)

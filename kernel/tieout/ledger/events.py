@@ -98,6 +98,8 @@ class CallReturned(Payload):
     type = "call.returned"
     text: str | None
     blob: Digest | None
+    summary: str | None = None
+    """The tool's own line for a person who watches."""
 
 
 class Receipt(Record):

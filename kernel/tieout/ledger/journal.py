@@ -29,11 +29,11 @@ def read_chain(
     The keys are asked for after the chain is read, so that they include one rotated in meanwhile.
     The home's own chain names its keys itself, and is read with none.
     """
-    stored = store.read(chain)
-    if stored is None:
-        return []
-    links, head, signature = stored
     try:
+        stored = store.read(chain)
+        if stored is None:
+            return []
+        links, head, signature = stored
         known = keys() if keys else ()
         entries = check_chain(links, head, known)
         known = known or [each.event.key for each in entries if isinstance(each.event, KeyCreated)]

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
-from tieout.errors import InputError, StorageError
+from pydantic import ValidationError
+
+from tieout.errors import CheckError, InputError, StorageError
 from tieout.ledger.blobs import Blobs
 from tieout.ledger.chain import Entry, Head, Link
 from tieout.ledger.database import Database
@@ -88,8 +90,11 @@ class Store:
         if found is None:
             return None
         events, head, keyid, sig = found
-        links = [Link(header=header, salt=salt, payload=payload) for header, salt, payload in rows]
-        return links, Head(run=chain, events=events, head=head), Signature(keyid=keyid, sig=sig)
+        try:
+            links = [Link(header=text, salt=salt, payload=payload) for text, salt, payload in rows]
+            return links, Head(run=chain, events=events, head=head), Signature(keyid=keyid, sig=sig)
+        except ValidationError as error:
+            raise CheckError("It holds a value of a kind that Tieout never stores.") from error
 
     def listings(self, prefix: str = "") -> list[Listing]:
         """The runs whose ids start so, newest first."""

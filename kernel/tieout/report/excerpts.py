@@ -11,8 +11,11 @@ from tieout.evidence.pdf import crop, page_size
 from tieout.ledger.figure import Box, Mark, TiedCell
 from tieout.ledger.signing import encode
 
+_COLUMN = 768
 _WIDTH = 1400
 """Pixels: about twice the reading column, so that it stays sharp in print."""
+_MAX_ZOOM = 0.027
+"""Pixels to a hundredth of a point. More would show a narrow table larger than it is printed."""
 _MARGIN = 800
 _CONTEXT = 2600
 """About two rows of a table, in hundredths of a point."""
@@ -27,6 +30,8 @@ class Excerpt:
     cells: Sequence[TiedCell]
     png: str
     """Base64."""
+    width: int
+    """In CSS pixels."""
 
 
 def excerpts(cells: Sequence[TiedCell], read: Callable[[str], bytes], ink: str) -> list[Excerpt]:
@@ -39,7 +44,7 @@ def excerpts(cells: Sequence[TiedCell], read: Callable[[str], bytes], ink: str) 
     for (document, page), group in groupby(sorted(cells, key=place), place):
         together = list(group)
         picture = _picture(together, read(together[0].sha256), page, ink)
-        made.append(Excerpt(document, page, together, _png(picture)))
+        made.append(Excerpt(document, page, together, _png(picture), picture.width * _COLUMN // _WIDTH))
     return made
 
 
@@ -49,7 +54,7 @@ def _picture(cells: Sequence[TiedCell], data: bytes, page: int, ink: str) -> Ima
     left = max(0, min(box.left for box in boxes) - 2 * _MARGIN)
     # Tables are mostly centred, so the left margin says where the columns to the right end.
     right = min(sheet.right, max(sheet.right - left, *(box.right + _MARGIN for box in boxes)))
-    zoom = _WIDTH / (right - left)
+    zoom = min(_MAX_ZOOM, _WIDTH / (right - left))
     bands = [Box(left, top, right, bottom) for top, bottom in _bands(boxes, sheet.bottom)]
     return _stacked([_strip(data, page, band, zoom, cells, ink) for band in bands])
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache, partial
 from importlib.resources import files
 
@@ -18,7 +19,7 @@ from tieout.report.claims import Claims
 from tieout.runtime.narration import deed, narrate
 from tieout.runtime.result import checked_answer, figures_of, reason_of
 from tieout.runtime.state import RunState
-from tieout.text import visible
+from tieout.text import lead_and_rest, visible
 
 _USED, _SET_ASIDE = "#2F7D4F", "#8A6A1F"
 _UNSETTLED = ("cut short", "unknown")
@@ -117,6 +118,8 @@ def _environment() -> Environment:
         narrate=narrate,
         deed=deed,
         measure=_measure,
+        lead_and_rest=lead_and_rest,
+        grouped=lambda amount: f"{Decimal(amount):,f}",
         moment=lambda time: f"{time[:10]} {time[11:19]} UTC",
     )
     return environment

@@ -17,7 +17,10 @@ Verifier = Callable[[Figure, "Context"], Iterable[str]]
 
 @dataclass
 class Context(HostSupplied):
-    """Annotate a tool's parameter with this class, and the host fills it in."""
+    """Annotate a tool's parameter with this class, and the host fills it in.
+
+    `run`, `call`, `summary` and `spend` are public. The rest serves Tieout's own tools.
+    """
 
     run: str
     call: str
@@ -29,6 +32,8 @@ class Context(HostSupplied):
     used: Usage
     findings: list[Finding] = field(default_factory=list)
     """Recorded together with the receipt if the call is done, and otherwise not at all."""
+    summary: str | None = None
+    """Set it to a line that tells a person what the call did."""
 
     def spend(self, *, tokens: int = 0, cost: str = "0") -> None:
         """State what this call really used. A call that states nothing pays its worst case."""

@@ -91,10 +91,10 @@ def settle(
     findings: Sequence[e.Finding] = (),
 ) -> None:
     """Record what a call gave, and sign its receipt."""
-    if len(returned.text) > INLINE_LIMIT:
-        run.record(e.CallReturned(text=None, blob=run.journal.attach(returned.text.encode())))
-    else:
-        run.record(e.CallReturned(text=returned.text, blob=None))
+    long = len(returned.text) > INLINE_LIMIT
+    blob = run.journal.attach(returned.text.encode()) if long else None
+    text = None if long else returned.text
+    run.record(e.CallReturned(text=text, blob=blob, summary=returned.summary))
     if returned.outcome == "done":
         for finding in findings:
             run.record(finding)
@@ -107,5 +107,5 @@ def settle(
     )
     signature = run.journal.signer.sign(PayloadType.RECEIPT, receipt.canonical())
     run.record(e.CallSettled(receipt=receipt, signature=signature))
-    if len(returned.text) > INLINE_LIMIT:
+    if long:
         run.commit()  # The proposer is about to read the blob.

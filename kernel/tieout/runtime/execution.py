@@ -14,12 +14,14 @@ from tieout.runtime.context import Context
 from tieout.text import storable
 
 MAX_OUTPUT = 20_000_000
+_MAX_SUMMARY = 500
 
 
 @dataclass(frozen=True)
 class Returned:
     outcome: Outcome
     text: str
+    summary: str | None = None
 
 
 def execute(call: Admitted, context: Context) -> Returned | None:
@@ -38,10 +40,10 @@ def execute(call: Admitted, context: Context) -> Returned | None:
         if _reply_was_lost(error) and not call.tool.repeatable:
             return None
         return Returned("failed", storable(f"{type(error).__name__}: {error}"))
-    return checked_output(call.tool, value)
+    return _checked_output(call.tool, value, context.summary)
 
 
-def checked_output(tool: Tool, value: Any) -> Returned:
+def _checked_output(tool: Tool, value: Any, summary: str | None) -> Returned:
     try:
         output = to_json(value, inf_nan_mode="strings")
         if len(output) > MAX_OUTPUT:
@@ -50,7 +52,7 @@ def checked_output(tool: Tool, value: Any) -> Returned:
     except ValueError as error:
         why = f"The output of {tool.name} does not fit its schema: {explain(error)}."
         return Returned("drifted", storable(why))
-    return Returned("done", output.decode())
+    return Returned("done", output.decode(), summary and storable(summary[:_MAX_SUMMARY]))
 
 
 def _reply_was_lost(error: BaseException) -> bool:

@@ -78,7 +78,7 @@ def _of_call(event: e.CallEvent) -> str:
             again = f", in place of {event.retry_of}" if event.retry_of else ""
             return f"{event.call}: {event.tool} v{event.version}, {event.effect}{again}"
         case e.CallReturned():
-            return event.text if event.text is not None else f"long output, {event.blob}"
+            return event.summary or event.text or "a long output, stored apart"
         case e.CallSettled(receipt=receipt):
             return f"{receipt.call}: {receipt.outcome}, receipt signed"
         case e.CallUnknown():

@@ -26,6 +26,8 @@ class Round:
     """An intent that has no receipt."""
     returned: CallReturned | None = None
     outcome: RoundOutcome | None = None
+    forbidden: bool = False
+    """Refused for want of a grant or an approval, and not for a mistake that could be mended."""
 
     def call_id(self, attempt: int) -> str:
         """`c3` is the third round's call, and `c3.2` its second attempt."""

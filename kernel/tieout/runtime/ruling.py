@@ -22,6 +22,9 @@ def ruling(state: RunState) -> RunEnded | None:
     if isinstance(state.conclusion, AnswerChecked):
         return _ending(state, "succeeded")
     if isinstance(state.conclusion, AnswerDeclined):
+        # To give up straight after being forbidden says nothing of what the evidence holds.
+        if len(state.rounds) > 1 and state.rounds[-2].forbidden:
+            return _ending(state, "denied", state.reply(state.rounds[-2]).text)
         return _ending(state, "unanswered", state.conclusion.missing)
     if last.outcome == "drifted" or state.setbacks > state.started.retries:
         return _setback(state)

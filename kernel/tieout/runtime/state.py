@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import Literal, assert_never
 
+from tieout.gate.admission import FORBIDDEN
 from tieout.gate.budget import Budget
 from tieout.gate.policy import Policy
 from tieout.ledger import events as e
@@ -103,6 +104,7 @@ class RunState:
                 self._close(round, receipt.outcome)
             case e.CallRefused(code=code, message=message):
                 self._close(round, "skipped" if code == STEP_CLOSED else "refused", message)
+                round.forbidden = code in FORBIDDEN
             case e.ApprovalRequested() | e.BudgetExhausted() | e.CallUnknown():
                 round.waiting = event
             case e.CallReconciled(happened=happened):
@@ -160,6 +162,7 @@ class RunState:
 
     def _apply_verdict(self, event: e.ApprovalDecided, round: Round) -> None:
         assert self.approval is not None
+        round.forbidden = event.verdict in ("rejected", "timed_out")
         if event.verdict == "rejected":
             self._close(round, "refused", f"{event.by} rejected the call to {event.tool}.")
         elif event.verdict == "timed_out":

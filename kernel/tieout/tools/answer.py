@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tieout.errors import ToolError
 from tieout.figures import compute as arithmetic
+from tieout.figures.display import display
 from tieout.figures.prose import check_prose
 from tieout.figures.request import FigureRequest, SetAsideRequest
 from tieout.figures.tie import tie
@@ -32,6 +33,7 @@ def compute(context: Context, figure: FigureRequest) -> Computed:
     made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
     cautions = tuple(caution for check in context.verifiers for caution in check(made, context))
     context.findings.append(FigureVerified(figure=made, cautions=cautions))
+    context.summary = f"{made.name}: {display(made)}, verified"
     return Computed(
         name=made.name,
         value=made.value,
@@ -54,6 +56,7 @@ def finish(
     """Offer an answer with its figures, the one asked for first; or else say what is missing."""
     if missing and not answer:
         context.findings.append(AnswerDeclined(missing=missing, found=found))
+        context.summary = "No answer; what is missing is on record"
         return "unanswered"
     if missing or not answer:
         raise ToolError("Give either an answer or what is missing.")
@@ -62,6 +65,7 @@ def finish(
     aside = tuple(_set_aside(context, request, verified) for request in set_aside)
     names = tuple(figure.name for figure in verified)
     context.findings.append(AnswerChecked(answer=answer, figures=names, set_aside=aside))
+    context.summary = "Each number in the answer matches a verified figure or input"
     return "checked"
 
 

@@ -8,6 +8,7 @@ from tieout.errors import ToolError
 from tieout.gate.tools import tool
 from tieout.ledger.events import PaperAppended, PlanRevised, QuestionPut
 from tieout.runtime.context import Context
+from tieout.text import counted
 
 Title = Annotated[str, Field(min_length=1, max_length=300)]
 Text = Annotated[str, Field(min_length=1, max_length=100_000)]
@@ -19,6 +20,7 @@ def plan(context: Context, steps: Annotated[tuple[Title, ...], Field(max_length=
     if len(set(steps)) < len(steps):
         raise ToolError("Give each step a title of its own.")
     context.findings.append(PlanRevised(steps=steps))
+    context.summary = f"A plan of {counted(len(steps), 'step')}"
     return len(steps)
 
 
@@ -31,6 +33,7 @@ def note(context: Context, text: Text) -> str:
     paper = context.state.paper_hash.copy()
     paper.update(paragraph.encode())
     context.findings.append(PaperAppended(text=paragraph, paper=paper.hexdigest()))
+    context.summary = "Added to the working paper"
     return paper.hexdigest()
 
 

@@ -11,6 +11,7 @@ from tieout.gate.tools import tool
 from tieout.ledger.figure import Basis, CellUnit, Period
 from tieout.ledger.record import Record
 from tieout.runtime.context import Context
+from tieout.text import counted
 
 Number = Annotated[int, Field(ge=1)]
 
@@ -60,6 +61,7 @@ class ListedTable(Record):
 def ingest(context: Context, file: str) -> Ingested:
     """Read one of the task's files, by name, into numbered pages and lines."""
     document = context.documents.open(file)
+    context.summary = f"{counted(len(document.pages), 'page')}, SHA-256 {document.sha256[:12]}…"
     return Ingested(
         document=document.name,
         sha256=document.sha256,
@@ -79,7 +81,9 @@ def search(
     """Find the passages that best match some words, in one document or in all."""
     library = context.documents
     documents = [library.open(name) for name in ([document] if document else library)]
-    return index.search(library, documents, query, limit)
+    passages = index.search(library, documents, query, limit)
+    context.summary = counted(len(passages), "passage")
+    return passages
 
 
 @tool(effect="read", target="document")
@@ -93,13 +97,16 @@ def read(
     """Read the lines of a page, from a given line on."""
     lines = _with_page(context, document, page).pages[page - 1].split("\n")
     chosen = dict(enumerate(lines[line - 1 : line - 1 + count], line))
+    context.summary = f"{counted(len(chosen), 'line')} of page {page}"
     return PageLines(document=document, page=page, lines=chosen, more=line + count <= len(lines))
 
 
 @tool(effect="read", target="document")
 def table(context: Context, document: str, page: Number) -> list[ListedTable]:
     """List the tables on a page, with the address of each cell."""
-    return [_listed(each) for each in _with_page(context, document, page).tables(page)]
+    tables = _with_page(context, document, page).tables(page)
+    context.summary = f"{counted(len(tables), 'table')} on page {page}"
+    return [_listed(each) for each in tables]
 
 
 def _with_page(context: Context, name: str, page: int) -> Document:

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 import tieout
-from driving import events_of, recorder, script, sends, steer
+from driving import decide, events_of, recorder, script, sends, steer
 from tieout.gate.admission import Admitted, admit
 from tieout.gate.policy import Policy
 from tieout.gate.tools import Registry
@@ -61,9 +61,8 @@ def test_a_script_is_denied_at_its_first_refusal(tmp_path):
 
 def proposing(desk, body):
     lines = "".join(f"    {line}\n" for line in body.splitlines())
-    (desk / "module.py").write_text(
-        f"from tieout import Call, Module\ndef play(run):\n{lines}M = Module(name='m', proposer=play)"
-    )
+    module = f"from tieout import Call, Module\ndef play(run):\n{lines}"
+    (desk / "module.py").write_text(module + "M = Module(name='m', proposer=play)")
     return tieout.run("Go", tools=[desk / "module.py"], model="builtin:m")
 
 
@@ -79,6 +78,16 @@ def test_a_proposer_that_keeps_on_is_denied(desk):
     result = proposing(desk, "while True:\n    yield Call.of('shell')")
     assert (result.status, result.spent.calls) == ("denied", 0)
     assert len(events_of(result.run, "call.refused")) == 4
+
+
+def test_giving_up_after_a_rejection_is_a_denial_and_after_a_mistake_is_not(desk):
+    give_up = "\nyield Call.of('finish', missing='I could not go on.')"
+    assert proposing(desk, "yield Call.of('plan', steps=3)" + give_up).status == "unanswered"
+    paused = proposing(desk, "yield Call.of('note', text='a')" + give_up)
+    decide(paused, "rejected")
+    result = tieout.resume(paused.run)
+    assert result.status == "denied"
+    assert "rejected the call to note" in result.reason
 
 
 def test_a_proposer_that_raises_fails_the_run(desk):

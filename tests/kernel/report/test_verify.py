@@ -1,6 +1,7 @@
 import base64
 import json
 import random
+import re
 import shutil
 import subprocess
 
@@ -91,7 +92,7 @@ def test_a_signers_own_false_figure_is_caught_from_the_sources(tmp_path, monkeyp
     from tieout.ledger.events import FigureVerified
 
     def lie(figure, cautions):
-        told = figure.model_dump_json().replace("86400", "96400").replace("86,400", "96,400")
+        told = re.sub(r'"8(6,?4)', r'"9\1', figure.model_dump_json())
         return FigureVerified(figure=figure.model_validate_json(told), cautions=cautions)
 
     monkeypatch.setattr("tieout.tools.answer.FigureVerified", lie)
