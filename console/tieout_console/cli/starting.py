@@ -23,8 +23,8 @@ app.add_typer(tool, name="tool")
 
 @app.command()
 def ask(
-    question: Annotated[str, Argument(metavar="QUESTION")],
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="The PDF files to answer from.")],
+    question: Annotated[str, Argument(metavar="QUESTION", help="In quotes, as you would ask it.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="The PDF files to answer from.")],
     report: o.Report = None,
     model: o.Model = "builtin",
     approve: o.Approve = "key",
@@ -51,7 +51,7 @@ def ask(
 
 @app.command()
 def run(
-    task: Annotated[str, Argument(metavar="TASK")],
+    task: Annotated[str, Argument(metavar="TASK", help="What is to be done, in quotes.")],
     files: o.Files = None,
     tools: o.Tools = None,
     report: o.Report = None,

@@ -1,0 +1,27 @@
+"""Write docs/commands.md from the commands' own help."""
+
+from pathlib import Path
+
+from typer.main import get_command
+
+from tieout_console.cli import app
+
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "commands.md"
+HEAD = "# Commands\n\nThis page is made from `tieout COMMAND --help`.\n"
+
+
+def sections(command, name, parent=None):
+    context = command.context_class(command, info_name=name, parent=parent, terminal_width=100)
+    children = getattr(command, "commands", {})
+    if parent is None or not children:
+        yield f"\n## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
+    for child, each in children.items():
+        yield from sections(each, child, context)
+
+
+def reference():
+    return HEAD + "".join(sections(get_command(app), "tieout"))
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), "utf-8")
