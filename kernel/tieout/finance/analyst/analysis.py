@@ -5,14 +5,24 @@ from dataclasses import dataclass, replace
 
 from tieout.figures.request import FigureRequest, SetAsideRequest
 from tieout.finance.analyst import calendar
-from tieout.finance.analyst.phrasing import capitalised, subject
+from tieout.finance.analyst.lookup import NotPrintedError
+from tieout.finance.analyst.phrasing import capitalised, listed, subject
 from tieout.finance.analyst.presentation import figure_request
 from tieout.finance.analyst.quantity import RATIO, Quantity
 from tieout.finance.analyst.working import Scope, Working
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company, Question, UnansweredError, read_question
 from tieout.finance.question.company import same_company
-from tieout.finance.question.syntax import At, Format, Node, Over
+from tieout.finance.question.syntax import At, Format, Node, Over, When
+
+_STATEMENTS = {
+    "income": "the income statement",
+    "comprehensive_income": "the statement of comprehensive income",
+    "balance": "the balance sheet",
+    "cash_flow": "the cash flow statement",
+    "restatement": "a restatement",
+    "reconciliation": "a reconciliation",
+}
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
         companies = [Company.called(f.entity, f.aliases) for f in readable if f.entity]
         labels = (line.label for f in readable for each in f.statements for line in each.lines)
         question = read_question(text, companies, labels)
-        return _analysis(question, _of_one_company(question, readable))
+        return _in_its_period(question, _of_one_company(question, readable))
     except UnansweredError as refusal:
         return Unanswered(refusal.missing, (*refusal.found, *map(_contents, readable)))
 
@@ -48,15 +58,30 @@ def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
 def _of_one_company(question: Question, filings: Sequence[Filing]) -> list[Filing]:
     names = sorted(question.companies or {f.entity for f in filings if f.entity})
     if not all(same_company(names[0], name) for name in names):
-        raise UnansweredError(f"Ask about one company: {' or '.join(names)}.")
+        raise UnansweredError(f"The files are about {listed(names)}. Ask about one of them.")
     if not question.companies:
         return list(filings)
     return [f for f in filings if f.entity and same_company(f.entity, names[0])]
 
 
-def _analysis(question: Question, filings: Sequence[Filing]) -> Analysis:
-    working = Working(question, filings)
-    scope = Scope(working.fiscal(question.when) if question.when else calendar.latest(filings))
+def _in_its_period(question: Question, filings: Sequence[Filing]) -> Analysis:
+    """Work in the period named, or else in the latest for which the files give the figure."""
+    if question.when:
+        return _analysis(question, filings, calendar.fiscal(question.when, filings))
+    refusal = UnansweredError("The files have no statement for a period of that length.")
+    for when in calendar.latest_periods(filings, question.months):
+        try:
+            analysis = _analysis(question, filings, when)
+        except NotPrintedError as absent:
+            refusal = absent
+            continue
+        said = f"The question names no period, so the latest is used: {calendar.name(when)}."
+        return replace(analysis, notes=(said, *analysis.notes))
+    raise refusal
+
+
+def _analysis(question: Question, filings: Sequence[Filing], when: When) -> Analysis:
+    working, scope = Working(question, filings), Scope(when)
     ask = _as_asked(question, working, scope)
     measures = list(_measures(ask, question.format, working, scope))
     working.check_all_used()
@@ -96,7 +121,7 @@ def _measures(
     periods = working.periods(ask, scope)
     span = f"{calendar.name(periods[0])} to {calendar.name(periods[-1])}"
     if ask.listed and len(ask.periods) > 1 and ask.trend in ("average", "sum"):
-        span = " and ".join(map(calendar.name, periods))
+        span = listed([calendar.name(when) for when in periods])
     figure = figure_request(f"{capitalised(subject(ask))}, {span}", quantity, asked)
     yield f"The {subject(ask)} {'from' if ' to ' in span else 'for'} {span}", figure
     alike = ask.trend not in ("growth", "cagr")
@@ -117,8 +142,8 @@ def _measure(
 
 
 def _contents(filing: Filing) -> str:
-    kinds = dict.fromkeys(statement.kind.replace("_", " ") for statement in filing.statements)
+    kinds = list(dict.fromkeys(_STATEMENTS[statement.kind] for statement in filing.statements))
     return (
-        f"{filing.document} has statements ({', '.join(kinds)}) of "
-        f"{filing.entity or 'an unnamed company'} for {', '.join(calendar.reported([filing]))}."
+        f"{filing.document} has {listed(kinds)} of {filing.entity or 'an unnamed company'}, "
+        f"for {listed(calendar.reported([filing]))}."
     )

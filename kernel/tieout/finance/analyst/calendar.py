@@ -27,6 +27,19 @@ def latest(filings: Sequence[Filing]) -> When:
     return When(year, quarter, 12 if quarter == 4 else 0)
 
 
+def latest_periods(filings: Sequence[Filing], months: int | None) -> list[When]:
+    """What a question with no period may mean: the year, the quarter, or the year so far."""
+    periods = _periods(filings)
+    if months:
+        return [when for when in periods if when.months == months][-1:]
+    last = [w for w in periods if (w.year, w.quarter) == (periods[-1].year, periods[-1].quarter)]
+    return last[-1:] if last[-1].months == 12 else last
+
+
+def is_reported(when: When, filings: Sequence[Filing]) -> bool:
+    return any(covers(column, when) for column in _columns(filings))
+
+
 def covers(column: FiscalPeriod, when: When) -> bool:
     ends = (column.year, column.quarter) == (when.year, when.quarter)
     return ends and column.months in (None, when.months)
@@ -47,7 +60,7 @@ def opening(when: When) -> When:
 def periods_of(over: Over, named: Sequence[When], when: When) -> list[When]:
     """The periods that a trend runs over, oldest first; just the last, if no start is given."""
     each_year = over.trend in ("average", "sum")
-    named = sorted(named, key=lambda period: (period.year, period.quarter)) or [when]
+    named = sorted(named, key=lambda period: period.order) or [when]
     first, last = named[0], named[-1]
     steps = None if over.years is None else over.years - each_year
     if len(named) == 1 and steps is not None:
@@ -84,11 +97,15 @@ def suffix(when: When) -> str:
 
 def reported(filings: Sequence[Filing]) -> list[str]:
     """The names of all the periods in the filings, oldest first."""
+    return [name(when) for when in _periods(filings)]
+
+
+def _periods(filings: Sequence[Filing]) -> list[When]:
     periods = {
         (column.year, column.quarter, column.months or (12 if column.quarter == 4 else 3))
         for column in _columns(filings)
     }
-    return [name(When(*period)) for period in sorted(periods)]
+    return [When(*period) for period in sorted(periods)]
 
 
 def _columns(filings: Sequence[Filing]) -> Iterable[FiscalPeriod]:

@@ -1,7 +1,7 @@
 """Which cells to believe when several statements or files print the same thing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from tieout.figures.request import CellRequest, SetAsideRequest
@@ -44,6 +44,11 @@ class Cell:
     @property
     def description(self) -> str:
         return describe(self.statement, self.row)
+
+    def column_cells(self) -> list["Cell"]:
+        """Every cell of its column."""
+        amounts = enumerate(line.amounts[self.column] for line in self.statement.lines)
+        return [replace(self, row=row, amount=amount) for row, amount in amounts if amount]
 
     def request(self) -> CellRequest:
         return CellRequest(
@@ -92,8 +97,8 @@ def differ(one: Reading, other: Reading) -> bool:
     """Whether they disagree by more than the coarser of them is rounded by."""
     cells = (*one, *other)
     steps = [Decimal(1).scaleb(cell.amount.scale - printed_places(cell)) for cell in cells]
-    gap = abs(abs(sum(cell.value for cell in one)) - abs(sum(cell.value for cell in other)))
-    return gap > max(steps) / 2
+    first, second = (sum((cell.value for cell in each), Decimal()) for each in (one, other))
+    return abs(abs(first) - abs(second)) > max(steps) / 2
 
 
 def printed_places(cell: Cell) -> int:

@@ -10,16 +10,18 @@ from operator import add
 from tieout.figures.request import SetAsideRequest
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.evidence import Cell, Reading, differ, most_authoritative, readings
+from tieout.finance.analyst.phrasing import listed
 from tieout.finance.analyst.quantity import DIMENSIONS, Quantity
-from tieout.finance.analyst.rows import charges_are_positive, item_rows, labelled_rows
+from tieout.finance.analyst.rows import charges_are_positive, item_rows, labelled_rows, left_out
 from tieout.finance.filing import Filing
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Term, When
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, vocabulary
-from tieout.finance.vocabulary.words import plain
+from tieout.finance.vocabulary.words import phrase, plain
 
 _PRIMARY = ("income", "balance", "cash_flow", "comprehensive_income")
+_MOST_NEAR = 4
 
 
 class NotPrintedError(UnansweredError):
@@ -35,9 +37,9 @@ class Lookup:
     set_aside: list[SetAsideRequest] = field(default_factory=list)
     names: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def item(self, item: Item, when: When, basis: str | None, source: str | None) -> Quantity:
+    def item(self, item: Item, term: Term, when: When, basis: str | None) -> Quantity:
         title = f"{'adjusted ' * (basis == 'adjusted')}{item.title} for {calendar.name(when)}"
-        kinds: Sequence[str] = [kind for kind in item.statements if kind == source] or sorted(
+        kinds: Sequence[str] = [kind for kind in item.statements if kind == term.source] or sorted(
             item.statements, key=lambda kind: kind not in self.sources
         )
         find = partial(item_rows, item, adjusted=basis == "adjusted")
@@ -47,12 +49,10 @@ class Lookup:
         found += readings(self.filings, "restatement", find, when)
         found = _on_basis(found, basis)
         if not found:
-            raise self._not_printed(title, item.title)
+            raise self._not_printed(title, item.title, when)
         best = most_authoritative(title, found)
         self._note_authority(item, when, basis, best, found)
-        if len(best) > 1:
-            rows = " and ".join(cell.description for cell in best)
-            self.notes.append(f"{item.title[0].upper()}{item.title[1:]} is the sum of {rows}.")
+        self._note_rows(item, term, best)
         stem = item.key if basis is None else f"{item.key}_{basis}"
         return reduce(add, (_signed(self._input(stem, when, cell), item.sign) for cell in best))
 
@@ -63,13 +63,13 @@ class Lookup:
         movements = term.source == "cash_flow" or self.sources == {"cash_flow"}
         find = partial(labelled_rows, label, movements=movements)
         by_kind = {kind: readings(self.filings, kind, find, when) for kind in _PRIMARY}
-        wanted = {term.source} if term.source else {k for k in self.sources if by_kind[k]}
-        found = [each for kind in wanted or _PRIMARY for each in by_kind[kind]]
+        told = {term.source} if term.source else {k for k in self.sources if by_kind[k]}
+        found = [each for kind in _PRIMARY if kind in told or not told for each in by_kind[kind]]
         if not term.source:
             for kind in ("restatement", "reconciliation"):
                 found += readings(self.filings, kind, find, when)
         if not (found := _on_basis(found, basis)):
-            raise self._not_printed(title, label)
+            raise self._not_printed(title, label, when)
         [cell] = best = most_authoritative(title, found)
         self._note_superseded(best, found)
         if "total" in term.traits and not cell.line.parts:
@@ -79,7 +79,9 @@ class Lookup:
         )
         stem = "_".join(re.findall("[a-z]+", label)[:4]) or "row"
         one_way = all(float(amount.value) <= 0 for amount in cell.line.amounts if amount)
-        return _signed(self._input(stem, when, cell), "spent" if outflow and one_way else "printed")
+        return _signed(
+            self._input(stem, when, cell), "positive" if outflow and one_way else "printed"
+        )
 
     def _input(self, stem: str, when: When, cell: Cell) -> Quantity:
         if cell.amount.unit not in DIMENSIONS:
@@ -92,7 +94,32 @@ class Lookup:
         name = self.names[place]
         if not cell.statement.foots and cell.statement.kind in _PRIMARY:
             self.notes.append("A statement used here was not found to foot; check its rows.")
+        end = cell.period.printed.end
+        if end and cell.period.quarter == 4 and end.year != cell.period.year:
+            self.notes.append("Fiscal years are numbered as the company numbers them.")
         return Quantity(name, float(cell.value), DIMENSIONS[cell.amount.unit], {name: cell})
+
+    def _note_rows(self, item: Item, term: Term, best: Reading) -> None:
+        """Say which rows were taken, where a reader might have expected others."""
+        rows = listed([cell.description for cell in best])
+        if len(best) > 1:
+            self.notes.append(f"For {item.title}, {rows} are added up.")
+            return
+        [cell] = best
+        namesakes = [
+            other
+            for other in cell.column_cells()
+            if _bare(other.line.label) == _bare(term.words)
+            and other.amount.unit == cell.amount.unit
+            and differ(best, (other,))
+        ]
+        reason = f"It has the name asked for, but is not {item.title}."
+        self.set_aside += [other.set_aside(reason) for other in namesakes]
+        label = plain(cell.line.label)
+        surplus = set(re.findall(vocabulary().rows["qualified"], label)) - set(phrase(term.words))
+        piece = item.pieces and not re.fullmatch("|".join(item.labels), label)
+        if namesakes or surplus or piece:
+            self.notes.append(f"For {term.words}, the row used is {rows}.")
 
     def _note_authority(
         self, item: Item, when: When, basis: str | None, best: Reading, found: Sequence[Reading]
@@ -116,18 +143,37 @@ class Lookup:
         self.set_aside += [cell.set_aside(reason) for cell in superseded]
         return bool(superseded)
 
-    def _not_printed(self, title: str, words: str) -> NotPrintedError:
+    def _not_printed(self, title: str, words: str, when: When) -> NotPrintedError:
+        if not calendar.is_reported(when, self.filings):
+            return NotPrintedError(f"The files have no statement for {calendar.name(when)}.")
         labels = {
             plain(line.label): line.label
             for filing in self.filings
             for statement in filing.statements
             for line in statement.lines
         }
-        near = [f"“{labels[each]}”" for each in get_close_matches(plain(words), labels, cutoff=0.6)]
+        holding = [each for each in labels if f" {plain(words)} " in f" {each} "]
+        alike = get_close_matches(plain(words), labels, cutoff=0.7)
+        near = [f"“{labels[each]}”" for each in dict.fromkeys([*holding, *alike])][:_MOST_NEAR]
         return NotPrintedError(
             f"The statements in the files do not give {title}.",
-            [f"The nearest rows are {', '.join(near)}."] if near else [],
+            [f"Rows with a similar name: {listed(near)}."] if near else [],
         )
+
+
+def is_complete(item: Item, derived: Quantity) -> bool:
+    """Whether a derivation leaves out no row that would change the item."""
+    cells = list(derived.inputs.values())
+    for cell in cells:
+        used = [each.row for each in cells if each.statement is cell.statement]
+        column = [each for each in cell.column_cells() if each.amount.unit == item.unit]
+        if left_out(item, cell.statement, used, (each.row for each in column if each.value)):
+            return False
+    return True
+
+
+def _bare(name: str) -> str:
+    return plain(name).removeprefix("total ")
 
 
 def _on_basis(found: Sequence[Reading], basis: str | None) -> list[Reading]:
@@ -157,7 +203,7 @@ def _refuse_part(label: str, cell: Cell) -> None:
 def _signed(quantity: Quantity, sign: str) -> Quantity:
     """Make what is spent positive, however it is printed, without hiding a credit."""
     [cell] = quantity.inputs.values()
-    if sign == "spent":
+    if sign == "positive":
         return quantity.absolute() if quantity.estimate < 0 else quantity
     if sign == "printed" or cell.statement.kind == "cash_flow":
         return quantity

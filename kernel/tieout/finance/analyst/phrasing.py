@@ -26,6 +26,7 @@ _UNITS = {
     "shares": " shares",
     "money_per_share": " per share",
 }
+_AMOUNTS = ("money", "shares", "money_per_share")
 _TRENDS = {
     "average": "average {}",
     "sum": "sum of {}",
@@ -38,10 +39,10 @@ _TRENDS = {
 
 
 def subject(node: Node) -> str:
-    """What a tree measures, in words that hold no amount."""
+    """What a tree measures, in words."""
     match node:
         case Number():
-            return "the number given"
+            return f"{node.text}{'%' * node.percent}"
         case Term():
             entry = vocabulary().entry(node.key)
             paid = getattr(entry, "paid", None) if node.traits & {"paid", "cash"} else None
@@ -70,6 +71,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def listed(things: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
+
+
 def without_amounts(text: str) -> str:
     """A label fit for an answer, where every amount must be one that was verified."""
     return " ".join(word for word in text.split() if not any(map(str.isdigit, word)))
@@ -77,7 +82,11 @@ def without_amounts(text: str) -> str:
 
 def answer(leads: Sequence[str], results: Sequence[Mapping[str, Any]], notes: Sequence[str]) -> str:
     """One sentence for each figure that the host computed, and then the conventions followed."""
-    told = (f"{lead} was {_amount(result)}." for lead, result in zip(leads, results, strict=True))
+    told = (
+        # "Came to" suits both "revenue" and "total assets".
+        f"{lead} {'came to' if result['unit'] in _AMOUNTS else 'was'} {_amount(result)}."
+        for lead, result in zip(leads, results, strict=True)
+    )
     return " ".join([*told, *notes])
 
 

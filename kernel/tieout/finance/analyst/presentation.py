@@ -79,7 +79,7 @@ def _scale(cells: Sequence[Cell], asked: Format) -> int:
 
 
 def _places(quantity: Quantity, unit: str, scale: int) -> int:
-    """Enough to lose no printed digit of an amount, and to leave three digits of a ratio."""
+    """Enough to lose no printed digit of an amount, and two for a ratio that is not tiny."""
     value = abs(quantity.estimate) / 10**scale
     if unit in (*_SCALED, "money_per_share"):
         cells = quantity.inputs.values()
@@ -88,13 +88,16 @@ def _places(quantity: Quantity, unit: str, scale: int) -> int:
             return min(places, _MOST_PLACES)
         places = max(places, 2)
     else:
-        places = max(2, 2 - math.floor(math.log10(value))) if value > 1e-9 else 2
+        places = max(2, 1 - math.floor(math.log10(value))) if value > 1e-9 else 2
     # 5.449 shown as 5.45 would mislead a reader who rounds it again.
-    while (shown := f"{value:.{places}f}").rstrip("0").endswith("5") and float(
-        shown
-    ) > value + 1e-9:
+    while _rounds_up_to_five(value, places):
         places += 1
     return min(places, _MOST_PLACES)
+
+
+def _rounds_up_to_five(value: float, places: int) -> bool:
+    shown = f"{value:.{places}f}"
+    return shown.rstrip("0").endswith("5") and float(shown) > value + 1e-9
 
 
 def _bridges(quantity: Quantity) -> tuple[tuple[Bridge, ...], dict[str, Cell]]:

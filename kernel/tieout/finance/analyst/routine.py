@@ -9,6 +9,7 @@ from tieout.models.proposer import Briefing, Call, Moves, Reply
 
 _STEPS = ("Read the files", "Rebuild the statements", "Choose the rows and compute the figures")
 _READ, _REBUILD, _COMPUTE = range(1, len(_STEPS) + 1)
+_OUTCOMES = {"failed": "failed", "refused": "was refused", "skipped": "was skipped"}
 
 
 def play(run: Briefing) -> Moves:
@@ -37,19 +38,22 @@ def _work(run: Briefing) -> Generator[Call, Reply, Call]:
     analysis = analyse(run.task, filings)
     if isinstance(analysis, Unanswered):
         return Call.of("finish", missing=analysis.missing, found=[*analysis.found, *scanned])
-    results = []
-    for figure in analysis.figures:
+    leads, results = [], []
+    for lead, figure in zip(analysis.leads, analysis.figures, strict=True):
         reply = yield Call.of("compute", step=_COMPUTE, figure=figure)
-        if reply.outcome != "done":
+        if reply.outcome == "done":
+            leads.append(lead)
+            results.append(reply.output)
+        elif not results:  # The figures after the first only show its parts.
             return _shortfall(f"“{figure.name}” was not computed", reply)
-        results.append(reply.output)
     return Call.of(
         "finish",
-        answer=phrasing.answer(analysis.leads, results, analysis.notes),
+        answer=phrasing.answer(leads, results, analysis.notes),
         figures=[result["name"] for result in results],
         set_aside=analysis.set_aside,
     )
 
 
 def _shortfall(what: str, reply: Reply) -> Call:
-    return Call.of("finish", missing=f"{what} ({reply.outcome}): {reply.text}", found=[])
+    why = f"the step {_OUTCOMES[reply.outcome]}: {reply.text}"
+    return Call.of("finish", missing=f"{what}, because {why}", found=[])

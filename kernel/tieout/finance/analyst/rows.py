@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from tieout.finance.analyst.zones import lines_in, parts_of
 from tieout.finance.filing import Line, Statement
 from tieout.finance.question import UnansweredError
 from tieout.finance.vocabulary import Item, vocabulary
@@ -15,31 +16,51 @@ _MOST_PARTS = 10
 def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> list[int]:
     """The indexes of the lines that add up to the item; none if it is not printed."""
     lines = statement.lines
+    zoned = item.zone is not None and statement.kind == "balance"
+    zone = lines_in(item.zone or "", statement) if zoned else range(len(lines))
     usable = [
         index
         for index, line in enumerate(lines)
-        if any(amount and amount.unit == item.unit for amount in line.amounts)
+        if index in zone
+        and any(amount and amount.unit == item.unit for amount in line.amounts)
         and line.basis != "adjustment"
         and (line.basis == "adjusted") == adjusted
     ]
     allowed = [i for i in usable if not (item.never and re.search(item.never, _path(lines[i])))]
+    nonzero = [i for i in usable if any(float(value or 0) for value in _values(lines[i]))]
     whole = _whole(item, statement, allowed)
+    pieces = _pieces(item, statement, allowed)
     if whole is None:
-        return _pieces(item, statement, allowed)
+        if pieces and (others := left_out(item, statement, pieces, nonzero)):
+            raise _ambiguous(item.title, statement, [*pieces, *others])
+        return pieces
+    if item.settled and re.search(item.settled, _label(lines[whole])):
+        return [whole]
+    if _matching(item.unless, lines, nonzero):
+        return []
     related = {whole, *parts_of(statement, whole)}
     rivals = [
         index
-        for index in _matching(item.rivals, lines, usable)
-        if index not in related
-        and any(amount and float(amount.value) for amount in lines[index].amounts)
-        and not _is_accounted_for(item, statement, whole, index)
+        for index in _matching(item.rivals, lines, nonzero)
+        if index not in related and _values(lines[index]) != _values(lines[whole])
     ]
     if not rivals:
         return [whole]
-    pieces = _pieces(item, statement, allowed)
-    if {whole, *rivals} <= set(pieces):
+    if {whole, *rivals} <= set(pieces) and not left_out(item, statement, pieces, nonzero):
         return pieces
     raise _ambiguous(item.title, statement, [whole, *rivals])
+
+
+def left_out(
+    item: Item, statement: Statement, used: Sequence[int], among: Iterable[int]
+) -> list[int]:
+    """The lines which show that those used do not make up the whole of the item."""
+    taken = set(used)
+    for parts in (parts_of(statement, index) for index in used):
+        # What is left of a total, once a part is taken from it, is still to be accounted for.
+        taken |= parts if parts.isdisjoint(used) else set()
+    others = [i for i in among if i not in taken and not statement.lines[i].parts]
+    return _matching(item.leftovers, statement.lines, others)
 
 
 def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[int]:
@@ -52,17 +73,6 @@ def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[
         and (movements or not _is_movement(statement, line))
     ]
     return [_the_one(f"“{label}”", statement, found)] if found else []
-
-
-def parts_of(statement: Statement, index: int) -> set[int]:
-    """Every line that goes into a subtotal, at any depth."""
-    found: set[int] = set()
-    waiting = list(statement.lines[index].parts)
-    while waiting:
-        if (part := waiting.pop()) not in found:
-            found.add(part)
-            waiting += statement.lines[part].parts
-    return found
 
 
 def charges_are_positive(statement: Statement, index: int) -> bool | None:
@@ -136,13 +146,6 @@ def _pieces(item: Item, statement: Statement, allowed: Sequence[int]) -> list[in
     return pieces
 
 
-def _is_accounted_for(item: Item, statement: Statement, whole: int, rival: int) -> bool:
-    """Whether the chosen row settles the matter: by saying so, or as the sum of its rival."""
-    line, other = statement.lines[whole], statement.lines[rival]
-    settled = item.settled and re.search(item.settled, _label(line))
-    return bool(settled) or _values(line) == _values(other)
-
-
 def _the_one(title: str, statement: Statement, found: Sequence[int]) -> int:
     if len({_values(statement.lines[index]) for index in found}) > 1:
         raise _ambiguous(title, statement, found)
@@ -150,15 +153,14 @@ def _the_one(title: str, statement: Statement, found: Sequence[int]) -> int:
 
 
 def _values(line: Line) -> tuple[str | None, ...]:
-    return tuple(amount and amount.value for amount in line.amounts)
+    return tuple(amount.value if amount else None for amount in line.amounts)
 
 
 def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> UnansweredError:
     rows = [describe(statement, index) for index in sorted(found)]
     return UnansweredError(
         f"More than one row bears on {title}: {'; '.join(rows)}. "
-        "Name the row by its label, or define the figure in the question.",
-        [f"{statement.title} prints {row}." for row in rows],
+        "Say which is meant, or define the figure in the question."
     )
 
 

@@ -1,11 +1,13 @@
 """Turning a question's tree into a formula over cells."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import assert_never
 
 from tieout.finance.analyst import calendar
-from tieout.finance.analyst.lookup import Lookup, NotPrintedError
+from tieout.finance.analyst.lookup import Lookup, NotPrintedError, is_complete
+from tieout.finance.analyst.phrasing import capitalised
 from tieout.finance.analyst.quantity import DAYS, RATIO, Quantity
 from tieout.finance.analyst.trends import over_periods
 from tieout.finance.filing import Filing
@@ -90,7 +92,7 @@ class Working:
 
     def check_all_used(self) -> None:
         keys = {key for key, _ in self._used}
-        for key in self._question.definitions.keys() - keys:
+        for key in sorted(self._question.definitions.keys() - keys):
             words = entry.title if (entry := vocabulary().entry(key)) else key.partition(":")[2]
             raise UnansweredError(f"The question defines “{words}”, but does not ask for it.")
         for ingredient in self._question.ingredients:
@@ -148,13 +150,14 @@ class Working:
         mixed = len({cell.period.months is None for cell in quantity.inputs.values()}) > 1
         if mixed and scope.when.months != 12:
             raise UnansweredError(f"The {metric.title} is defined only for a whole year.")
-        if any(isinstance(node, Over) for node in walk(formula)):
-            if "closing" in term.traits:
-                raise UnansweredError(
-                    f"The {metric.title} averages two year-ends. Give the formula to use one."
-                )
-            if any(averaged for _, averaged in self._used):
-                self.lookup.notes.append("Balances are the average of two year-ends.")
+        averages = any(isinstance(node, Over) for node in walk(formula))
+        if averages and "closing" in term.traits:
+            raise UnansweredError(
+                f"The {metric.title} averages two year-ends. Give the formula to use one."
+            )
+        told = (_ingredient(each) for each in self._question.ingredients)
+        if not any(averaged is False for _, averaged in told):
+            self.lookup.notes.append(f"{capitalised(metric.title)} is taken as {metric.formula}.")
         return quantity if metric.percent == "never" else quantity.showing("percent")
 
     def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
@@ -169,22 +172,20 @@ class Working:
                 f"“{term.words}” is a balance, which the cash flow statement does not give."
             )
         try:
-            return self.lookup.item(item, scope.when, scope.basis, term.source)
+            return self.lookup.item(item, term, scope.when, scope.basis)
         except NotPrintedError as absent:
-            return self._derived(item, scope, absent)
+            return self._derived(item, term, scope, absent)
 
-    def _derived(self, item: Item, scope: Scope, absent: NotPrintedError) -> Quantity:
-        if item.key not in scope.built_in:
-            inner = replace(scope, built_in=(*scope.built_in, item.key))
-            for formula in item.otherwise:
-                node = read_formula(formula)
-                try:
-                    quantity = self.build(node, inner)
-                except NotPrintedError:
-                    continue
-                if not isinstance(node, Term):
-                    self.lookup.notes.append(f"No row gives {item.title}; it is {formula}.")
-                return quantity
+    def _derived(self, item: Item, term: Term, scope: Scope, absent: NotPrintedError) -> Quantity:
+        inner = replace(scope, built_in=(*scope.built_in, item.key))
+        for formula in () if item.key in scope.built_in else item.otherwise:
+            node = read_formula(formula)
+            with suppress(NotPrintedError):
+                if isinstance(node, Term):
+                    return self.build(replace(node, words=term.words), inner)
+                if is_complete(item, quantity := self.build(node, inner)):
+                    self.lookup.notes.append(f"No row gives {item.title}, so it is {formula}.")
+                    return quantity
         raise absent
 
     def _arithmetic(self, node: Arithmetic, scope: Scope) -> Quantity:
@@ -203,8 +204,8 @@ class Working:
 
     def _as_amount(self, node: Node, scope: Scope) -> Quantity | None:
         """ "Gross margin" beside an amount is itself an amount."""
-        while isinstance(node, At):
-            node, scope = node.of, replace(scope, when=self.fiscal(node.when))
+        if isinstance(node, At):
+            return self._as_amount(node.of, replace(scope, when=self.fiscal(node.when)))
         metric = vocabulary().metrics.get(node.key) if isinstance(node, Term) else None
         if metric is None or metric.amount is None:
             return None

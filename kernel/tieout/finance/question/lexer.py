@@ -24,13 +24,14 @@ _PUNCTUATION = {
 }
 _OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_OPTIONAL_PLURAL = re.compile(r"(?<=[a-z])\(e?s\)")
 _LONGEST_NAME = 10
 
 
 def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()) -> list[Token]:
     """Tokens for all of the text. `labels` are the rows that the filings print."""
-    tokens = list(_Lexer(text, companies, _printed(labels)).tokens())
-    return _subtractions(join_periods(_quantities(_former_names(tokens))))
+    tokens = list(_Lexer(_OPTIONAL_PLURAL.sub("", text), companies, _printed(labels)).tokens())
+    return _subtractions(join_periods(_quantities(_tickers(_former_names(tokens)))))
 
 
 class _Lexer:
@@ -144,6 +145,23 @@ def _former_names(tokens: Sequence[Token]) -> list[Token]:
     return named
 
 
+def _tickers(tokens: Sequence[Token]) -> list[Token]:
+    """In "A (NYSE: B)" the symbol is A's, though the filing may not print it."""
+    named = list(tokens)
+    company: Token | None = None
+    listed = False
+    for index, token in enumerate(tokens):
+        if token.kind is Kind.COMPANY:
+            company, listed = token, False
+        elif token.means(Kind.GLUE, "listing"):
+            listed = True
+        elif company and listed and token.text.isupper():
+            named[index], company = replace(company, text=token.text), None
+        elif token.kind not in (Kind.OPEN, Kind.PAUSE) and token.value != "'s":
+            company = None
+    return named
+
+
 def _name_from(tokens: Sequence[Token], index: int, step: int) -> list[int]:
     name: list[int] = []
     for at in range(index + step, len(tokens) if step > 0 else -1, step):
@@ -170,7 +188,8 @@ def _quantities(tokens: Sequence[Token]) -> list[Token]:
         elif token.means(Kind.UNIT, "percent"):
             joined[-1] = Token(Kind.NUMBER, f"{number.value}%", number.text + token.text)
         elif token.kind is Kind.SCALE:
-            joined[-1] = Token(Kind.QUALIFIER, "amount", f"{number.text} {token.text}")
+            gap = " " if len(token.text) > 2 else ""
+            joined[-1] = Token(Kind.QUALIFIER, "amount", number.text + gap + token.text)
         else:
             joined.append(token)
     return joined

@@ -25,9 +25,7 @@ def modified(node: Node, modifiers: Sequence[Token]) -> Node:
     if basis := _only(modifiers, Kind.BASIS):
         node = OnBasis(node, basis.value)
     dates = [token for token in modifiers if token.kind is Kind.PERIOD]
-    periods = tuple(
-        sorted({p for t in dates for p in t.periods}, key=lambda p: (p.year, p.quarter))
-    )
+    periods = tuple(sorted({p for t in dates for p in t.periods}, key=lambda p: p.order))
     years = _only(modifiers, Kind.YEARS)
     earlier = _only(modifiers, Kind.EARLIER)
     trend = _trend([token for token in modifiers if token.kind is Kind.TREND])

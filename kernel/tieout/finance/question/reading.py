@@ -6,18 +6,22 @@ from functools import cache
 from itertools import accumulate
 
 from tieout.finance.question.company import Company
-from tieout.finance.question.framing import read_format, without_framing
+from tieout.finance.question.formats import read_format
+from tieout.finance.question.framing import without_framing
 from tieout.finance.question.grammar import parse_measure
 from tieout.finance.question.lexer import lex
 from tieout.finance.question.naming import with_coined_names
+from tieout.finance.question.strangers import refuse_strangers
 from tieout.finance.question.syntax import Node, Question, UnansweredError, When
 from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood, quoted, split
+from tieout.finance.vocabulary import vocabulary
 
 MAX_LENGTH = 2000
 MAX_NESTING = 8
 MAX_OPERANDS = 60
 
 _OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE)
+_LENGTHS = {"quarter": 3, "year": 12}
 _OPERANDS = (Kind.TERM, Kind.NUMBER)
 
 
@@ -30,6 +34,7 @@ def read_question(
     tokens = lex(text, companies, labels)
     _check_size(tokens)
     tokens, dated = _without_document_dates(with_coined_names(tokens))
+    refuse_strangers(tokens, companies)
     named = frozenset(token.value for token in tokens if token.kind is Kind.COMPANY)
     reader = _Reader()
     for sentence in split(tokens, Kind.STOP):
@@ -41,6 +46,9 @@ def read_question(
     return Question(
         ask=parse_measure(ask),
         when=_default_period(periods, ask),
+        months=min(
+            (_LENGTHS[t.value] for t in tokens if t.means(Kind.GLUE, *_LENGTHS)), default=None
+        ),
         definitions=reader.definitions,
         ingredients=tuple(reader.ingredients),
         sources=frozenset(t.value for t in tokens if t.kind is Kind.STATEMENT) - {"any"},
@@ -147,7 +155,8 @@ class _Reader:
                 if not has(inside, *_OPERANDS):
                     kept += [each for each in inside if each.kind is not Kind.PAUSE]
                 elif subject:
-                    kept += self._gloss(subject, inside)
+                    named = has(kept, *_OPERATORS) and _only_a_metric(inside)
+                    kept += [] if named else self._gloss(subject, inside)
                 else:
                     kept += [token, *inside, tokens[stop]]
                 index = stop
@@ -170,6 +179,11 @@ class _Reader:
         else:
             self._use(inside)
         return []
+
+
+def _only_a_metric(tokens: Sequence[Token]) -> bool:
+    """After a formula, "(EBITDA)" is its name."""
+    return len(tokens) == 1 and tokens[0].value in vocabulary().metrics
 
 
 def _awaits_operand(token: Token) -> bool:
@@ -226,8 +240,8 @@ def _without_document_dates(tokens: Sequence[Token]) -> tuple[list[Token], set[W
 
 def _default_period(periods: set[When], ask: Sequence[Token]) -> When | None:
     """The latest period named. Operands dated apart leave none for an undated one to take."""
-    dated_apart = sum(token.kind is Kind.PERIOD for token in ask) > 1 and len(periods) > 1
-    if dated_apart and sum(token.kind is Kind.TERM for token in ask) > len(periods):
-        if sum(t.kind is Kind.TERM for t in ask) > sum(t.kind is Kind.PERIOD for t in ask):
-            raise not_understood(ask, ": it is not clear which period each item is of")
-    return max(periods, key=lambda when: (when.year, when.quarter), default=None)
+    dates = sum(token.kind is Kind.PERIOD for token in ask)
+    terms = sum(token.kind is Kind.TERM for token in ask)
+    if dates > 1 and len(periods) > 1 and terms > max(dates, len(periods)):
+        raise not_understood(ask, ": it is not clear which period each item is of")
+    return max(periods, key=lambda when: when.order, default=None)

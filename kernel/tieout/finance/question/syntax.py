@@ -27,6 +27,10 @@ class When:
     months: int = 12
     end: date | None = None
 
+    @property
+    def order(self) -> tuple[int, int, date, int]:
+        return self.year, self.quarter, self.end or date.max, self.months
+
 
 @dataclass(frozen=True)
 class Number:
@@ -118,6 +122,8 @@ class Question:
     ask: Node
     when: When | None
     """The period of whatever has none of its own."""
+    months: int | None
+    """How long a period is wanted, if the question says only that: "the latest year"."""
     definitions: Mapping[str, Node]
     ingredients: tuple[Node, ...]
     """What the question says to use, without saying how."""

@@ -1,17 +1,22 @@
 """Tokens: runs of a question's words, each with one meaning."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from tieout.finance.question.syntax import UnansweredError, When
+from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.words import phrase
 
 ROW = "row:"
 """Begins the key of a term that is a filing's own label."""
 
+_LOOSE_MARK = re.compile(r" (?=[,:)'’])|(?<=\() ")
+
 
 class Kind(StrEnum):
-    """The kinds that the vocabulary lists are described there, in `wording.toml`."""
+    """Those that the vocabulary lists are described there, in `wording.toml` and `talk.toml`."""
 
     TERM = auto()
     NUMBER = auto()
@@ -57,6 +62,15 @@ class Kind(StrEnum):
     UNKNOWN = auto()
 
 
+FORMAT = (Kind.UNIT, Kind.SCALE, Kind.CURRENCY, Kind.PLACES)
+"""Kinds that say how to give the answer."""
+CONTENT = (
+    *(Kind.TERM, Kind.NUMBER, Kind.PERIOD, Kind.YEARS, Kind.TREND),
+    *(Kind.MARGIN, Kind.BASIS, Kind.EARLIER, Kind.SHARE, Kind.DEFINED),
+)
+"""Kinds that say what to measure."""
+
+
 @dataclass(frozen=True)
 class Token:
     kind: Kind
@@ -68,9 +82,14 @@ class Token:
     def means(self, kind: Kind, *values: str) -> bool:
         return self.kind is kind and self.value in values
 
+    def among(self, *classes: str) -> bool:
+        """Whether its words are in one of these classes of `talk.toml`."""
+        return any(phrase(self.text) in vocabulary().classes[name] for name in classes)
+
 
 def quoted(tokens: Iterable[Token]) -> str:
-    return "“" + " ".join(token.text for token in tokens) + "”"
+    text = " ".join(token.text for token in tokens)
+    return "“" + _LOOSE_MARK.sub("", text).rstrip(",:") + "”"
 
 
 def not_understood(tokens: Sequence[Token], why: str = "") -> UnansweredError:

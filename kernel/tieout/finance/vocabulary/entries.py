@@ -27,6 +27,8 @@ class Item:
     """What people call it. `{a|b|}` offers a choice."""
     labels: Sequence[str] = ()
     """Patterns for the whole label, the surest first. `heading > label` also tests a heading."""
+    zone: str | None = None
+    """The part of the balance sheet that it stands in; see `analyst.zones`."""
     heading: str | None = None
     """The heading of a section whose total it is, should that total have no label of its own."""
     pieces: str | None = None
@@ -35,15 +37,19 @@ class Item:
     """Pieces without which the others are not the whole."""
     rivals: str | None = None
     """Rows which, unless the chosen row includes them, show that it may be only a part."""
+    unless: str | None = None
+    """Rows which show that the chosen row is something else, so that the item must be derived."""
     settled: str | None = None
-    """Words in the chosen row's label that put it beyond its rivals."""
+    """Words in the chosen row's label that put it beyond `rivals` and `unless`."""
+    leftovers: str | None = None
+    """Rows which, if a sum of pieces or a derivation leaves them out, show it to be incomplete."""
     never: str | None = None
     """Found anywhere in a row's headings or label, it rules the row out."""
     otherwise: Sequence[str] = ()
     """Derivations, in the grammar of questions, for a filing that does not print it."""
     unit: Literal["money", "money_per_share", "shares"] = "money"
-    sign: Literal["printed", "spent", "charged"] = "printed"
-    """`spent` is always positive. `charged` is positive for an expense, negative for a credit."""
+    sign: Literal["printed", "positive", "charged"] = "printed"
+    """`positive` ignores the printed sign. `charged` is negative only for a credit."""
     variant_of: str | None = None
     """The item that it replaces when a question says to use it."""
     paid: str | None = None
@@ -72,6 +78,8 @@ class Vocabulary:
     metrics: Mapping[str, Metric]
     phrases: Mapping[tuple[str, ...], tuple[str, str]]
     """Each known run of words, with the kind of token that it is and its value."""
+    classes: Mapping[str, frozenset[tuple[str, ...]]]
+    """Runs of words, by the part that they play in the talk around an ask."""
     company: Mapping[str, Sequence[str]]
     """Word lists for telling a company's name."""
     rows: Mapping[str, str]
@@ -89,13 +97,18 @@ def vocabulary() -> Vocabulary:
         for key, fields in _read(kind).items()
     }
     metrics = {key: Metric(key, **fields) for key, fields in _read("metrics").items()}
-    wording = _read("wording")
+    wording, talk = _read("wording"), _read("talk")
+    tokens = wording["tokens"] | talk["tokens"]
     phrases: dict[tuple[str, ...], tuple[str, str]] = {}
-    for pattern, meaning in _meanings(wording["tokens"], [*items.values(), *metrics.values()]):
+    for pattern, meaning in _meanings(tokens, [*items.values(), *metrics.values()]):
         for words in _spellings(pattern):
             if phrases.setdefault(words, meaning) != meaning:
                 raise ValueError(f"{' '.join(words)!r} is both {phrases[words]} and {meaning}.")
-    return Vocabulary(items, metrics, phrases, wording["company"], wording["rows"])
+    classes = {
+        name: frozenset(words for pattern in patterns for words in _spellings(pattern))
+        for name, patterns in talk["classes"].items()
+    }
+    return Vocabulary(items, metrics, phrases, classes, wording["company"], wording["rows"])
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ HYPHEN = "‐"
 
 _WORD = re.compile(
     r"""
-      (?P<possessive>(?<=[^\W_]|\.)['’]s\b|(?<=s)['’](?!\w))
+      (?P<possessive>(?<=[^\W_]|[.)])['’]s\b|(?<=s)['’](?!\w))
     | (?P<initials>(?:[a-z]\.){2,})
     | (?P<number>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?![0-9]))
     | (?P<word>[^\W\d_]+(?:&[^\W\d_]+|['’](?!s\b)[a-z]{1,2}\b)*)
@@ -22,10 +22,13 @@ _MARKS = {
     **dict.fromkeys("‐‑–—−", "-"),
     **dict.fromkeys("[{", "("),
     **dict.fromkeys("]}", ")"),
-    **{"&": "and", "×": "*", "÷": "/", "!": "."},
+    "&": "and",
+    "×": "*",
+    "÷": "/",
+    "!": ".",
 }
 _NOT_PLURAL = frozenset({"means", "times", "does"})
-_ASIDE = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _VALUATION = re.compile(
     r"(?P<net>,? ?\bnet)?[,;:—–-]? ?\b(?:net of|less|after)\b[^,;]{0,30}\b(?:allowance|reserve).*"
 )
@@ -44,6 +47,7 @@ def scan(text: str) -> list[Word]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def phrase(text: str) -> tuple[str, ...]:
     """The words of a name, without the punctuation that writers put in or leave out."""
     return tuple(w.text for w in scan(text) if w.text not in (HYPHEN, ",", "(", ")", ":", "'s"))

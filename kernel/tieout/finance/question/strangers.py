@@ -1,0 +1,38 @@
+"""Noticing that a question names a company which the files are not about."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from tieout.finance.question.company import Company
+from tieout.finance.question.syntax import UnansweredError
+from tieout.finance.question.tokens import Kind, Token, has, quoted
+
+# A name may be spelt like a word of the grammar, as "Delta" is.
+_TELLING = (Kind.UNKNOWN, Kind.TREND, Kind.FUNCTION, Kind.OPERATOR, Kind.TRAIT, Kind.QUALIFIER)
+_IN_NAMES = (*_TELLING, Kind.ASIDE, Kind.INSTRUCTION, Kind.CURRENCY, Kind.SCALE)
+
+
+def refuse_strangers(tokens: Sequence[Token], companies: Sequence[Company]) -> None:
+    named = has(tokens, Kind.COMPANY)
+    for capitalised, indexes in groupby(range(len(tokens)), lambda at: _in_name(tokens, at)):
+        run = list(indexes)
+        name = tokens[run[0] : run[-1] + 1]
+        before, after = tokens[: run[0]][-1:], tokens[run[-1] + 1 :][:1]
+        owns = any(token.value == "'s" for token in after)
+        introduced = any(token.among("introducing") for token in before)
+        if not (capitalised and has(name, *_TELLING)) or (named and has(name, Kind.UNKNOWN)):
+            continue
+        if owns or (introduced and not named and not has(after, Kind.TERM)):
+            subjects = " and ".join(dict.fromkeys(company.name for company in companies))
+            raise UnansweredError(
+                f"The files are about {subjects}, not {quoted(name)}."
+                if subjects
+                else f"The files do not say that they are about {quoted(name)}."
+            )
+
+
+def _in_name(tokens: Sequence[Token], index: int) -> bool:
+    token = tokens[index]
+    if token.text == "&":
+        return 0 < index < len(tokens) - 1 and tokens[index - 1].kind is Kind.UNKNOWN
+    return token.kind in _IN_NAMES and token.text != token.text.lower()

@@ -1,0 +1,137 @@
+"""Telling harmless talk from words that could change which figure is meant.
+
+No list could hold every segment, product or place, so an unknown word is judged by where it
+stands. Background (a role, an apology) may use any word that does not single something out. An
+instruction may use unknown verbs and adverbs for consulting a statement, and no unknown noun.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import dropwhile, takewhile
+
+from tieout.finance.question.syntax import UnansweredError
+from tieout.finance.question.tokens import CONTENT, FORMAT, Kind, Token, has, not_understood
+
+_EDGE = Token(Kind.STOP, "", "")
+_ANCHORS = (*FORMAT, Kind.STATEMENT, Kind.ASK, Kind.USING, Kind.INSTRUCTION, Kind.PERSONA)
+_OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.FUNCTION)
+_DESCRIBING = (Kind.TERM, Kind.TREND, Kind.YEARS, Kind.MARGIN, Kind.TRAIT)
+
+
+def may_matter(tokens: Sequence[Token]) -> UnansweredError:
+    return not_understood(tokens, ", and it may change which figure is meant")
+
+
+def is_fallback(sentence: Sequence[Token]) -> bool:
+    """Whether it only says what to do if there is no answer, which is then to say so."""
+    start = next((at for at, token in enumerate(sentence) if token.among("condition")), None)
+    if start is None:
+        return False
+    condition = list(takewhile(lambda token: token.kind is not Kind.PAUSE, sentence[start:]))
+    unfound = has(condition, Kind.NEGATION) and any(t.among("finding") for t in condition)
+    return (
+        (unfound or any(token.among("absent") for token in condition))
+        and not has(sentence[:start], Kind.UNKNOWN, Kind.TERM, Kind.QUALIFIER, Kind.STATEMENT)
+        and all(token in condition for token in sentence if token.kind is Kind.TERM)
+        and not has(sentence, Kind.PERIOD, Kind.BASIS, *FORMAT)
+        and not any(token.among("contrast") or token.value == "scope" for token in sentence)
+        and all(token.value == "0" for token in sentence if token.kind is Kind.NUMBER)
+    )
+
+
+def is_background(clause: Sequence[Token], *, in_role: bool) -> bool:
+    """Whether a clause is about the people talking, and not about what is wanted."""
+    if has(clause, Kind.PERSONA):
+        return True
+    if has(clause, Kind.ASK) or any(token.among("obligation") for token in clause):
+        return False
+    if any(token.among("personal") for token in clause):
+        return True
+    scoped = clause[0].among("place") and not _at(clause, 1).among("indefinite")
+    return in_role and not scoped and not clause[0].among("turn")
+
+
+def in_everyday_sense(clause: Sequence[Token], *, background: bool) -> list[Token]:
+    """Take "asset management" or "a tough one" as plain words, if the clause measures nothing."""
+    plain = [
+        replace(token, kind=Kind.ASIDE, value="word")
+        if (token.kind is Kind.NUMBER and token.text.isalpha() and not has(clause, *_OPERATORS))
+        or (background and _describes_someone(clause, index))
+        else token
+        for index, token in enumerate(clause)
+    ]
+    talks = has(clause, Kind.ASIDE, Kind.UNKNOWN, Kind.PERSONA, Kind.STATEMENT)
+    return plain if talks and not has(plain, *CONTENT) else list(clause)
+
+
+def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
+    employer = False
+    for index, token in enumerate(clause):
+        before, rest = _at(clause, index - 1), clause[index + 1 :]
+        proper = index > 0 and token.kind is Kind.UNKNOWN and token.text[0].isupper()
+        employer = proper and (employer or before.among("employing") or before.kind is Kind.PERSONA)
+        if proper and not (employer and company_named):
+            raise may_matter([token])
+        if _is_strange(token) and _at(rest, 0).among("figure", "exclusive"):
+            raise may_matter([token, rest[0]])
+        if token.means(Kind.ASIDE, "narrowing") or token.among("asking"):
+            check_instruction(clause[index:])
+        owned = token.value == "'s" and before.kind is Kind.COMPANY
+        if owned or token.kind is Kind.USING or token.among("pointing"):
+            governed = list(dropwhile(lambda each: each.among("article", "place"), rest))
+            if _at(governed, 0).kind is Kind.UNKNOWN:
+                raise may_matter(governed[:1])
+
+
+def check_instruction(clause: Sequence[Token]) -> None:
+    if has(clause, Kind.NEGATION) and has(clause, *FORMAT):
+        raise not_understood(clause)
+    anchored = has(clause, *_ANCHORS)
+    for index, token in enumerate(clause):
+        if token.kind is Kind.UNKNOWN:
+            harmless = _names_nothing(clause, index)
+        else:
+            counted = _at(clause, index + 1).among("figure")
+            harmless = not _is_strange(token) or (anchored and not counted)
+        if not harmless:
+            raise may_matter([token])
+
+
+def _names_nothing(clause: Sequence[Token], index: int) -> bool:
+    """Whether an unknown word stands where no part of a business could."""
+    token, after = clause[index], _at(clause, index + 1)
+    earlier = [each for each in clause[:index] if not each.text.endswith("ly")]
+    before = _at(earlier, len(earlier) - 1)
+    if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
+        return False
+    if after.among("asking") or before.among("manner"):
+        return after.kind is not Kind.STATEMENT
+    if not has(clause, Kind.STATEMENT):
+        return False
+    if token.value.endswith("ly"):
+        return not before.among("article") or after.text.endswith(("ed", "ing"))
+    if token.value.endswith("ed") and after.among("place"):
+        return True
+    acts = before is _EDGE or before.among("before_verb")
+    return acts and after.among("after_verb")
+
+
+def _describes_someone(clause: Sequence[Token], index: int) -> bool:
+    """Whether a word of the grammar only qualifies an everyday noun: "an earnings call"."""
+    token = clause[index]
+    indefinite = any(each.among("indefinite") for each in clause[:index][-3:])
+    if token.kind not in _DESCRIBING and not (token.value == "scope" and indefinite):
+        return False
+    rest = clause[index + 1 :]
+    if token.kind is Kind.YEARS:
+        rest = list(dropwhile(lambda each: each.among("place", "article"), rest))
+    noun = _at(list(dropwhile(lambda each: each.kind in _DESCRIBING, rest)), 0)
+    return noun.kind is Kind.UNKNOWN or noun.among("calling")
+
+
+def _is_strange(token: Token) -> bool:
+    return token.kind is Kind.UNKNOWN or token.means(Kind.ASIDE, "topic")
+
+
+def _at(tokens: Sequence[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else _EDGE
