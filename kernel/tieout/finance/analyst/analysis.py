@@ -13,7 +13,7 @@ from tieout.finance.analyst.working import Scope, Working
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company, Question, UnansweredError, read_question
 from tieout.finance.question.company import same_company
-from tieout.finance.question.syntax import At, Format, Node, Over, When
+from tieout.finance.question.syntax import Arithmetic, At, Format, Node, Over, Share, When, walk
 
 _STATEMENTS = {
     "income": "the income statement",
@@ -137,8 +137,13 @@ def _period(ask: Node, working: Working, scope: Scope) -> str:
 def _measure(
     node: Node, period: str, quantity: Quantity, asked: Format
 ) -> tuple[str, FigureRequest]:
-    name = f"{capitalised(subject(node))}, {period}"
-    return f"The {period} {subject(node)}", figure_request(name, quantity, asked)
+    what = subject(node)
+    if isinstance(node, Arithmetic | Share) and any(isinstance(each, At) for each in walk(node)):
+        name, lead = capitalised(what), f"The {what}"
+    else:
+        name = f"{capitalised(what)}, {period}"
+        lead = f"The {what} for {period}" if period.startswith("the ") else f"The {period} {what}"
+    return lead, figure_request(name, quantity, asked)
 
 
 def _contents(filing: Filing) -> str:

@@ -84,8 +84,8 @@ def name(when: When) -> str:
         return f"FY{when.year}"
     if when.months in (0, 3):
         return f"Q{when.quarter} FY{when.year}"
-    length = {6: "six-month", 9: "nine-month", 12: "twelve-month"}.get(when.months, "other")
-    return f"{length} period to Q{when.quarter} FY{when.year}"
+    length = {6: "six months", 9: "nine months", 12: "twelve months"}.get(when.months, "period")
+    return f"the {length} to Q{when.quarter} FY{when.year}"
 
 
 def suffix(when: When) -> str:

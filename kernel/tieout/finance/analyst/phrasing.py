@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, assert_never
 
+from tieout.finance.analyst import calendar
 from tieout.finance.question.syntax import (
     Arithmetic,
     At,
@@ -15,7 +16,7 @@ from tieout.finance.question.syntax import (
     Share,
     Term,
 )
-from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary import Item, vocabulary
 
 _OPERATORS = {"+": "plus", "-": "less", "*": "times", "/": "divided by"}
 _SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
@@ -26,6 +27,7 @@ _UNITS = {
     "shares": " shares",
     "money_per_share": " per share",
 }
+_BASES = {"original": "originally reported"}
 _AMOUNTS = ("money", "shares", "money_per_share")
 _TRENDS = {
     "average": "average {}",
@@ -45,12 +47,13 @@ def subject(node: Node) -> str:
             return f"{node.text}{'%' * node.percent}"
         case Term():
             entry = vocabulary().entry(node.key)
-            paid = getattr(entry, "paid", None) if node.traits & {"paid", "cash"} else None
-            entry = vocabulary().entry(paid) if paid else entry
+            entry = vocabulary().meant(entry, node.traits) if isinstance(entry, Item) else entry
             return entry.title if entry else without_amounts(node.words)
         case Arithmetic():
             left, right = (_operand(side) for side in (node.left, node.right))
-            return f"{left} {_OPERATORS[node.operator]} {right}"
+            # An answer may hold a constant only beside an operator.
+            numeric = isinstance(node.left, Number) or isinstance(node.right, Number)
+            return f"{left} {node.operator if numeric else _OPERATORS[node.operator]} {right}"
         case Share(part, None):
             return f"{_operand(part)} margin"
         case Share():
@@ -60,7 +63,7 @@ def subject(node: Node) -> str:
         case Earlier():
             return f"{'opening' if node.opening else 'prior-year'} {subject(node.of)}"
         case OnBasis():
-            return f"{node.basis} {subject(node.of)}"
+            return f"{_BASES.get(node.basis, node.basis)} {subject(node.of)}"
         case Over():
             return _TRENDS[node.trend].format(subject(node.of))
         case _:
@@ -91,6 +94,8 @@ def answer(leads: Sequence[str], results: Sequence[Mapping[str, Any]], notes: Se
 
 
 def _operand(node: Node) -> str:
+    if isinstance(node, At):
+        return f"{_operand(node.of)} for {node.when.end or calendar.name(node.when)}"
     return f"({subject(node)})" if isinstance(node, Arithmetic) else subject(node)
 
 

@@ -23,6 +23,8 @@ def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureReques
     cells = list(quantity.inputs.values())
     unit = _unit(quantity, asked)
     _check_currency(cells, asked)
+    if asked.unsigned and quantity.estimate < 0:
+        quantity = quantity.absolute()
     if unit in ("percent", "points"):
         quantity *= Quantity.number(100)
     if asked.scale and unit not in _SCALED:

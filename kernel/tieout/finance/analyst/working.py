@@ -161,8 +161,18 @@ class Working:
         return quantity if metric.percent == "never" else quantity.showing("percent")
 
     def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
-        if item.paid and (term.traits & {"paid", "cash"} or term.source == "cash_flow"):
-            item = vocabulary().items[item.paid]
+        payment = term.source == "cash_flow" and "income" in item.statements
+        item = vocabulary().meant(item, {"paid"} if payment else term.traits)
+        if "balance" in item.statements and term.traits & {"paid", "spent", "earned"}:
+            raise UnansweredError(
+                f"“{term.words}” is a balance on one day, and the question asks for a flow. "
+                "Name a row of the income or cash flow statement."
+            )
+        if "balance" not in item.statements and "held" in term.traits and item.unit == "money":
+            raise UnansweredError(
+                f"“{term.words}” is a flow over a period, and the question asks for a balance. "
+                "Name a row of the balance sheet."
+            )
         if "cash" in term.traits and item.statements[0] != "cash_flow":
             raise UnansweredError(f"The statements do not give {item.title} in cash.")
         # A cash flow statement prints the movement in a balance under the balance's own name.

@@ -19,7 +19,7 @@ def read_format(tokens: Sequence[Token]) -> Format:
                     f"The question asks for both {quoted([other])} and {quoted([token])}."
                 )
             asked[token.kind] = Token(Kind.UNIT, "points", token.text)
-    unit, scale, currency, places = (asked[k].value if k in asked else None for k in FORMAT)
+    unit, scale, currency, places, sign = (asked[k].value if k in asked else None for k in FORMAT)
     if places is not None and int(places) > _MOST_PLACES:
         raise UnansweredError(f"A figure can have at most {_MOST_PLACES} decimal places.")
     if unit is None and any(token.means(Kind.FUNCTION, "/") for token in tokens):
@@ -29,7 +29,13 @@ def read_format(tokens: Sequence[Token]) -> Format:
         for before, token in pairwise(tokens)
     ):
         scale = "0"
-    return Format(unit, int(scale) if scale else None, currency, int(places) if places else None)
+    return Format(
+        unit=unit,
+        scale=int(scale) if scale else None,
+        currency=currency,
+        places=int(places) if places else None,
+        unsigned=sign is not None,
+    )
 
 
 def _directives(tokens: Sequence[Token]) -> Iterator[Token]:

@@ -19,7 +19,7 @@ from tieout.finance.question.tokens import (
     quoted,
 )
 
-_LOOSE = (Kind.ASIDE, Kind.NEGATION, Kind.UNKNOWN, Kind.RENAMED, Kind.PERSONA)
+_LOOSE = (Kind.ASIDE, Kind.NEGATION, Kind.UNKNOWN, Kind.PERSONA)
 _STARTS = (Kind.ASK, Kind.USING, Kind.PERSONA, Kind.WHERE, Kind.DEFINE)
 _ENDS = (Kind.PAUSE, Kind.OPEN, Kind.CLOSE)
 _REFUSALS = {
@@ -36,7 +36,7 @@ def without_framing(sentence: Sequence[Token], *, company_named: bool) -> list[T
     in_role = asking = False
     for written in _clauses(sentence):
         background = talk.is_background(written, in_role=in_role)
-        in_role = background and (in_role or has(written, Kind.PERSONA))
+        in_role = background and (in_role or not any(t.among("personal") for t in written))
         clause = talk.in_everyday_sense(written, background=background)
         _refuse_qualifiers(clause)
         if _measures(clause):
@@ -94,11 +94,23 @@ def _measuring(clause: Sequence[Token]) -> list[Token]:
             f"The built-in analyst does not understand {' or '.join(map(quoted, loose))}. "
             "It finds no such company, row or metric in these files."
         )
+    for index, token in enumerate(clause):
+        if _is_part_of_a_name(clause, index):
+            raise talk.may_matter([token])
     names = [index for index, token in enumerate(clause) if token.kind is Kind.COMPANY]
     for one, other in pairwise(names):
         if clause[one + 1].value == "'s" and other == one + 2:
             raise not_understood([clause[other]], ", which may be a part of the company")
     return [t for t in clause if t.kind not in (Kind.GLUE, Kind.COMPANY, Kind.INSTRUCTION, *FORMAT)]
+
+
+def _is_part_of_a_name(clause: Sequence[Token], index: int) -> bool:
+    """Whether a word that is usually idle stands where it would narrow an item."""
+    token, before = clause[index], clause[:index]
+    if token.among("command") and token.kind is Kind.INSTRUCTION and before:
+        return not before[-1].among("before_verb")
+    idle = token.kind is Kind.GLUE and token.among("narrowing_noun")
+    return idle and has(clause[index + 1 : index + 2], Kind.TERM)
 
 
 def _structure(clause: Sequence[Token]) -> list[Token]:

@@ -11,6 +11,7 @@ so "three-year average capex as a % of revenue" averages the percentage.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import cast
 
 from tieout.finance.question.modifiers import MODIFIERS, SCOPED, modified
@@ -32,6 +33,7 @@ class _Operand:
 
 
 def parse_measure(tokens: Sequence[Token]) -> Node:
+    _refuse_open_ranges(tokens)
     tokens = _with_plain_operators(_without_carrier(tokens))
     runs: list[list[Token]] = [[]]
     operators: list[Token] = []
@@ -48,8 +50,35 @@ def parse_measure(tokens: Sequence[Token]) -> Node:
     if not all(has(run, *_ATOMS) for run in runs):
         raise not_understood(tokens, ": a line item or metric is missing")
     operands = [_operand(run) for run in runs]
+    if any(_repeats(one, other) for one, other in pairwise(operands)):
+        raise not_understood(tokens, ": it names the same figure twice")
     outer = _lift_outer_modifiers(operands, operators)
     return modified(_fold([operand.node() for operand in operands], operators), outer)
+
+
+def _refuse_open_ranges(tokens: Sequence[Token]) -> None:
+    """Refuse "since FY2019" and the like, which name one end of a span."""
+    if sum(len(token.periods) for token in tokens) != 1:
+        return
+    spans = (
+        "since",
+        "through",
+        "versus",
+        "between",
+        *(["from"] if has(tokens, Kind.TREND) else []),
+    )
+    for link, period in pairwise(tokens):
+        counted_back = link.value == "through" and has(tokens, Kind.YEARS)
+        if period.periods and link.means(Kind.LINK, *spans) and not counted_back:
+            raise not_understood([link, period], ": name both the first period and the last")
+
+
+def _repeats(one: _Operand, other: _Operand) -> bool:
+    """Whether a term follows itself, which shows that a remark was taken for an operand."""
+    beside = [*one.before, *one.after, *other.before, *other.after]
+    if not isinstance(one.atom, Term) or not isinstance(other.atom, Term) or has(beside, *SCOPED):
+        return False
+    return one.atom.key == other.atom.key
 
 
 def _without_carrier(tokens: Sequence[Token]) -> list[Token]:
@@ -76,7 +105,9 @@ def _with_plain_operators(tokens: Sequence[Token]) -> list[Token]:
     joined = False
     for index, token in enumerate(tokens):
         between = bool(atoms) and atoms[0][0] < index < atoms[-1][0]
-        operator = _operator(token, functions) if between else None
+        # A comma adds only within a list, which an "and" will end.
+        in_list = token.value != "," or any(t.means(Kind.LINK, "and") for t in tokens[index:])
+        operator = _operator(token, functions) if between and in_list else None
         if index in inside:
             plain.append(token)
             joined = False
@@ -133,7 +164,7 @@ def _operand(run: Sequence[Token]) -> _Operand:
     start, stop = atoms[0]
     before, after = list(run[:start]), list(run[stop:])
     if len(atoms) > 1 or not all(token.kind in MODIFIERS for token in (*before, *after)):
-        raise not_understood(run, " as one figure")
+        raise not_understood(run, " as one figure. Ask for one at a time, or give a formula")
     first = run[start]
     if first.kind is Kind.OPEN:
         return _Operand(before, parse_measure(run[start + 1 : stop - 1]), after)

@@ -8,6 +8,7 @@ from functools import cache
 from tieout.finance.question.company import Company
 from tieout.finance.question.periods import COUNTS, join_periods, period_at, years_at
 from tieout.finance.question.tokens import ROW, Kind, Token
+from tieout.finance.question.verbs import with_verbs_as_formulas
 from tieout.finance.vocabulary import vocabulary
 from tieout.finance.vocabulary.words import HYPHEN, phrase, plain, scan
 
@@ -31,7 +32,9 @@ _LONGEST_NAME = 10
 def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()) -> list[Token]:
     """Tokens for all of the text. `labels` are the rows that the filings print."""
     tokens = list(_Lexer(_OPTIONAL_PLURAL.sub("", text), companies, _printed(labels)).tokens())
-    return _subtractions(join_periods(_quantities(_tickers(_former_names(tokens)))))
+    for step in (_former_names, _tickers, _quantities, join_periods, _subtractions, _afterthoughts):
+        tokens = step(tokens)
+    return with_verbs_as_formulas(tokens)
 
 
 class _Lexer:
@@ -127,7 +130,8 @@ def _printed(labels: Iterable[str]) -> Phrases:
     for label in labels:
         bare = tuple(plain(label).split())
         trend = known.get(bare[:1], ("",))[0] == Kind.TREND and bare[1:2] == ("in",)
-        if bare and not (trend and bare[2:] in known):
+        total = bare[:1] == ("total",) and known.get(bare[1:], ("",))[0] == Kind.TERM
+        if bare and not total and not (trend and bare[2:] in known):
             meaning = (Kind.TERM.value, ROW + " ".join(bare))
             printed[bare] = printed[phrase(label)] = meaning
     return printed
@@ -140,6 +144,7 @@ def _former_names(tokens: Sequence[Token]) -> list[Token]:
         if token.kind is Kind.RENAMED:
             both = [*_name_from(tokens, index, -1), index, *_name_from(tokens, index, +1)]
             known = [tokens[at].value for at in both if tokens[at].kind is Kind.COMPANY]
+            named[index] = replace(token, kind=Kind.GLUE)
             for at in both if known else ():
                 named[at] = Token(Kind.COMPANY, known[0], tokens[at].text)
     return named
@@ -193,6 +198,16 @@ def _quantities(tokens: Sequence[Token]) -> list[Token]:
         else:
             joined.append(token)
     return joined
+
+
+def _afterthoughts(tokens: Sequence[Token]) -> list[Token]:
+    """After a comma, the "with" of ", with D&A from the cash flow statement" says what to use."""
+    return [
+        replace(token, kind=Kind.USING)
+        if token.text == "with" and before and before.value == ","
+        else token
+        for before, token in zip([None, *tokens], tokens, strict=False)
+    ]
 
 
 def _subtractions(tokens: Sequence[Token]) -> list[Token]:

@@ -29,8 +29,11 @@ def modified(node: Node, modifiers: Sequence[Token]) -> Node:
     years = _only(modifiers, Kind.YEARS)
     earlier = _only(modifiers, Kind.EARLIER)
     trend = _trend([token for token in modifiers if token.kind is Kind.TREND])
+    spanned = years is not None or len(periods) > 1
+    if trend is None and spanned and any(t.means(Kind.TRAIT, "altogether") for t in modifiers):
+        trend = "sum"
     if trend is None:
-        if years or len(periods) > 1:
+        if spanned:
             raise not_understood(
                 [*dates, *([years] if years else [])],
                 " here: ask for one period, or for an average, a sum, a change or growth",

@@ -47,10 +47,18 @@ def _heads(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 def _run_start(tokens: Sequence[Token], stop: int) -> int:
     start = stop
     while start and tokens[start - 1].kind not in _BOUNDS:
-        if tokens[start - 1].means(Kind.LINK, "is", "and", "as"):
+        if tokens[start - 1].means(Kind.LINK, "is", "and", "as") or _opens_purpose(
+            tokens, start - 1
+        ):
             break
         start -= 1
     return start
+
+
+def _opens_purpose(tokens: Sequence[Token], index: int) -> bool:
+    """Whether this is the "to" of "To get A, ...", and not that of "debt to equity"."""
+    first = index == 0 or tokens[index - 1].kind is Kind.STOP
+    return first and tokens[index].means(Kind.LINK, "to")
 
 
 def _significant(tokens: Sequence[Token]) -> list[Token]:

@@ -50,7 +50,7 @@ _PERIODS = [
 ]
 _YEARS = re.compile(rf"(?:(?:last|past) )?({_COUNT}) (?:fiscal )?(?:year|yr)(?: period)? ")
 _LONGEST = 14
-_RANGE = frozenset({"to", "through", "thru", "until", "-", HYPHEN})
+_RANGE = frozenset({"to", "through", "-", HYPHEN})
 _LIST = frozenset({"and", ","})
 
 
@@ -92,7 +92,9 @@ def _partner(before: Sequence[Token]) -> int | None:
         token = before[index]
         if token.kind is Kind.PERIOD:
             return index if linked else None
-        if token.value in _RANGE | _LIST or token.means(Kind.LINK, "versus", "over", "from"):
+        if token.value in _RANGE | _LIST or token.means(
+            Kind.LINK, "versus", "over", "from", "since"
+        ):
             linked = True
         elif token.kind is not Kind.GLUE and not token.means(Kind.TRAIT, "closing"):
             break

@@ -12,7 +12,7 @@ from tieout.finance.question.grammar import parse_measure
 from tieout.finance.question.lexer import lex
 from tieout.finance.question.naming import with_coined_names
 from tieout.finance.question.strangers import refuse_strangers
-from tieout.finance.question.syntax import Node, Question, UnansweredError, When
+from tieout.finance.question.syntax import Node, Question, Term, UnansweredError, When
 from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood, quoted, split
 from tieout.finance.vocabulary import vocabulary
 
@@ -46,8 +46,8 @@ def read_question(
     return Question(
         ask=parse_measure(ask),
         when=_default_period(periods, ask),
-        months=min(
-            (_LENGTHS[t.value] for t in tokens if t.means(Kind.GLUE, *_LENGTHS)), default=None
+        months=next(
+            (n for name, n in _LENGTHS.items() if any(t.among(name) for t in tokens)), None
         ),
         definitions=reader.definitions,
         ingredients=tuple(reader.ingredients),
@@ -174,11 +174,18 @@ class _Reader:
         if _calculates(inside) or has(inside, Kind.DEFINED):
             start = next((i + 1 for i, t in enumerate(inside) if t.kind is Kind.DEFINED), 0)
             self._define(subject, inside[start:])
-        elif all(token.value == subject.value for token in inside if token.kind in _OPERANDS):
+        elif all(_meaning(t) == _meaning(subject) for t in inside if t.kind in _OPERANDS):
             return [token for token in inside if token.kind not in (Kind.TERM, Kind.PAUSE)]
         else:
             self._use(inside)
         return []
+
+
+def _meaning(token: Token) -> str:
+    """A term's key, or that of the item for which it is only another name, as EBIT is."""
+    metric = vocabulary().metrics.get(token.value)
+    formula = metric and read_formula(metric.formula)
+    return formula.key if isinstance(formula, Term) else token.value
 
 
 def _only_a_metric(tokens: Sequence[Token]) -> bool:

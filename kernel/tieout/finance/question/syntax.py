@@ -47,7 +47,7 @@ class Term:
     source: str | None = None
     """The kind of statement that it is to be taken from."""
     traits: frozenset[str] = frozenset()
-    """Any of `total`, `paid`, `cash`, `held` and `closing`."""
+    """Those of `wording.toml`, and `cash` for "how much cash went on"."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,7 @@ class Format:
     scale: int | None = None
     currency: str | None = None
     places: int | None = None
+    unsigned: bool = False
 
 
 @dataclass(frozen=True)

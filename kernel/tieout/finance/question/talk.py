@@ -7,7 +7,7 @@ instruction may use unknown verbs and adverbs for consulting a statement, and no
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from tieout.finance.question.syntax import UnansweredError
 from tieout.finance.question.tokens import CONTENT, FORMAT, Kind, Token, has, not_understood
@@ -33,6 +33,7 @@ def is_fallback(sentence: Sequence[Token]) -> bool:
         (unfound or any(token.among("absent") for token in condition))
         and not has(sentence[:start], Kind.UNKNOWN, Kind.TERM, Kind.QUALIFIER, Kind.STATEMENT)
         and all(token in condition for token in sentence if token.kind is Kind.TERM)
+        and not has(condition, Kind.QUALIFIER)
         and not has(sentence, Kind.PERIOD, Kind.BASIS, *FORMAT)
         and not any(token.among("contrast") or token.value == "scope" for token in sentence)
         and all(token.value == "0" for token in sentence if token.kind is Kind.NUMBER)
@@ -41,7 +42,10 @@ def is_fallback(sentence: Sequence[Token]) -> bool:
 
 def is_background(clause: Sequence[Token], *, in_role: bool) -> bool:
     """Whether a clause is about the people talking, and not about what is wanted."""
-    if has(clause, Kind.PERSONA):
+    likened = any(
+        one.means(Kind.LINK, "as") and two.among("indefinite") for one, two in pairwise(clause)
+    )
+    if has(clause, Kind.PERSONA) or (likened and any(t.among("calling") for t in clause)):
         return True
     if has(clause, Kind.ASK) or any(token.among("obligation") for token in clause):
         return False

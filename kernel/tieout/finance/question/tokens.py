@@ -33,6 +33,7 @@ class Kind(StrEnum):
 
     SYMBOL = auto()
     OPERATOR = auto()
+    VERB = auto()
     SHARE = auto()
     FUNCTION = auto()
     LINK = auto()
@@ -45,6 +46,7 @@ class Kind(StrEnum):
     SCALE = auto()
     CURRENCY = auto()
     PLACES = auto()
+    SIGN = auto()
 
     ASK = auto()
     USING = auto()
@@ -62,7 +64,7 @@ class Kind(StrEnum):
     UNKNOWN = auto()
 
 
-FORMAT = (Kind.UNIT, Kind.SCALE, Kind.CURRENCY, Kind.PLACES)
+FORMAT = (Kind.UNIT, Kind.SCALE, Kind.CURRENCY, Kind.PLACES, Kind.SIGN)
 """Kinds that say how to give the answer."""
 CONTENT = (
     *(Kind.TERM, Kind.NUMBER, Kind.PERIOD, Kind.YEARS, Kind.TREND),

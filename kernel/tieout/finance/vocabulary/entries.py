@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -84,6 +84,12 @@ class Vocabulary:
     """Word lists for telling a company's name."""
     rows: Mapping[str, str]
     """Patterns for rows that are asked for by their own label."""
+
+    def meant(self, item: Item, traits: Collection[str]) -> Item:
+        """The item, or the payment for it if that is what the words around it ask for."""
+        spent = "spent" in traits and "balance" in item.statements
+        paid = spent or "paid" in traits or "cash" in traits
+        return self.items[item.paid] if item.paid and paid else item
 
     def entry(self, key: str) -> Item | Metric | None:
         return self.items.get(key) or self.metrics.get(key)

@@ -27,7 +27,7 @@ _MARKS = {
     "÷": "/",
     "!": ".",
 }
-_NOT_PLURAL = frozenset({"means", "times", "does"})
+_NOT_PLURAL = frozenset({"means", "times", "does", "refers"})
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _VALUATION = re.compile(
     r"(?P<net>,? ?\bnet)?[,;:—–-]? ?\b(?:net of|less|after)\b[^,;]{0,30}\b(?:allowance|reserve).*"
@@ -62,6 +62,8 @@ def plain(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _spelling(kind: str | None, text: str) -> str:
+    if text == "US" or text.upper() == "U.S.":  # The country, and not the pronoun.
+        return "usa"
     match kind:
         case "possessive":
             return "'s"
