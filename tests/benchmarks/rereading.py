@@ -1,4 +1,4 @@
-"""Have the verifier reread every cell of every primary statement in the PDFs of some folders.
+"""Have the verifier reread every cell of every statement in the PDFs of some folders.
 
 python tests/benchmarks/rereading.py FOLDER...
 
@@ -20,7 +20,6 @@ from tieout.figures.verifier.verdict import check_cell
 from tieout.finance.statements import read_filing
 from tieout.ledger.record import digest
 
-PRIMARY = ("income", "comprehensive_income", "balance", "cash_flow")
 STRIDE = 7
 
 
@@ -86,8 +85,7 @@ def main():
         document = PdfDocument(data, path.name, digest(data))
         with Pages(data, path.name) as pages:
             for statement in read_filing(document).statements:
-                if statement.kind in PRIMARY:
-                    reread_statement(tied_lines(document, statement), pages, tried, refused)
+                reread_statement(tied_lines(document, statement), pages, tried, refused)
     print(f"{'Cells':24}{'tried':>8}{'refused':>9}")
     for kind, count in tried.items():
         print(f"{kind:24}{count:8,}{refused[kind]:9,}{refused[kind] / count:9.2%}")

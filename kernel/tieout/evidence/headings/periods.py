@@ -1,6 +1,7 @@
 """The period that a heading names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -74,6 +75,25 @@ def is_about_time(text: str) -> bool:
     """Whether the text speaks of time and of nothing else: "For the years ended May 31,"."""
     rest, found = WORDING["time.word"].subn("", text)
     return bool(found) and not any(map(str.isalnum, WORDING["time.filler"].sub("", rest)))
+
+
+def read_periods(headings: Sequence[str], caption: str) -> list[Period | None]:
+    """Each column's period. A caption dates none of them if it names a later year than any does.
+
+    Under "Years ended January 31, 2023 and 2022", the column "2022" may be either of the two.
+    """
+    periods = [read_period(heading, caption) for heading in headings]
+    if _last_year(caption) <= max(map(_last_year, headings), default=0):
+        return periods
+    return [
+        period.model_copy(update={"end": None}) if period and not read_times(text).days else period
+        for period, text in zip(periods, headings, strict=True)
+    ]
+
+
+def _last_year(text: str) -> int:
+    times = read_times(text)
+    return max([0, *times.years, *(day.year or 0 for day in times.days)])
 
 
 def read_period(heading: str, caption: str = "") -> Period | None:

@@ -211,15 +211,17 @@ def _partition(
     choices = [range(left[-1] + 1, right[0] + 1) for left, right in pairwise(anchors)]
     if not 0 < prod(map(len, choices)) <= _MOST_PARTITIONS:
         return anchors
+    pitch = (spans[-1].right - spans[0].left) / len(spans)
 
     def misfit(groups: Sequence[range]) -> tuple[int, float]:
         named = [[texts[column] for column in group if texts[column]] for group in groups]
         middles = [(spans[group[0]].left + spans[group[-1]].right) / 2 for group in groups]
+        offsets = (middle - phrase.middle for middle, phrase in zip(middles, phrases, strict=True))
+        # Numbers are set to the right of their columns, so centring alone can be a close call.
+        uneven = max(map(len, groups)) - min(map(len, groups))
         return (
             sum(len(names) - len(set(names)) for names in named),
-            sum(
-                abs(middle - phrase.middle) for middle, phrase in zip(middles, phrases, strict=True)
-            ),
+            sum(map(abs, offsets)) + uneven * pitch / 4,
         )
 
     return min(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tieout.evidence.headings import WORDING
+from tieout.evidence.headings.periods import is_about_time
 from tieout.evidence.outline import Item
 from tieout.evidence.pdf.captions import is_remark
 from tieout.evidence.pdf.columns import Head
@@ -50,7 +51,10 @@ def read_stubs(grid: Grid, head: Head) -> list[Stub]:
         last = stubs[-1] if stubs else None
         joins = last and _joins(last, label, line, lines[index - 1])
         if last and label and joins is None:
-            joins = _wraps(last.phrases[-1], label, next(iter(labels[index + 1 :]), None), margin)
+            following = next(iter(labels[index + 1 :]), None)
+            joins = _wraps(last.phrases[-1], label, following, margin) and (
+                not last.entries or _hangs(last.phrases[0], label, following)
+            )
         if last and joins:
             last.phrases += [label] if label else []
             last.entries = last.entries or entries
@@ -94,8 +98,8 @@ def _label(line: Line, notes: Span | None) -> Phrase | None:
 
 
 def _is_aside(text: str) -> bool:
-    """A date on a line of its own may be the end of a label, so it stays."""
-    return is_remark(text) and not re.search(r"\d", text)
+    """A date or "year" on a line of its own may be the end of a label, so it stays."""
+    return is_remark(text) and not (re.search(r"\d", text) or is_about_time(text))
 
 
 def _margin(labels: Sequence[Phrase], first: Span) -> float:
@@ -123,12 +127,20 @@ def _joins(last: Stub, label: Phrase | None, line: Line, previous: Line) -> bool
     unfinished = unclosed or bool(WORDING["row.unfinished"].search(before))
     lower = label.text[0].islower() and label.words[0].text.islower()
     if last.entries:
-        return drop < _CENTRED_NUMBERS or (not label.text.endswith(":") and (unfinished or lower))
+        if drop < _CENTRED_NUMBERS or label.text.endswith(":"):
+            return drop < _CENTRED_NUMBERS
+        return unfinished or lower or None
     if before.endswith((":", "：")):
         return label.text.startswith("$")
     if unfinished or lower or label.text[0] in "$0123456789":
         return True
     return False if WORDING["row.starts_anew"].match(label.text) else None
+
+
+def _hangs(first: Phrase, label: Phrase, following: Phrase | None) -> bool:
+    """Whether a line is indented from both the row above and the row below, as no heading is."""
+    edge = label.left - 0.3 * label.words[0].size
+    return following is not None and max(first.left, following.left) < edge
 
 
 def _wraps(before: Phrase, label: Phrase, following: Phrase | None, margin: float) -> bool:

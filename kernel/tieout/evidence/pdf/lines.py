@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tieout.evidence import numbers
 from tieout.evidence.pdf.words import Word
@@ -13,6 +13,8 @@ from tieout.ledger.figure import Box, Mark
 _APART = 0.62
 """A gap in ems that is wider than any space, a typewriter's included."""
 _TOUCHING = 0.1
+_LOOSEST_TRACKING = 0.45
+_FEWEST_TRACKED = 4
 
 _FOOTNOTE = re.compile(r"(?:\(?(?:\d{1,2}|[a-zA-Z])?\)?,?|[*†‡]+){1,4}")
 _LEADER = re.compile(r"(?:[.·…_]\s?){3,}|…+|-{4,}|={3,}")
@@ -49,6 +51,7 @@ class Phrase:
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
+    @cached_property
     def mark(self) -> Mark:
         top = min(word.top for word in self.words)
         bottom = max(word.bottom for word in self.words)
@@ -94,7 +97,7 @@ def read_lines(words: Iterable[Word], page: int) -> list[Line]:
     lines = []
     for row in _rows(piece for word in words for piece in _pieces(word)):
         main = max(row, key=lambda word: len(word.text))
-        kept = tuple(_without_marks(sorted(row, key=lambda word: word.left)))
+        kept = tuple(_without_marks(_untracked(sorted(row, key=lambda word: word.left))))
         if kept:
             label, entries = _divide(kept, page)
             lines.append(Line(page, kept, label, entries, main.baseline, main.size))
@@ -127,6 +130,25 @@ def _rows(words: Iterable[Word]) -> list[list[Word]]:
                 continue
         rows.append([word])
     return rows[::-1]
+
+
+def _untracked(row: Sequence[Word]) -> list[Word]:
+    """Make words of letters that are spaced out, as in a designer's headings."""
+    words: list[Word] = []
+    for single, group in groupby(row, key=lambda word: len(word.text) == 1):
+        glyphs = list(group)
+        if not single or sum(glyph.text.isalnum() for glyph in glyphs) < _FEWEST_TRACKED:
+            words += glyphs
+            continue
+        gaps = [(glyph.left - last.right) / glyph.size for last, glyph in pairwise(glyphs)]
+        tracking = sorted(gaps)[len(gaps) // 3]
+        words.append(glyphs[0])
+        for gap, glyph in zip(gaps, glyphs[1:], strict=True):
+            if tracking > _LOOSEST_TRACKING or gap > tracking + _TOUCHING:
+                words.append(glyph)
+            else:
+                words[-1] = words[-1]._replace(text=words[-1].text + glyph.text, right=glyph.right)
+    return words
 
 
 def _without_marks(row: Sequence[Word]) -> Iterator[Word]:

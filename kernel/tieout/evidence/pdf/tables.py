@@ -8,7 +8,7 @@ from tieout.evidence.document import Cell, Column, Row, Table
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.bases import column_bases, row_bases
 from tieout.evidence.headings.entities import same_entity
-from tieout.evidence.headings.periods import read_period, read_times
+from tieout.evidence.headings.periods import read_period, read_periods, read_times
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.headings.units import Look, read_units
 from tieout.evidence.outline import sections
@@ -77,10 +77,12 @@ def _columns(draft: Draft, title: str) -> list[Column]:
     bases = column_bases(headings, title)
     caption = " ".join(phrase.text for phrase in draft.caption.time)
     columns = []
-    for phrases, heading, basis in zip(draft.head.columns, headings, bases, strict=True):
-        period = read_period(heading, caption)
+    periods = read_periods(headings, caption)
+    for phrases, heading, basis, period in zip(
+        draft.head.columns, headings, bases, periods, strict=True
+    ):
         shared = draft.caption.time if period != read_period(heading) else ()
-        marks = tuple(phrase.mark() for phrase in (*shared, *phrases))
+        marks = tuple(phrase.mark for phrase in (*shared, *phrases))
         # A caption that lists every year would make each column read as all of them.
         whole = f"{caption} {heading}" if shared and not read_times(caption).dated else heading
         columns.append(Column(heading=whole, marks=marks, period=period, basis=basis))
@@ -103,7 +105,7 @@ def _rows(draft: Draft, title: str, percents: set[int]) -> list[Row]:
             entry and _cell(entry, "percent" if index in percents else unit, notes)
             for index, entry in enumerate(stub.entries)
         )
-        marks = tuple(phrase.mark() for phrase in stub.phrases)
+        marks = tuple(phrase.mark for phrase in stub.phrases)
         rows.append(Row(label=stub.label, marks=marks, section=section, basis=basis, cells=cells))
     return rows[sum(bool(stub.entries) for stub in draft.earlier) :]
 
@@ -135,11 +137,11 @@ def _cell(entry: Entry, unit: CellUnit, notes: Sequence[ScaleNote | None]) -> Ce
         unit = "percent"
     scale, source = _scale(unit, notes)
     return Cell(
-        mark=entry.phrase.mark(),
+        mark=entry.phrase.mark,
         value=entry.value,
         unit=unit,
         scale=scale,
-        scale_mark=source.mark() if source else None,
+        scale_mark=source.mark if source else None,
     )
 
 

@@ -12,8 +12,8 @@ import pypdfium2.raw as raw
 _ASCENT, _DESCENT = 0.78, 0.2
 """The height of a word in ems. Fonts' own metrics often reach into the lines around it."""
 
-_BLANKS = frozenset("\0\u200b\u200c\u200d\u2060\ufeff")
-_HYPHENS = str.maketrans("\x02\ufffe", "--")
+_BLANKS = frozenset("\0\u200b\u200c\u200d\u2060\ufeff\uf020")
+_HYPHENS = str.maketrans(dict.fromkeys("\x02\ufffe\xad\u2010\u2011", "-"))
 
 
 class Word(NamedTuple):
@@ -106,7 +106,7 @@ def _runs(layer: object, glyphs: Sequence[str], frame: _Frame) -> Iterator[_Run]
             left, right = right, left
         if top > bottom:
             top, bottom = bottom, top
-        reach = tall * (0.06 if spaced else 0.2)
+        reach = tall * (0.13 if spaced else 0.2)
         if text and -0.5 * tall < left - end < reach and abs(bottom - foot) < 0.2 * tall:
             text, end = text + glyph, max(end, right)
         else:

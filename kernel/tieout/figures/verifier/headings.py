@@ -61,7 +61,7 @@ def _is_rivalled(page: Page, piece: Run, column: Run, heading: str, lowest: bool
     An upper piece may span columns or stand in the margin, so only one of its own sort rivals it.
     """
     for side in filter(None, page.beside(piece)):
-        for phrase in Run(side).split(0.7):
+        for phrase in Run(side).phrases:
             words = gist(phrase.text)
             alike = _sorts(piece.text) & _sorts(phrase.text) and words != gist(piece.text)
             is_rival = alike or (lowest and words not in gist(heading))
@@ -83,7 +83,7 @@ def _check_not_superseded(
     for line in page.lines:
         if period is None or not top + line.size < line.base < bottom - 0.5 * line.size:
             continue
-        phrases = line.split(0.7)
+        phrases = line.phrases
         if any(read_number(part.text) and not wording.years(part.text) for part in phrases):
             continue
         for phrase in phrases:

@@ -5,13 +5,14 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from types import TracebackType
 from typing import Any, NamedTuple, Self
 
 from tieout.errors import CheckError
 from tieout.evidence.pdfium import LOCK
-from tieout.ledger.figure import Mark
+from tieout.ledger.figure import Box, Mark
 
 MAX_GLYPHS = 60_000
 MAX_PAGES = 64
@@ -47,7 +48,16 @@ class Run:
 
     @cached_property
     def text(self) -> str:
-        return " ".join("".join(g.text for g in word) for word in self._groups(0.14))
+        # Letters may be spaced out, and then a space is what is wider than that.
+        gaps = sorted((b.left - a.right) / self.size for a, b in pairwise(self.glyphs))
+        tracking = gaps[len(gaps) // 3] if len(gaps) > 2 else 0
+        words = self._groups(0.14 + (tracking if 0 < tracking < 0.45 else 0))
+        return " ".join("".join(glyph.text for glyph in word) for word in words)
+
+    @cached_property
+    def phrases(self) -> list["Run"]:
+        """Broken at gaps too wide to be spaces."""
+        return self.split(0.7)
 
     def split(self, gap: float) -> list["Run"]:
         """Break at gaps wider than `gap` times the type size."""
@@ -72,14 +82,17 @@ class Page:
     def __init__(self, glyphs: Iterable[Glyph]) -> None:
         self._glyphs = sorted(glyphs, key=lambda glyph: glyph.y)
         self._heights = [glyph.y for glyph in self._glyphs]
+        self._boxed: dict[Box, Run] = {}
 
     def at(self, mark: Mark, what: str) -> Run:
         """The glyphs in a mark's box, which must spell its text."""
-        left, top, right, bottom = mark.box
-        inside = [glyph for glyph in self._between(top, bottom) if left <= glyph.x <= right]
-        if not inside:
-            raise CheckError(f"nothing is printed where {what} is marked.")
-        run = Run(inside)
+        if mark.box not in self._boxed:
+            left, top, right, bottom = mark.box
+            inside = [glyph for glyph in self._between(top, bottom) if left <= glyph.x <= right]
+            if not inside:
+                raise CheckError(f"nothing is printed where {what} is marked.")
+            self._boxed[mark.box] = Run(inside)
+        run = self._boxed[mark.box]
         if squeeze(run.text) != squeeze(mark.text):
             raise CheckError(f"{what} reads {run.text[:200]!r}, not {mark.text[:200]!r}.")
         return run
@@ -109,8 +122,7 @@ class Page:
 
     @cached_property
     def phrases(self) -> Sequence[Run]:
-        """Each line, broken at gaps too wide to be spaces."""
-        return [phrase for line in self.lines for phrase in line.split(0.7)]
+        return [phrase for line in self.lines for phrase in line.phrases]
 
     def _between(self, top: float, bottom: float) -> list[Glyph]:
         return self._glyphs[bisect_left(self._heights, top) : bisect_right(self._heights, bottom)]
@@ -154,11 +166,13 @@ class Pages(Mapping[int, Page]):
         return len(self._read)
 
 
+@lru_cache(maxsize=1024)
 def squeeze(text: str) -> str:
     """Text with no spacing, leaders or variant forms, for comparing two readings of it."""
     return re.sub(r"\s|\.{2,}|[.:]$", "", re.sub(r"\s", "", _plain(text)))
 
 
+@lru_cache(maxsize=1024)
 def _plain(text: str) -> str:
     folded = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
     return "".join(c for c in folded if c.isspace() or not unicodedata.category(c).startswith("C"))
@@ -202,8 +216,8 @@ def _shown(crop: tuple[float, float, float, float], rotation: int) -> Transform:
 def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
     from pypdfium2 import raw
 
-    handle, matrix = text.raw, raw.FS_MATRIX()
-    x, y = ctypes.c_double(), ctypes.c_double()
+    handle, matrix, advance = text.raw, raw.FS_MATRIX(), raw.FS_RECTF()
+    x, y, x0, x1, y0, y1 = (ctypes.c_double() for _ in range(6))
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         character = _plain(chr(code)).strip() if code <= 0x10FFFF else ""
@@ -212,10 +226,11 @@ def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         raw.FPDFText_GetMatrix(handle, index, matrix)
         size = abs(raw.FPDFText_GetFontSize(handle, index)) * abs(complex(matrix.c, matrix.d))
-        x0, y0, x1, y1 = text.get_charbox(index)
-        middle = shown((x0 + x1) / 2, (y0 + y1) / 2)
-        x0, y0, x1, y1 = text.get_charbox(index, loose=True)
-        left, right = sorted((shown(x0, y0)[0], shown(x1, y1)[0]))
+        raw.FPDFText_GetCharBox(handle, index, x0, x1, y0, y1)
+        middle = shown((x0.value + x1.value) / 2, (y0.value + y1.value) / 2)
+        raw.FPDFText_GetLooseCharBox(handle, index, advance)
+        corners = shown(advance.left, advance.bottom), shown(advance.right, advance.top)
+        left, right = sorted((corners[0][0], corners[1][0]))
         glyph = Glyph(character, left, right, shown(x.value, y.value)[1], 100 * size, *middle)
-        if all(abs(length) < 1e9 for length in glyph[1:]):
+        if glyph.size > 0 and sum(map(abs, glyph[1:])) < 1e9:
             yield glyph

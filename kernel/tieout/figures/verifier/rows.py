@@ -76,5 +76,5 @@ def _has_own_amount(page: Page, line: Run, value: Run) -> bool:
     after = page.beside(line)[1]
     return bool(after) and any(
         part.distance(value) < 0 and read_number(part.text) is not None
-        for part in Run(after).split(0.7)
+        for part in Run(after).phrases
     )

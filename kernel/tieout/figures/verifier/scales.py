@@ -15,7 +15,7 @@ _POWERS = {
     "百万": 6, "千万": 7, "千": 3, "万": 4, "亿": 8,
 }  # fmt: skip
 _SCALE = re.compile(
-    r"(tenthousand|hundredmillion|thousand|[mb]illion|trillion|(?<![\d,.])000(?![\d,])"
+    r"(tenthousand|hundredmillion|thousand|[mb]illion|trillion|(?<![\d,.])000(?!,?\d)"
     r"|(?:(?<=[$€£¥])|(?<=usd|eur|gbp|rmb|cny))(?:bn|mm|m)(?![a-z])|百万|千万|[千万亿])"
     r"s?(ofshares|股)?"
 )
@@ -52,7 +52,7 @@ def check_scale(cell: TiedCell, pages: Mapping[int, Page]) -> None:
 
 def _whole_phrase(page: Page, run: Run) -> str:
     """A box must not make thousands of "ten thousands" by leaving a word outside."""
-    touching = [part for part in page.line_of(run).split(0.7) if part.distance(run) < 0]
+    touching = [part for part in page.line_of(run).phrases if part.distance(run) < 0]
     return " ".join(part.text for part in touching)
 
 
@@ -90,7 +90,11 @@ def _scales(cell: TiedCell, stated: Stated) -> set[int]:
 def _check_not_overruled(cell: TiedCell, pages: Mapping[int, Page], value: Run) -> None:
     """The nearest statement of scale above an amount is the one that holds."""
     marked = (cell.scale_mark.page, cell.scale_mark.box.bottom) if cell.scale_mark else (0, 0)
-    for number in sorted({mark.page for mark in (cell.mark, *cell.column_marks)}, reverse=True):
+    numbers = {mark.page for mark in (cell.mark, *cell.column_marks)}
+    if cell.unit == "money" and not cell.scale_mark:
+        # A table that runs on may repeat its headings and not its scale.
+        numbers.add(max(1, min(numbers) - 1))
+    for number in sorted(numbers, reverse=True):
         for phrase in reversed(pages[number].phrases):
             place = (number, phrase.base)
             if not marked < place <= (cell.mark.page, value.base):

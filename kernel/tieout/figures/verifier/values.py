@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from tieout.errors import CheckError
 from tieout.figures.verifier.page import Glyph, Page, Run
@@ -17,6 +18,7 @@ _NUMBER = re.compile(
 _NIL = re.compile(r"\(?-{1,3}\)?%?")
 
 
+@lru_cache(maxsize=1024)
 def read_number(text: str) -> Fraction | None:
     """A number as tables print it. Parentheses make it negative, and a dash is zero."""
     bare = _CURRENCY_SIGNS.sub("", text)

@@ -10,7 +10,11 @@ _MONTH = (
     r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)|(?:FY|Q[1-4]|[1-4]Q) ?['’]?(\d\d)(?!\d)", re.I)
+_YEAR = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)(?!\d)"
+    r"|(?:(?:FY|Q[1-4]|[1-4]Q) ?['’]?|(?<!\d)\d\d?(?:/\d\d?/|-[a-z]{3}-))(\d\d)(?!\d)",
+    re.IGNORECASE,
+)
 _COUNTS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
     "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14,

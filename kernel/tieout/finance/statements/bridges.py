@@ -1,7 +1,6 @@
 """Tables that lead from one basis to another: restatements and reconciliations."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tieout.evidence.document import Document, Table
 from tieout.finance.statements.finding import Found
@@ -13,12 +12,11 @@ _LONGEST_TITLE = 120
 
 
 def find_bridges(document: Document) -> Iterator[Found]:
-    lowered = [page.lower() for page in document.pages]
-    for page in [n for n, text in enumerate(lowered, 1) if _may_restate(text)][:_MOST_PAGES]:
+    for page in _pages(document, _may_restate):
         yield from (
             Found("restatement", (table,)) for table in document.tables(page) if _restates(table)
         )
-    for page in [n for n, text in enumerate(lowered, 1) if _may_reconcile(text)][:_MOST_PAGES]:
+    for page in _pages(document, _may_reconcile):
         yield from (
             Found("reconciliation", (table,))
             for table in document.tables(page)
@@ -26,22 +24,31 @@ def find_bridges(document: Document) -> Iterator[Found]:
         )
 
 
+def _pages(document: Document, promising: Callable[[str], bool]) -> list[int]:
+    return [n for n, text in enumerate(document.pages, 1) if promising(text)][:_MOST_PAGES]
+
+
+def _mentions(text: str, word: str) -> bool:
+    """In any usual case. This runs on every page, and is far quicker than a pattern."""
+    return word[1:] in text or word.upper() in text
+
+
 def _may_restate(text: str) -> bool:
     if "调整前" in text:
         return True
-    return ("previously" in text or "as reported" in text or "originally" in text) and bool(
-        re.search(r"\b(?:restated|as\srevised|as\scorrected)\b", text)
-    )
+    return _mentions(text, "reported") and bool(WORDING["bridge.restated"].search(text))
 
 
 def _may_reconcile(text: str) -> bool:
-    if "reconciliation" not in text or not ("adjusted" in text or "non-gaap" in text):
+    if not _mentions(text, "reconciliation"):
         return False
-    return any(
+    lines = text.lower().split("\n")
+    titled = any(
         len(line) < _LONGEST_TITLE and WORDING["title.reconciliation"].search(line)
-        for line in text.split("\n")
+        for line in lines
         if "reconciliation" in line
     )
+    return titled and any(map(WORDING["bridge.adjusted"].search, lines))
 
 
 def _restates(table: Table) -> bool:

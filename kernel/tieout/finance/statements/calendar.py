@@ -149,7 +149,9 @@ def _headed_shift(usual: Calendar, current: int, periods: Sequence[Period]) -> i
     for period in periods:
         if period.end and period.end.year != period.year:
             return period.year - usual.locate(period.end)[0]
-    named = [period.year for period in periods if period.end is None]
+    # A caption may date the latest column alone, and the others then say nothing of its name.
+    dated = {period.months for period in periods if period.end}
+    named = [period.year for period in periods if period.months not in dated]
     return max(named) - current if named and abs(max(named) - current) <= 1 else None
 
 

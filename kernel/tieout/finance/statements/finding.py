@@ -14,7 +14,7 @@ _MOST_RUNS = 6
 _FARTHEST = 15
 """Pages from the rest of its set at which an earnings release may print a statement."""
 _FULL_ENOUGH = 0.7
-"""A set with fewer lines than this share of the fullest is a digest of it."""
+"""A set or a statement with fewer lines than this share of the fullest is a digest of it."""
 _NEARLY_BLANK = 40
 
 
@@ -30,12 +30,16 @@ class Found:
         return [row for table in self.tables for row in table.rows]
 
     @property
+    def covers(self) -> set[tuple[StatementKind, Period]]:
+        return {(self.kind, column.period) for column in self.tables[0].columns if column.period}
+
+    @property
     def of_group(self) -> bool:
         return bool(WORDING["title.group"].search(squashed(self.tables[0].title)))
 
 
 def find_primary(document: Document) -> list[Found]:
-    """The statements of the fullest set, and of the earliest if several are alike.
+    """The statements of the fullest set, or of several alike the registrant's, then the earliest.
 
     Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
     """
@@ -51,7 +55,9 @@ def find_primary(document: Document) -> list[Found]:
     full = [
         found for found in peers if found and _size(found) >= _FULL_ENOUGH * max(map(_size, peers))
     ]
-    return _completed(document, min(full, key=lambda found: found[0].tables[0].page), runs)
+    firsts = [found[0].tables[0] for found in full]
+    best = min(firsts, key=lambda table: (table.entity != document.entity, table.page))
+    return _completed(document, full[firsts.index(best)], runs)
 
 
 def _completed(document: Document, chosen: list[Found], runs: Sequence[Run]) -> list[Found]:
@@ -169,10 +175,15 @@ def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     seen: set[tuple[StatementKind, Period]] = set()
     kept = []
     for found in statements:
-        first = found.tables[0]
-        periods = {(found.kind, column.period) for column in first.columns if column.period}
         outranked = found.kind in grouped and not found.of_group
-        if first.entity == owner and not outranked and not periods & seen:
+        digest = any(_is_digest(found, other) for other in statements)
+        if found.tables[0].entity == owner and not (outranked or digest or found.covers & seen):
             kept.append(found)
-            seen |= periods
+            seen |= found.covers
     return kept
+
+
+def _is_digest(found: Found, other: Found) -> bool:
+    alike = other.of_group and other.tables[0].entity == found.tables[0].entity
+    shorter = len(found.rows) < _FULL_ENOUGH * len(other.rows)
+    return alike and shorter and bool(found.covers & other.covers)

@@ -79,6 +79,12 @@ def _totals_of(lines: Sequence[Line], found: Subtotals, name: str) -> list[int]:
     return _named(lines, found, name) or unnamed[-1:]
 
 
+def _largest_unnamed(lines: Sequence[Line], found: Subtotals) -> list[int]:
+    """Where neither side's total is named, that of assets is the largest before the last line."""
+    unnamed = [index for index in list(found.amounts)[:-1] if _is_unnamed(lines[index])]
+    return sorted(unnamed, key=found.amounts.__getitem__)[-1:]
+
+
 def _is_unnamed(line: Line) -> bool:
     return line.label.lower() in ("", "total")
 
@@ -92,7 +98,7 @@ def _activity(lines: Sequence[Line], found: Subtotals, name: str) -> set[int]:
 
 def _balances(statement: Statement, found: Subtotals) -> Footing:
     check, lines = "Assets equal liabilities plus equity", statement.lines
-    assets = _totals_of(lines, found, "assets")
+    assets = _totals_of(lines, found, "assets") or _largest_unnamed(lines, found)
     claims = _claims(lines, found, assets[0]) if assets else []
     if not claims:
         return Footing(

@@ -21,11 +21,13 @@ def read_filing(document: Document) -> Filing:
     bridges = [found for found in find_bridges(document) if found.tables[0].id not in taken]
     calendar = read_calendar(primary or bridges, document.pages)
     statements = filter(None, (_statement(found, calendar) for found in (*primary, *bridges)))
+    footed = map(foot, check_scales(list(statements), document.pages))
     return Filing(
         document=document.name,
         entity=document.entity,
         aliases=read_aliases(document.entity, document.pages),
-        statements=tuple(map(foot, check_scales(list(statements)))),
+        # Reconciliations take many forms, so one that does not foot has more likely been misread.
+        statements=tuple(each for each in footed if each.foots or each.kind != "reconciliation"),
     )
 
 

@@ -6,15 +6,16 @@ from decimal import Decimal
 
 from tieout.finance.filing import Amount, Footing, Line, Statement
 from tieout.finance.statements.subtotals import is_line
+from tieout.finance.statements.wording import WORDING
 from tieout.ledger.figure import CellUnit
 
 _LEEWAY = 30
 """Preferred dividends and classes of stock move earnings per share, but not by a factor of this."""
 
 
-def check_scales(statements: Sequence[Statement]) -> list[Statement]:
+def check_scales(statements: Sequence[Statement], pages: Sequence[str]) -> list[Statement]:
     """Leave out the lines, and flag the statements, whose scale is in doubt."""
-    scaled = any(map(_usual_scale, statements))
+    scaled = any(map(_usual_scale, statements)) or _speaks_of_scale(pages)
     checked = []
     for statement in statements:
         usual = _usual_scale(statement)
@@ -23,10 +24,15 @@ def check_scales(statements: Sequence[Statement]) -> list[Statement]:
             lines = [line for line in lines if not _scales(line, "shares")]
         footings = statement.footings
         if scaled and usual == 0:
-            detail = "None was found, though the filing's other statements have one."
+            detail = "None was found, though the filing states one elsewhere."
             footings += (Footing(check="The scale is stated", holds=False, detail=detail),)
         checked.append(statement.model_copy(update={"lines": tuple(lines), "footings": footings}))
     return checked
+
+
+def _speaks_of_scale(pages: Sequence[str]) -> bool:
+    """Amounts are taken for whole units only in a filing that nowhere says "in millions"."""
+    return any(WORDING["scale.stated"].search("".join(page.split())) for page in pages)
 
 
 def _scales(line: Line, unit: CellUnit) -> list[int]:

@@ -14,6 +14,7 @@ from tieout.finance.statements.sums import (
     Vector,
     leading_sum,
     nearest_miss,
+    net_of_costs,
     scattered_sum,
 )
 from tieout.finance.statements.wording import WORDING
@@ -57,9 +58,10 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line]) -> Subtotals:
     found = _money(lines)
     unsigned = kind not in ("balance", "cash_flow")
     terms = [
-        Term(i, amounts, unsigned or _is_deducted(lines[i])) for i, amounts in found.amounts.items()
+        Term(index, amounts, unsigned or _is_said(lines[index], "deducted"))
+        for index, amounts in found.amounts.items()
     ]
-    due = _due(kind, lines, list(found.amounts))
+    due = _due(kind, lines, found)
     standing: list[Term] = []
     alone = []
     for position, term in enumerate(terms):
@@ -84,8 +86,9 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line]) -> Subtotals:
     return found
 
 
-def _is_deducted(line: Line) -> bool:
-    return any(WORDING["line.deducted"].search(text) for text in (line.label, *line.section[-1:]))
+def _is_said(line: Line, name: str) -> bool:
+    """By the line's label, or by the heading straight over it."""
+    return any(WORDING[f"line.{name}"].search(text) for text in (line.label, *line.section[-1:]))
 
 
 def _money(lines: Sequence[Line]) -> Subtotals:
@@ -104,8 +107,9 @@ def _money(lines: Sequence[Line]) -> Subtotals:
     )
 
 
-def _due(kind: StatementKind, lines: Sequence[Line], money: Sequence[int]) -> set[int]:
+def _due(kind: StatementKind, lines: Sequence[Line], found: Subtotals) -> set[int]:
     """The lines whose labels say that they are sums."""
+    money = found.amounts
 
     def named(name: str) -> list[int]:
         return [index for index in money if is_line(lines[index], name)]
@@ -119,8 +123,13 @@ def _due(kind: StatementKind, lines: Sequence[Line], money: Sequence[int]) -> se
             *[i for i in named("net_income") if i not in named("minority")][:1],
         }
     if kind == "cash_flow":
-        due |= set(named("activity")) - set(named("discontinued"))
-        due |= {*named("change_in_cash")[-1:], *named("closing_cash")[:1]}
+        operating, closing = named("operating"), named("closing_cash")[:1]
+        activities = (*operating, *named("investing"), *named("financing"))
+        due |= {index for index in activities if not _is_said(lines[index], "discontinued")}
+        due |= {*named("change_in_cash")[-1:], *closing}
+        # Disclosures follow the closing cash. Only a reconciliation to operating cash must add up.
+        flows = {found.amounts[index] for index in operating[:1]}
+        due -= {i for i in money if closing and i > closing[0] and found.amounts[i] not in flows}
     return due
 
 
@@ -150,7 +159,7 @@ def _parts_elsewhere(term: Term, above: Sequence[Term], earlier: Sequence[Term])
     for run in runs:
         if parts := leading_sum(term.amounts, run, fewest=2, rounded=False):
             return parts
-    return scattered_sum(term.amounts, earlier)
+    return scattered_sum(term.amounts, earlier) or net_of_costs(term.amounts, above)
 
 
 def _may_stand_alone(

@@ -12,6 +12,8 @@ Vector = tuple[int, ...]
 FEW_UNSIGNED = 6
 MANY_UNSIGNED = 11
 """Lines whose signs are tried both ways. With more, chance finds sums that are not there."""
+_LONGEST_RUN = 24
+_MOST_GAINS = 3
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,24 @@ def scattered_sum(target: Vector, terms: Sequence[Term]) -> list[Term]:
             if target in sums:
                 return list(chosen)
     return []
+
+
+def net_of_costs(target: Vector, terms: Sequence[Term]) -> list[Term]:
+    """A long run whose last term, less the others but for a few gains, is exactly the target."""
+    for count in range(MANY_UNSIGNED + 1, min(len(terms), _LONGEST_RUN) + 1):
+        *costs, head = (term.amounts for term in terms[:count])
+        if len(target) < 2 or not all(term.either_sign for term in terms[:count]):
+            break
+        # Taking a gain for a cost leaves the sum short by twice the gain.
+        short = tuple(map(sub, _total([target, *costs]), head))
+        for size in range(1, _MOST_GAINS + 1):
+            if any(_total(gains * 2) == short for gains in combinations(costs, size)):
+                return list(terms[:count])
+    return []
+
+
+def _total(vectors: Sequence[Vector]) -> Vector:
+    return tuple(map(sum, zip(*vectors, strict=True)))
 
 
 def nearest_miss(target: Vector, terms: Sequence[Term]) -> tuple[list[Term], Vector] | None:

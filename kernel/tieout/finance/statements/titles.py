@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import cast
 
 from tieout.finance.filing import StatementKind
@@ -16,7 +17,10 @@ _HEAD = 6
 _FOOT = 8
 """Lines."""
 _LONGEST_TITLE = 160
+_MOST_SMALL_WORDS = 9
+"""A line with more words in lower case is a sentence."""
 _FEWEST_ROWS = 4
+_AMOUNT = re.compile(r"[$€£¥]|\d[,.]\d")
 _ROW_END = re.compile(r"[\d)%—–] *$", re.MULTILINE)
 
 
@@ -27,14 +31,16 @@ def squashed(title: str) -> str:
 def title_kind(title: str) -> StatementKind | None:
     """The statement that a title names, unless it names a part or a digest of one."""
     text = squashed(title)
-    kind = WORDING.first("kind", text)
-    if (
-        kind is None
-        or WORDING["title.other"].search(text)
-        or WORDING["title.mention"].search(title)
-    ):
-        return None
-    return cast("StatementKind", kind)
+    for kind in WORDING.keys("kind"):
+        if named := WORDING[f"kind.{kind}"].search(text):
+            excerpt = WORDING["title.excerpt"].match(text, named.end())
+            other = excerpt or WORDING["title.other"].search(text)
+            return (
+                None
+                if other or WORDING["title.mention"].search(title)
+                else cast("StatementKind", kind)
+            )
+    return None
 
 
 def titled_runs(pages: Sequence[str]) -> list[Run]:
@@ -53,17 +59,23 @@ def titled_runs(pages: Sequence[str]) -> list[Run]:
 def may_go_on(kind: StatementKind, text: str) -> bool:
     """Whether a page could continue a statement, which saves laying out those that cannot."""
     head = map(squashed, text.split("\n", _HEAD)[:_HEAD])
-    kinds = [WORDING.first("kind", line) for line in head if WORDING["title.next"].search(line)]
+    named = ((WORDING.first("kind", line), line) for line in head)
+    kinds = [kind for kind, line in named if kind or WORDING["title.next"].search(line)]
     return bool(_ROW_END.search(text)) and (not kinds or kind in kinds)
 
 
 def _titles(text: str) -> Iterator[tuple[StatementKind, bool]]:
-    lines = text.split("\n")
-    letters = text.replace(" ", "").lower().split("\n")
-    hints = WORDING.words("title.hints")
+    # This runs on every page, and bytes are folded several times faster than text is.
+    squeezed = text.encode(errors="ignore").translate(None, b" ").lower()
+    hints = [hint for hint in map(str.encode, WORDING.words("title.hints")) if hint in squeezed]
+    if not hints:
+        return
+    lines, letters = text.split("\n"), squeezed.split(b"\n")
     for index in sorted({i for hint in hints for i, line in enumerate(letters) if hint in line}):
         line = lines[index].strip()
-        if letters[index].endswith(("of", "statement", "statements")):
+        if sum(map(str.islower, line.split())) > _MOST_SMALL_WORDS:
+            continue
+        if letters[index].endswith((b"of", b"statement", b"statements", b"balance")):
             line = " ".join(lines[index : index + 2])
         if len(line) < _LONGEST_TITLE and (kind := title_kind(line)):
             yield kind, len(lines) - index <= _FOOT
@@ -73,4 +85,8 @@ def _may_hold_statement(text: str) -> bool:
     head = text.split("\n", _HEAD)[:_HEAD]
     if any(WORDING["title.other_page"].search(line.strip()) for line in head):
         return False
-    return len(_ROW_END.findall(text)) >= _FEWEST_ROWS
+    # The rows of a table of contents end in numbers too, but not in amounts.
+    return all(
+        any(islice(pattern.finditer(text), _FEWEST_ROWS - 1, None))
+        for pattern in (_ROW_END, _AMOUNT)
+    )
