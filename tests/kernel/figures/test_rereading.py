@@ -116,6 +116,16 @@ def test_a_misreading_is_caught_where_the_true_cell_passes(kind):
         reread(true.model_copy(update=change), DATA)
 
 
+def test_a_reconciling_item_may_be_per_share_without_saying_so():
+    data = press(
+        "Reconciliation\n(In millions)\n| 2024 | 2023\nEarnings per share | $3.10 | $2.00\n"
+        "Restructuring | 0.15 | 0.09\nAdjusted earnings per share | $3.25 | $2.09"
+    )
+    item = tied(opened(data), "p1t1r2c1", Period(year=2024))
+    assert (item.unit, item.scale) == ("money_per_share", 0)
+    reread(item, data)
+
+
 def test_another_file_is_not_accepted_as_the_source():
     with pytest.raises(CheckError, match="its digest differs"):
         reread(SALES, DATA + b"\n")

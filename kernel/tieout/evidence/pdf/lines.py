@@ -21,7 +21,7 @@ _LEADER = re.compile(r"(?:[.·…_]\s?){3,}|…+|-{4,}|={3,}")
 _TRAILER = re.compile(r"\([a-zA-Z]\)|[*†‡]+|pts?\.?|bps?")
 """What may follow a number on its line and is no part of it."""
 _PIECES = re.compile(
-    rf"({_LEADER.pattern}|(?<=[\d)—–])[$€£¥]|^[$€£¥](?=[\d(—–-])|(?<=[\d)])(?:\([a-z]\)|[*†‡]+)$)"
+    rf"({_LEADER.pattern}|(?<=[\d)—–])[$€£¥]|^(?:US)?[$€£¥](?=[\d(—–-])|(?<=[\d)])(?:\([a-z]\)|[*†‡]+)$)"
 )
 
 

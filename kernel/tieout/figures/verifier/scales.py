@@ -47,7 +47,7 @@ def check_scale(cell: TiedCell, pages: Mapping[int, Page]) -> None:
         raise CheckError(f"a scale of 10 to the {cell.scale} for {cell.unit} rests on {said}.")
     if cell.unit in ("money", "shares"):
         _check_not_overruled(cell, pages, value)
-    _check_unit(cell)
+    _check_unit(cell, pages[cell.mark.page])
 
 
 def _whole_phrase(page: Page, run: Run) -> str:
@@ -109,10 +109,13 @@ def _check_not_overruled(cell: TiedCell, pages: Mapping[int, Page], value: Run) 
             return
 
 
-def _check_unit(cell: TiedCell) -> None:
+def _check_unit(cell: TiedCell, page: Page) -> None:
     """A false unit would be a way round the scale."""
     label = squeeze(cell.row).casefold()
     context = squeeze(" ".join((*cell.section, cell.column, cell.table))).casefold() + label
+    if cell.basis == "adjustment" and re.search(r"\.\d\d$|^0$", cell.value):
+        # A reconciling item takes its unit from the rows that it stands between.
+        context += "".join(squeeze(line.text).casefold() for line in page.lines)
     of_shares = re.search(r"share|stock|unit|basic|dilut|eps|ads|dividend|股", context)
     if cell.unit in ("money_per_share", "shares") and not of_shares:
         raise CheckError(f"nothing in its label or headings makes it {cell.unit}.")

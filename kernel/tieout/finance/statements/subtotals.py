@@ -137,7 +137,9 @@ def _parts(term: Term, line: Line, above: Sequence[Term], due: bool) -> list[Ter
     if not due and (not any(term.amounts) or is_line(line, "minority")):
         return []
     # A line that does not call itself a sum must be large to be taken for one despite rounding.
-    rounded = due or prod(map(abs, term.amounts)) >= _LARGE
+    # Each line whose sign is open doubles the chance of coming near it.
+    chances = 2 ** sum(other.either_sign for other in above[:FEW_UNSIGNED])
+    rounded = due or prod(map(abs, term.amounts)) >= _LARGE * chances
     fewest = int(any(term.amounts)) if due else 2
     most = MANY_UNSIGNED if due and len(term.amounts) > 1 else FEW_UNSIGNED
     parts = leading_sum(term.amounts, above, fewest=fewest, rounded=rounded, most_unsigned=most)

@@ -34,12 +34,9 @@ def title_kind(title: str) -> StatementKind | None:
     for kind in WORDING.keys("kind"):
         if named := WORDING[f"kind.{kind}"].search(text):
             excerpt = WORDING["title.excerpt"].match(text, named.end())
-            other = excerpt or WORDING["title.other"].search(text)
-            return (
-                None
-                if other or WORDING["title.mention"].search(title)
-                else cast("StatementKind", kind)
-            )
+            mention = WORDING["title.mention"].search(WORDING["title.remark"].sub("", title))
+            other = excerpt or mention or WORDING["title.other"].search(text)
+            return None if other else cast("StatementKind", kind)
     return None
 
 
@@ -47,9 +44,10 @@ def titled_runs(pages: Sequence[str]) -> list[Run]:
     runs: list[Run] = []
     for number, text in enumerate(pages, 1):
         for kind, at_foot in _titles(text):
-            # A title at the foot of a page may head a table on the next.
-            for page in range(number, min(len(pages), number + at_foot) + 1):
-                if _may_hold_statement(pages[page - 1]):
+            # A title at the foot of a page may head a table that is mostly or all on the next.
+            last = min(len(pages), number + at_foot)
+            for page in range(number, last + 1):
+                if _may_hold_statement("\n".join(pages[page - 1 : last])):
                     if not runs or page - max(runs[-1]) > _NEAR:
                         runs.append({})
                     runs[-1].setdefault(page, set()).add(kind)

@@ -144,9 +144,11 @@ def test_totals_are_known_under_their_many_names(changes):
 
 
 def test_gains_may_stand_unsigned_in_a_long_list_of_costs():
-    costs = "".join(f"Cost {name} | {2**n:,} | {2**n:,}\n" for n, name in enumerate("ABCDEFGHIJKL"))
+    new = (412, 97, 655, 38, 271, 149, 503, 66, 324, 185, 59, 741)
+    old = (377, 120, 590, 51, 233, 162, 488, 43, 301, 199, 84, 702)
+    costs = "".join(f"Sundry costs | {a} | {b}\n" for a, b in zip(new, old, strict=True))
     body = INCOME.partition("Cost of")[0] + costs + "Interest income | 377 | 262\n"
-    body += "Other costs | 4,171 | 3,317\n Income before" + INCOME.partition("Income before")[2]
+    body += "Other costs | 4,766 | 4,062\n Income before" + INCOME.partition("Income before")[2]
     assert_read_rightly(read(cover(), *statements(bodies=(body, BALANCE, CASH_FLOW))))
 
 

@@ -179,6 +179,8 @@ def test_the_scale_is_read_however_it_is_worded(note, unit):
             "years": "Year Ended December 31\n(In millions of dollars) | 2022 | 2021",
             "dates": "(Dollars and shares in millions) December 31 | 2022 | 2021",
         },
+        {"head": "^{title} (amounts are in millions)\n{columns}"},
+        {"head": "Financial Statements & Supplemental Information\n^{title}\n{scale}\n{columns}"},
         {"head": "{title}\n| | (Stated in millions)\n{columns}"},
         {"head": "STATEMENT 1 | {name} | <\n{title}\n{scale}\n{columns}"},
         {"head": "/s/ Audit LLP\nFebruary 7, 2023\n\n^{title}\n{scale}\n{columns}"},
@@ -212,6 +214,13 @@ def test_a_statement_is_followed_over_a_page(overleaf):
     filing = read(cover(), income, assets, overleaf + CLAIMS + ENDING, flows)
     assert_read_rightly(filing)
     assert only(filing, "balance").pages == (3, 4)
+
+
+@pytest.mark.parametrize("overleaf", [" Depreciation", "Cash and cash equivalents, end"])
+def test_a_single_row_may_be_left_on_either_side_of_a_page_break(overleaf):
+    *others, flows = statements()
+    start, _, rest = flows.partition(overleaf)
+    assert_read_rightly(read(cover(), *others, start, overleaf + rest))
 
 
 def test_a_title_may_be_left_at_the_foot_of_the_page_before():
