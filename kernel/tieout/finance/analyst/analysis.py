@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tieout.figures.request import FigureRequest, SetAsideRequest
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.lookup import NotPrintedError
-from tieout.finance.analyst.phrasing import capitalised, listed, subject
+from tieout.finance.analyst.phrasing import capitalised, dated, listed, subject
 from tieout.finance.analyst.presentation import figure_request
 from tieout.finance.analyst.quantity import RATIO, Quantity
 from tieout.finance.analyst.working import Scope, Working
@@ -141,8 +141,7 @@ def _measure(
     if isinstance(node, Arithmetic | Share) and any(isinstance(each, At) for each in walk(node)):
         name, lead = capitalised(what), f"The {what}"
     else:
-        name = f"{capitalised(what)}, {period}"
-        lead = f"The {what} for {period}" if period.startswith("the ") else f"The {period} {what}"
+        name, lead = f"{capitalised(what)}, {period}", f"The {dated(what, period)}"
     return lead, figure_request(name, quantity, asked)
 
 

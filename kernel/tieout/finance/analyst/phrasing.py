@@ -74,6 +74,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def dated(what: str, period: str) -> str:
+    return f"{what} for {period}" if period.startswith("the ") else f"{period} {what}"
+
+
 def listed(things: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
 
@@ -95,7 +99,7 @@ def answer(leads: Sequence[str], results: Sequence[Mapping[str, Any]], notes: Se
 
 def _operand(node: Node) -> str:
     if isinstance(node, At):
-        return f"{_operand(node.of)} for {node.when.end or calendar.name(node.when)}"
+        return dated(_operand(node.of), str(node.when.end or calendar.name(node.when)))
     return f"({subject(node)})" if isinstance(node, Arithmetic) else subject(node)
 
 

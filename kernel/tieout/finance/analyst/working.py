@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import assert_never
 
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.lookup import Lookup, NotPrintedError, is_complete
-from tieout.finance.analyst.phrasing import capitalised
-from tieout.finance.analyst.quantity import DAYS, RATIO, Quantity
+from tieout.finance.analyst.phrasing import capitalised, subject
+from tieout.finance.analyst.quantity import DAYS, DIMENSIONS, RATIO, Quantity
 from tieout.finance.analyst.trends import over_periods
 from tieout.finance.filing import Filing
 from tieout.finance.question import Question, UnansweredError, read_formula
@@ -139,7 +140,10 @@ class Working:
                 f"and the question needs it for FY{scope.when.year}."
             )
         quantity = self.build(meaning, replace(scope, within=(*scope.within, term.key)))
-        percent = entry.percent == "always" if isinstance(entry, Metric) else "margin" in term.key
+        if isinstance(entry, Item) and quantity.dimension != DIMENSIONS[entry.unit]:
+            raise UnansweredError(f"The definition of “{term.words}” does not give an amount.")
+        coined_rate = any(word in term.key for word in ("margin", "growth", "cagr"))
+        percent = entry.percent == "always" if isinstance(entry, Metric) else coined_rate
         return quantity.showing("percent") if percent and quantity.dimension == RATIO else quantity
 
     def _metric(self, term: Term, metric: Metric, scope: Scope) -> Quantity:
@@ -207,6 +211,7 @@ class Working:
             return quantity.showing(quantity.shown_as or "percent")
         left = self.build(node.left, scope)
         right = self.build(node.right, _for_divisor(scope) if node.operator == "/" else scope)
+        _refuse_unlike_spans((node.left, left), (node.right, right))
         if node.operator != "*" and left.dimension != right.dimension:
             left = self._as_amount(node.left, scope) or left
             right = self._as_amount(node.right, scope) or right
@@ -226,6 +231,7 @@ class Working:
         if part.dimension == RATIO and node.whole is None:
             return part.showing("percent")
         whole = self.build(node.whole or _REVENUE, _for_divisor(scope))
+        _refuse_unlike_spans((node.part, part), (node.whole or _REVENUE, whole))
         share = (self._as_amount(node.part, scope) or part) / whole
         if share.dimension != RATIO:
             raise UnansweredError(f"{share.formula} is not a percentage.")
@@ -260,6 +266,18 @@ class Working:
         return isinstance(node, Term) and any(
             term.key == node.key and averaged is False for term, averaged in told
         )
+
+
+def _refuse_unlike_spans(*sides: tuple[Node, Quantity]) -> None:
+    """A flow over several years may not meet one that has only the default year."""
+    for (node, quantity), (other, beside) in permutations(sides):
+        pooled = isinstance(node, Over) and node.trend in ("average", "sum")
+        undated = not any(isinstance(each, At | Over) for each in walk(other))
+        if pooled and undated and not quantity.is_balance and not beside.is_balance:
+            raise UnansweredError(
+                f"It is not clear which years {subject(other)} is for. "
+                "Put the years before the whole measure, or give each item its own."
+            )
 
 
 def _for_divisor(scope: Scope) -> Scope:

@@ -139,7 +139,11 @@ def _part_first(tokens: Sequence[Token], atoms: Sequence[tuple[int, int]]) -> li
     stop = atoms[0][1]
     while stop < atoms[1][0] and tokens[stop].kind is Kind.PERIOD:
         stop += 1
-    return [*tokens[:share], *tokens[stop:], *tokens[share:stop]]
+    # A period at the end was said of the whole, so it must not stay beside the part.
+    end = atoms[1][1]
+    outer = [token for token in tokens[end:] if token.kind in SCOPED]
+    part = [*tokens[stop:end], *(token for token in tokens[end:] if token.kind not in SCOPED)]
+    return [*tokens[:share], *outer, *part, *tokens[share:stop]]
 
 
 def _operator(token: Token, functions: set[str]) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import accumulate
 
+from tieout.finance.question import glosses
 from tieout.finance.question.company import Company
 from tieout.finance.question.formats import read_format
 from tieout.finance.question.framing import without_framing
@@ -12,9 +13,8 @@ from tieout.finance.question.grammar import parse_measure
 from tieout.finance.question.lexer import lex
 from tieout.finance.question.naming import with_coined_names
 from tieout.finance.question.strangers import refuse_strangers
-from tieout.finance.question.syntax import Node, Question, Term, UnansweredError, When
+from tieout.finance.question.syntax import Node, Question, UnansweredError, When
 from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood, quoted, split
-from tieout.finance.vocabulary import vocabulary
 
 MAX_LENGTH = 2000
 MAX_NESTING = 8
@@ -120,7 +120,9 @@ class _Reader:
         body, rest = _up_to_next_clause(body)
         if hinge.kind is Kind.USING and not _calculates(body):
             self._use(body)
-        elif len(terms) == 1:
+        elif len(terms) == 1 and not (
+            has(head, Kind.TREND) and terms[0].value in (t.value for t in body)
+        ):
             self._define(terms[0], body)
         else:
             raise not_understood([hinge, *body], ": it is not clear what it defines")
@@ -154,8 +156,10 @@ class _Reader:
                 inside = self._without_glosses(tokens[index + 1 : stop])
                 if not has(inside, *_OPERANDS):
                     kept += [each for each in inside if each.kind is not Kind.PAUSE]
+                elif subject and _calculates(inside) and glosses.restates(kept, subject, inside):
+                    kept = glosses.with_formula(kept, [token, *inside, tokens[stop]])
                 elif subject:
-                    named = has(kept, *_OPERATORS) and _only_a_metric(inside)
+                    named = has(kept, *_OPERATORS) and glosses.names_a_metric(inside)
                     kept += [] if named else self._gloss(subject, inside)
                 else:
                     kept += [token, *inside, tokens[stop]]
@@ -174,23 +178,11 @@ class _Reader:
         if _calculates(inside) or has(inside, Kind.DEFINED):
             start = next((i + 1 for i, t in enumerate(inside) if t.kind is Kind.DEFINED), 0)
             self._define(subject, inside[start:])
-        elif all(_meaning(t) == _meaning(subject) for t in inside if t.kind in _OPERANDS):
+        elif all(glosses.are_synonyms(t, subject) for t in inside if t.kind in _OPERANDS):
             return [token for token in inside if token.kind not in (Kind.TERM, Kind.PAUSE)]
         else:
             self._use(inside)
         return []
-
-
-def _meaning(token: Token) -> str:
-    """A term's key, or that of the item for which it is only another name, as EBIT is."""
-    metric = vocabulary().metrics.get(token.value)
-    formula = metric and read_formula(metric.formula)
-    return formula.key if isinstance(formula, Term) else token.value
-
-
-def _only_a_metric(tokens: Sequence[Token]) -> bool:
-    """After a formula, "(EBITDA)" is its name."""
-    return len(tokens) == 1 and tokens[0].value in vocabulary().metrics
 
 
 def _awaits_operand(token: Token) -> bool:

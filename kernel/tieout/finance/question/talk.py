@@ -15,6 +15,7 @@ from tieout.finance.question.tokens import CONTENT, FORMAT, Kind, Token, has, no
 _EDGE = Token(Kind.STOP, "", "")
 _ANCHORS = (*FORMAT, Kind.STATEMENT, Kind.ASK, Kind.USING, Kind.INSTRUCTION, Kind.PERSONA)
 _OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.FUNCTION)
+_PREDICATIVE = ("ed", "able", "ible")
 _DESCRIBING = (Kind.TERM, Kind.TREND, Kind.YEARS, Kind.MARGIN, Kind.TRAIT)
 
 
@@ -76,7 +77,8 @@ def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
         employer = proper and (employer or before.among("employing") or before.kind is Kind.PERSONA)
         if proper and not (employer and company_named):
             raise may_matter([token])
-        if _is_strange(token) and _at(rest, 0).among("figure", "exclusive"):
+        heads = not (_at(rest, 1).kind is Kind.UNKNOWN or _at(rest, 1).among("calling"))
+        if _is_strange(token) and _at(rest, 0).among("figure", "exclusive") and heads:
             raise may_matter([token, rest[0]])
         if token.means(Kind.ASIDE, "narrowing") or token.among("asking"):
             check_instruction(clause[index:])
@@ -106,6 +108,7 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
     token, after = clause[index], _at(clause, index + 1)
     earlier = [each for each in clause[:index] if not each.text.endswith("ly")]
     before = _at(earlier, len(earlier) - 1)
+    before = before if before is _EDGE else replace(before, text=before.text.split()[-1])
     if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
         return False
     if after.among("asking") or before.among("manner"):
@@ -114,8 +117,10 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return False
     if token.value.endswith("ly"):
         return not before.among("article") or after.text.endswith(("ed", "ing"))
-    if token.value.endswith("ed") and after.among("place"):
-        return True
+    if token.value.endswith(_PREDICATIVE) and (
+        after is _EDGE or after.among("place", "after_verb")
+    ):
+        return not before.among("article", "place")
     acts = before is _EDGE or before.among("before_verb")
     return acts and after.among("after_verb")
 

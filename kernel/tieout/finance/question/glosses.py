@@ -1,0 +1,52 @@
+"""Brackets after a term, which may rename it, define it, or restate all that came before."""
+
+from collections.abc import Sequence
+
+from tieout.finance.question.tokens import Kind, Token, has, not_understood
+from tieout.finance.vocabulary import Metric, vocabulary
+
+_PLAIN = (Kind.TERM, Kind.TRAIT, Kind.OPERATOR, Kind.SYMBOL, Kind.SHARE)
+
+
+def restates(before: Sequence[Token], subject: Token, formula: Sequence[Token]) -> bool:
+    """Whether a formula in brackets explains more than the one term before it."""
+    terms = [token.value for token in before if token.kind is Kind.TERM]
+    repeats = any(token.value in terms for token in formula)
+    if len(terms) == 1:
+        return repeats and has(before, Kind.MARGIN, Kind.TREND)
+    item = vocabulary().items.get(subject.value)
+    return repeats or (item is not None and not (item.pieces or item.otherwise))
+
+
+def with_formula(before: Sequence[Token], formula: Sequence[Token]) -> list[Token]:
+    """Put a formula in place of the words that it restates: "A to B (A / average B)"."""
+    terms = [index for index, token in enumerate(before) if token.kind is Kind.TERM]
+    words = before[terms[0] : terms[-1] + 1]
+    percentage = has(before, Kind.MARGIN, Kind.SHARE)
+    trends = {token.value for token in before if token.kind is Kind.TREND}
+    # The formula may already hold the trend, which would then be taken twice.
+    if (
+        (trends and not (percentage and trends == {"average"}))
+        or not all(token.kind in _PLAIN or token.means(Kind.LINK, "to") for token in words)
+        or all(token.value != words[-1].value for token in formula)
+    ):
+        raise not_understood(formula, ": it is not clear what it defines")
+    as_percent = [Token(Kind.MARGIN, "", "%")] if percentage else []
+    return [*before[: terms[0]], *formula, *as_percent, *before[terms[-1] + 1 :]]
+
+
+def names_a_metric(tokens: Sequence[Token]) -> bool:
+    """After a formula, "(EBITDA)" is only its name."""
+    return len(tokens) == 1 and tokens[0].value in vocabulary().metrics
+
+
+def are_synonyms(one: Token, other: Token) -> bool:
+    """Whether two terms mean the same, as "EBIT" and "operating income" do."""
+    return _meaning(one) == _meaning(other)
+
+
+def _meaning(term: Token) -> str:
+    entry = vocabulary().entry(term.value)
+    if isinstance(entry, Metric):
+        return entry.formula
+    return entry.title if entry else term.value
