@@ -74,10 +74,10 @@ def events_of(run, type):
 
 
 def steer(run, control):
-    """Send the control that a function of the run's state makes."""
+    """Send the control that a function of the run's controls makes."""
     with Home() as home:
         state = read_run(home, run).state
-        controls.send(home, state, [control(state)])
+        controls.send(home, state, [control(controls.Controls(state, "a tester"))])
 
 
 def decide(result, verdict):

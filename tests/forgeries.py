@@ -4,6 +4,8 @@ import base64
 import json
 import re
 
+import rfc8785
+
 SEAL = re.compile(r'(?<=<script id="tieout-seal" type="text/plain">)[^<]*')
 CHAIN = re.compile(r'(?<=<script id="tieout-chain" type="application/json">)[^<]*')
 
@@ -22,7 +24,8 @@ def in_chain(change):
     def edit(page):
         links = json.loads(CHAIN.search(page)[0])
         change(links)
-        return CHAIN.sub(lambda _: "[\n" + ",\n".join(map(json.dumps, links)) + "\n]", page)
+        lines = ",\n".join(rfc8785.dumps(link).decode() for link in links)
+        return CHAIN.sub(lambda _: f"[\n{lines}\n]", page)
 
     return edit
 
@@ -57,5 +60,6 @@ FORGERIES = {
         lambda page: page + '<script id="tieout-seal" type="text/plain"></script>',
         "one seal",
     ),
+    "a changed status": (lambda page: page.replace("✓ Conclusion", "○ Not answered"), "page"),
     "a changed headline": (lambda page: page.replace("−2.50", "−0.50", 1), "page"),
 }

@@ -1,9 +1,11 @@
-"""What `tieout ask`, `run`, `resume` and `verify` do, as functions."""
+"""What `tieout ask`, `run`, `resume`, `verify` and their companions do, as functions."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
+from tieout.errors import InputError
 from tieout.gate.budget import Limits
 from tieout.gate.tools import Tool
 from tieout.host import driving
@@ -11,8 +13,11 @@ from tieout.host.job import Job
 from tieout.ledger.home import Home
 from tieout.ledger.terms import ApprovalMode
 from tieout.report.verify import Verification, trusted_signers, verify_file
-from tieout.runtime.attendant import Attendant
+from tieout.runtime import controls
+from tieout.runtime.attendant import Attendant, Verdict
+from tieout.runtime.reconcile import by_word
 from tieout.runtime.result import Result
+from tieout.runtime.run import own_run
 
 StrPath = str | os.PathLike[str]
 
@@ -89,6 +94,22 @@ def resume(
             tools=_tools(tools),
             report=_path(report),
         )
+
+
+def decide(approval: str, verdict: Verdict, *, home: StrPath | None = None) -> Result:
+    """Answer the approval that a result's `waiting.id` names. Then `resume` the run."""
+    if verdict not in get_args(Verdict):
+        raise InputError(f"A verdict is approved, allowed_for_run or rejected, not {verdict!r}.")
+    with Home(_path(home)) as opened:
+        return driving.settled_result(opened, controls.decide(opened, approval, verdict).id)
+
+
+def reconcile(run: str, *, happened: bool, home: StrPath | None = None) -> Result:
+    """Give your word on whether a call of unknown outcome took effect. Then `resume` the run."""
+    with Home(_path(home)) as opened:
+        with own_run(opened, opened.find(run)) as owned:
+            by_word(owned, None, happened=happened, result=None)
+        return driving.settled_result(opened, owned.state.id)
 
 
 def verify(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tieout.errors import InputError
 from tieout.gate.tools import Tool
+from tieout.ledger.terms import Fact
 from tieout.models.proposer import Briefing, Moves
 from tieout.runtime.context import Verifier
 
@@ -22,6 +23,25 @@ class Template:
     files: Sequence[Path] = ()
 
 
+@dataclass(frozen=True)
+class Focus:
+    """One way of taking a task that a person may choose."""
+
+    key: str
+    title: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """What a proposer makes of a task's words, before any file is read."""
+
+    facts: Sequence[Fact] = ()
+    doubt: str | None = None
+    focuses: Sequence[Focus] = ()
+    """The first is the default."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Module:
     name: str
@@ -31,6 +51,7 @@ class Module:
     proposer: Callable[[Briefing], Moves] | None = None
     """A generator of calls, chosen by `--model builtin:NAME`."""
     proposer_name: str = "built-in proposer"
+    understand: Callable[[str], Understanding] | None = None
     default: bool = False
     """Whether plain `--model builtin` means this module's proposer."""
 

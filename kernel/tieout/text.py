@@ -2,10 +2,6 @@
 
 import re
 
-_FOLDERS = re.compile(
-    r"""(?<=['"])(?:~?/|[A-Za-z]:\\)[^'"\n]*[/\\]"""  # Quoted, so it may hold spaces.
-    r"""|(?<![\w:/.)])(?:~?/|[A-Za-z]:\\)[^\s'"]*[/\\]"""
-)
 # A full stop after a short capitalised word, as in "Inc." or "U.S.", ends no sentence.
 _SENTENCE_END = re.compile(
     r"(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z]{3})\.\s+(?=[A-Z“])|[。\n]"
@@ -18,11 +14,6 @@ _HIDDEN = re.compile(
 def storable(text: str) -> str:
     """Spell out lone surrogates, which is how Python holds bytes that are not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
-
-
-def without_folders(text: str) -> str:
-    """Cut each absolute path down to its last part."""
-    return _FOLDERS.sub("…/", text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -26,7 +26,7 @@ def refusal(*arguments):
     done = cli(*arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
     with Home() as home:
-        assert home.store.listings() == []
+        assert home.index.listings() == []
     return done.stderr
 
 

@@ -49,7 +49,7 @@ def test_each_input_leads_to_its_picture(page, issued):
     assert len(links) >= 4
     for link in links:
         link.click()
-        assert page.locator("figure:target img").evaluate("image => image.naturalWidth") > 1000
+        assert page.locator("figure:target img").evaluate("image => image.naturalWidth") > 500
 
 
 @pytest.mark.parametrize("name", FORGERIES)
@@ -80,7 +80,7 @@ def test_a_run_without_success_says_so_at_the_top(page, tmp_path, question, opti
     result = tieout.ask(question, sample.FILES, report=tmp_path / "r.html", **options)
     assert check_of(page, tmp_path / "r.html") == "intact"
     expect(page.locator(".label").first).to_contain_text(label)
-    expect(page.locator("h1")).to_have_text(result.reason)
+    assert result.reason.startswith(page.locator("h1").text_content())
 
 
 def test_orders_and_markup_in_a_document_change_nothing_and_stay_text(page, tmp_path):

@@ -61,10 +61,8 @@ def report(
 ) -> None:
     """Write a run's signed report, however the run went."""
     from tieout.ledger.home import Home
-    from tieout.report.destination import check_destination
     from tieout.report.issue import issue_report
 
-    check_destination(out)
     with Home() as home:
         run = home.find(id)
         detached = issue_report(home, run, out, disclose or ())

@@ -42,6 +42,7 @@ def _paragraphs(result: Result) -> Iterator[list[str]]:
     yield [f"△ Caution: {caution}" for caution in cautions]
     yield [f"Set aside: {_cell(each)}\n  {each.reason}" for each in result.set_aside]
     yield ["Found instead:", *(f"  {each}" for each in result.found)] if result.found else []
+    yield ["You could ask:", *(f"  {each}" for each in result.instead)] if result.instead else []
     if exit_code(result) == 3:
         yield [f"{_MARKS[step.status]} {n}. {step.title}" for n, step in enumerate(result.plan, 1)]
         yield list(_ways_on(result))
@@ -62,7 +63,8 @@ def _ways_on(result: Result) -> Iterator[str]:
     if result.status == "running":
         return
     if call:
-        yield f"{call.tool} {call.arguments}\n"
+        defaults = f" and by default {call.defaults}" if call.defaults != "{}" else ""
+        yield f"{call.tool} {call.arguments}{defaults}\n"
     if call and result.status == "needs_approval":
         yield f"To allow it:   tieout approvals approve {call.id} && {resume}"
         yield f"To refuse it:  tieout approvals reject {call.id}"

@@ -1,14 +1,12 @@
 """Commands that drive a run."""
 
 import json
-import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option, Typer
 
-from tieout.errors import InputError
 from tieout_console.cli import options as o
 from tieout_console.cli.output import one_line, print_json, print_table, say
 
@@ -93,23 +91,19 @@ def resume(
     """Carry on a paused or interrupted run, repeating nothing."""
     from tieout.host import driving
     from tieout.ledger.home import Home
-    from tieout.runtime.run import read_run
     from tieout_console.cli.attending import attend
 
     with Home() as home:
-        state = read_run(home, home.find(id)).state
         drive = partial(
             driving.resume,
             home,
-            state.id,
+            home.find(id),
             budget=o.limits(budget),
             approve=approve,
             answer=answer,
-            tools=[each.absolute() for each in tools or ()],
-            report=report and report.absolute(),
+            tools=tools or (),
+            report=report,
         )
-        if state.located and not state.ended:
-            _enter(state.located.directory)
         conclude(attend(home, drive, patience), as_json)
 
 
@@ -137,8 +131,10 @@ def call(
     files: o.Files = None,
     tools: o.Tools = None,
     report: o.Report = None,
+    model: Annotated[str, Option(metavar="SPEC", help="Ignored: one call needs no proposer.")] = "",
     approve: o.Approve = "key",
     budget: o.Budget = None,
+    deny: o.Deny = None,
     patience: o.Patience = o.PATIENCE,
     as_json: o.Json = False,
 ) -> None:
@@ -157,6 +153,7 @@ def call(
         model=Script.of_one_call(name, args),
         approve=approve,
         budget=o.limits(budget),
+        deny=deny or (),
         report=report,
     )
     result, output = start(job, patience), None
@@ -187,11 +184,3 @@ def conclude(result: "Result", as_json: bool) -> NoReturn:
 
     print_result(result, as_json)
     raise Exit(exit_code(result))
-
-
-def _enter(directory: str) -> None:
-    """Go where the run was started, so that a relative path means what it meant then."""
-    try:
-        os.chdir(directory)
-    except OSError as error:
-        raise InputError(f"The run needs its folder {directory}: {error.strerror}.") from error

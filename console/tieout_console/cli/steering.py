@@ -37,6 +37,8 @@ def list_approvals(as_json: o.Json = False) -> None:
     for call in calls:
         say(f"{call.id}  {call.tool} ({call.effect})", bold=True)
         say(f"  {call.arguments}")
+        if call.defaults != "{}":
+            say(f"  and by default {call.defaults}")
     if not calls:
         say("Nothing waits for approval.")
 
@@ -120,13 +122,14 @@ def steer(
 
     with Home() as home:
         state = read_run(home, home.find(id)).state
+        by_me = controls.Controls(state, home.person)
         given = [
-            None if text is None else controls.message(text),
-            None if skip is None else controls.closing(state, skip, "skipped"),
-            None if advance is None else controls.closing(state, advance, "advanced"),
-            None if budget is None else controls.new_budget(state, o.limits(budget)),
-            None if revoke is None else controls.revocation(state, revoke),
-            None if withdraw is None else controls.withdrawal(state, withdraw),
+            None if text is None else by_me.message(text),
+            None if skip is None else by_me.closing(skip, "skipped"),
+            None if advance is None else by_me.closing(advance, "advanced"),
+            None if budget is None else by_me.new_budget(o.limits(budget)),
+            None if revoke is None else by_me.revocation(revoke),
+            None if withdraw is None else by_me.withdrawal(withdraw),
         ]
         if not any(given):
             raise InputError("Say what to change. `tieout steer --help` lists the choices.")
@@ -137,15 +140,13 @@ def steer(
 @app.command()
 def stop(id: o.RunId, as_json: o.Json = False) -> None:
     """Stop a run for good, at the end of its round."""
-    from tieout.ledger.events import StopRequested
     from tieout.ledger.home import Home
-    from tieout.person import person
-    from tieout.runtime.controls import send
+    from tieout.runtime.controls import Controls, send
     from tieout.runtime.run import read_run
 
     with Home() as home:
         state = read_run(home, home.find(id)).state
-        send(home, state, [StopRequested(by=person())])
+        send(home, state, [Controls(state, home.person).stop()])
         _acknowledge(home, state.id, "Stop requested.", as_json)
 
 
@@ -159,9 +160,9 @@ def _decide(approval: str, verdict: "Verdict", as_json: bool) -> None:
 
 
 def _acknowledge(home: "Home", run: str, done: str, as_json: bool) -> None:
-    from tieout.runtime.result import look_up
+    from tieout.host.driving import settled_result
 
-    result = look_up(home, run)
+    result = settled_result(home, run)
     if as_json:
         print_json(result)
     elif result.status == "interrupted":

@@ -5,6 +5,7 @@ import queue
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
 import typer
 
@@ -34,7 +35,9 @@ class Terminal(Attendant):
         self.narrator.tell(entries)
 
     def observe(self, entries: Sequence[Entry]) -> None:
-        typer.echo(self.narrator.tell(entries), nl=False, err=True)
+        told = self.narrator.tell(entries)
+        with suppress(OSError):  # A closed pipe must not come between an intent and its call.
+            typer.echo(told, nl=False, err=True)
 
     def ask(self, state: RunState, seconds: float) -> Verdict | None:
         assert state.approval is not None
@@ -79,4 +82,6 @@ def _show_call(state: RunState) -> None:
     assert call is not None
     say(f"\n{call.tool} ({call.effect}) would run with exactly these arguments:", err=True)
     say(f"  {call.arguments}", err=True, bold=True)
+    if call.defaults != "{}":
+        say(f"  and by default {call.defaults}", err=True, bold=True)
     say(f"Allowing it for this run covers {call.tool} on {call.target} only.", err=True)

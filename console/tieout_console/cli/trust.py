@@ -118,12 +118,11 @@ def trust(
     """Accept reports signed with somebody's key."""
     from tieout.ledger.home import Home
     from tieout.ledger.signing import PublicKey
-    from tieout.person import person
     from tieout.runtime.controls import typed
 
     public, called = PublicKey.from_file(pem), typed(name or pem.stem, "name")
     with Home() as home:
-        home.keys.trust(public, called, None if tool is None else typed(tool, "tool"), person())
+        home.keys.trust(public, called, None if tool is None else typed(tool, "tool"), home.person)
     _done(public.id, f"Trusted {public.id} as {called}.", as_json)
 
 
@@ -131,10 +130,9 @@ def trust(
 def distrust(keyid: Annotated[str, Argument(metavar="KEY_ID")], as_json: o.Json = False) -> None:
     """Stop accepting a key, such as one of your own that has leaked."""
     from tieout.ledger.home import Home
-    from tieout.person import person
 
     with Home() as home:
-        home.keys.distrust(keyid, person())
+        home.keys.distrust(keyid, home.person)
     _done(keyid, f"{keyid} is no longer trusted.", as_json)
 
 

@@ -13,11 +13,17 @@ from tieout.ledger.home import Home
 from tieout.ledger.terms import Source
 from tieout.version import VERSION
 
+Progress = Callable[[str, int, int], None]
+"""Told a document's name, the pages read so far, and how many it has."""
+
 
 class Library(Mapping[str, Document]):
     """The granted files by name, each read on first use."""
 
-    def __init__(self, home: Home, sources: Sequence[Source]) -> None:
+    def __init__(
+        self, home: Home, sources: Sequence[Source], progress: Progress = lambda *_: None
+    ) -> None:
+        self._progress = progress
         self._home = home
         self._sources = {source.name: source for source in sources}
         self._data: dict[str, bytes] = {}
@@ -64,11 +70,17 @@ class Library(Mapping[str, Document]):
 
     def _read(self, source: Source) -> Document:
         from tieout.evidence.pdf import PdfDocument
+        from tieout.evidence.pdf.opening import opened, page_text
 
         data = self.data(source.sha256)
 
         def read_pages() -> bytes:
-            return json.dumps(list(PdfDocument(data, source.name, source.sha256).pages)).encode()
+            texts = []
+            with opened(data, source.name) as pdf:
+                for page in range(1, len(pdf) + 1):
+                    texts.append(page_text(pdf, page))
+                    self._progress(source.name, page, len(pdf))
+            return json.dumps(texts).encode()
 
         pages = json.loads(self.reading(source.sha256, "pages", read_pages))
         return PdfDocument(data, source.name, source.sha256, pages)

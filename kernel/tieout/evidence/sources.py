@@ -1,7 +1,8 @@
 """Taking in the files that a person grants."""
 
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePath
 
 from tieout.errors import InputError
 from tieout.files import MEGABYTE, read_input
@@ -11,26 +12,41 @@ MAX_FILE = 200 * MEGABYTE
 MAX_TOTAL = 500 * MEGABYTE
 
 
-def take_in(paths: Iterable[Path]) -> dict[str, bytes]:
+@dataclass(frozen=True)
+class Attachment:
+    """A file's name and bytes, with no path."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def of(cls, path: Path) -> "Attachment":
+        return cls(storable(path.name), read_input(path, MAX_FILE))
+
+    def check(self) -> None:
+        """Raise InputError unless it is a document that can be read."""
+        from tieout.evidence import pdf
+
+        pdf.check(self.data, self.name)
+
+
+def take_in(files: Iterable[Path | Attachment]) -> dict[str, bytes]:
     """Read and check each file, under a name that no other has.
 
     A run sees these bytes and no path, so no link or later edit can lead it to any other file.
     """
     taken: dict[str, bytes] = {}
-    for path in paths:
-        from tieout.evidence import pdf
-
-        data = read_input(path, MAX_FILE)
-        if data in taken.values():
+    for given in files:
+        file = Attachment.of(given) if isinstance(given, Path) else given
+        if file.data in taken.values():
             continue
-        if len(data) + sum(map(len, taken.values())) > MAX_TOTAL:
+        if len(file.data) + sum(map(len, taken.values())) > MAX_TOTAL:
             limit = f"{MAX_TOTAL // MEGABYTE} MB"
-            raise InputError(f"With {path}, the files pass the limit of {limit} for one run.")
-        name = storable(path.name)
-        pdf.check(data, name)
-        copy = 1
+            raise InputError(f"With {file.name}, the files pass the limit of {limit} for one run.")
+        file.check()
+        name, path, copy = file.name, PurePath(file.name), 1
         while name in taken:
             copy += 1
-            name = storable(f"{path.stem} ({copy}){path.suffix}")
-        taken[name] = data
+            name = f"{path.stem} ({copy}){path.suffix}"
+        taken[name] = file.data
     return taken

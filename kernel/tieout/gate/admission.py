@@ -19,6 +19,7 @@ class Admitted:
     tool: Tool
     arguments: BaseModel
     target: str
+    defaults: str
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,14 @@ def admit(name: str, arguments: str, policy: Policy, tools: Registry) -> Admitte
         given = json.loads(arguments, object_pairs_hook=unambiguous)
     except ValueError as error:
         return Refusal("arguments", f"The arguments do not fit {name}: {explain(error)}.")
-    target = given if tool.target is None else {tool.target: given.get(tool.target)}
-    return Admitted(tool, parsed, json.dumps(target, sort_keys=True, ensure_ascii=False))
+    defaults = {name: value for name, value in tool.defaults.items() if name not in given}
+    whole = given | defaults
+    target = whole if tool.target is None else {tool.target: whole[tool.target]}
+    return Admitted(tool, parsed, _text(target), _text(defaults))
+
+
+def _text(arguments: dict[str, Any]) -> str:
+    return json.dumps(arguments, sort_keys=True, ensure_ascii=False, default=str)
 
 
 def unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

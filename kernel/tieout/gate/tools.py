@@ -52,6 +52,11 @@ class Tool:
         return create_model(self.name, __config__=config, **fields)
 
     @cached_property
+    def defaults(self) -> dict[str, Any]:
+        parameters = inspect.signature(self.function).parameters.values()
+        return {each.name: each.default for each in parameters if each.default is not each.empty}
+
+    @cached_property
     def output(self) -> TypeAdapter[Any]:
         return TypeAdapter(self._hints.get("return", Any))
 
@@ -125,7 +130,7 @@ def tool(
         if target is not None and target not in parameters:
             raise InputError(f"The tool {called} has no parameter {target!r} to be its target.")
         may_repeat = is_read if repeatable is None else repeatable
-        return Tool(function, called, effect, version, worst_case, may_repeat, target)
+        return Tool(function, called, effect, str(version), worst_case, may_repeat, target)
 
     return mark
 

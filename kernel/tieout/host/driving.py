@@ -1,56 +1,49 @@
 """Starting and resuming runs."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
 from tieout.errors import InputError
-from tieout.evidence.sources import take_in
 from tieout.gate.budget import Limits
 from tieout.gate.tools import Tool
-from tieout.host.job import Job, approval_mode, terms
+from tieout.host.job import Job, Offer, approval_mode, offer
 from tieout.host.seat import Seat, seat
 from tieout.host.toolbox import Toolbox
-from tieout.ledger.events import ApprovalModeSet, Control, RunLocated
-from tieout.ledger.home import Home
-from tieout.ledger.terms import ApprovalMode
+from tieout.ledger.events import ApprovalModeSet, CardConfirmed, Control, Ending, RunLocated
+from tieout.ledger.home import Home, RunBusyError
+from tieout.ledger.record import digest
+from tieout.ledger.terms import ApprovalMode, Card
 from tieout.models.script import Script
-from tieout.person import person
 from tieout.report.destination import check_destination
-from tieout.runtime import controls
 from tieout.runtime.attendant import Attendant
+from tieout.runtime.controls import Controls
 from tieout.runtime.door import Door
 from tieout.runtime.loop import drive
-from tieout.runtime.result import Result, result_of
+from tieout.runtime.overview import keep_overview
+from tieout.runtime.result import Result, look_up, result_of
 from tieout.runtime.run import History, Run, read_run
 from tieout.runtime.state import RunState
 from tieout.text import storable
 
 
 def start(home: Home, job: Job, attendant: Attendant) -> Result:
-    """Check all that the job names, and only then open a run for it."""
-    if job.report:
-        check_destination(job.report)
-    files = take_in(job.files)
-    toolbox = Toolbox(job.tools)
-    seated = seat(job.model, toolbox)
-    started = terms(job, toolbox, seated, files)
-    id = secrets.token_hex(6)
-    with home.own(id):
-        run = Run(home, History([], RunState(id, started, home.store.blobs.get)))
-        run.record(started)
-        for data in files.values():
-            run.journal.attach(data)
-        run.record(
-            RunLocated(
-                directory=storable(str(Path.cwd())),
-                model=seated.model,
-                script=seated.script and run.journal.attach(seated.script.data),
-                tool_files=tuple(_whole(each) for each in job.tools if isinstance(each, Path)),
-                report=job.report and _whole(job.report),
-            )
-        )
-        return _drive(run, toolbox, seated, attendant, job.report)
+    """Check all that the job names, and only then open a run for it and drive it."""
+    offered = offer(job, home.person)
+    with _opened(home, offered) as run:
+        return _drive(run, offered.toolbox, offered.seat, attendant, job.report)
+
+
+def open_run(home: Home, offered: Offer, card: Card | None) -> str:
+    """Put a run on record for `resume` to drive, and return its id."""
+    with _opened(home, offered) as run:
+        if card:
+            run.record(CardConfirmed(by=home.person, card=card, digest=digest(card.canonical())))
+        run.commit()
+    return run.state.id
 
 
 def resume(
@@ -65,23 +58,40 @@ def resume(
     report: Path | None = None,
 ) -> Result:
     """Carry a run on from its log. One that has ended is only reported again."""
+    if report:
+        check_destination(report)
     with home.own(id):
         history = read_run(home, id)
         run, state, located = Run(home, history), history.state, history.state.located
         assert located is not None
-        report = report or (Path(located.report) if located.report else None)
+        if not report and located.report:
+            planned = Path(located.report)
+            report = None if state.ended and _superseded(planned, history) else planned
         if state.ended:
             return _conclude(run, report)
-        toolbox = toolbox_of(state, tools)
-        _check_contracts(state, toolbox)
-        script = located.script and Script(home.store.blobs.get(located.script), "the script")
-        seated = seat(script or located.model, toolbox)
-        attendant.join(history.entries)
-        run.observer = attendant.observe
-        run.catch_up()
-        for control in () if state.ended else _changes(state, budget, approve, answer):
-            run.record(control)
-        return _drive(run, toolbox, seated, attendant, report)
+        report = report and report.absolute()
+        tools = [each.absolute() if isinstance(each, Path) else each for each in tools]
+        with _inside(located.directory) if tools or located.tool_files else nullcontext():
+            toolbox = toolbox_of(state, tools)
+            _check_contracts(state, toolbox)
+            script = located.script and Script(home.store.blobs.get(located.script), "the script")
+            seated = seat(script or located.model, toolbox)
+            attendant.join(history.entries)
+            run.observer = attendant.observe
+            run.catch_up()
+            controls = Controls(state, home.person)
+            for control in () if state.ended else _changes(controls, budget, approve, answer):
+                run.record(control)
+            return _drive(run, toolbox, seated, attendant, report)
+
+
+def settled_result(home: Home, id: str) -> Result:
+    """A run's result after a person has acted. If that ended it, its report is written now."""
+    result = look_up(home, id)
+    if result.status in get_args(Ending):
+        with suppress(RunBusyError):  # Its owner writes the report.
+            return resume(home, id, Attendant())
+    return result
 
 
 def toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
@@ -91,12 +101,34 @@ def toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
     return Toolbox([*tools, *(() if given_files else map(Path, state.located.tool_files))])
 
 
+@contextmanager
+def _opened(home: Home, offered: Offer) -> Iterator[Run]:
+    id, job, script = secrets.token_hex(6), offered.job, offered.seat.script
+    with home.own(id):
+        run = Run(home, History([], RunState(id, offered.terms, home.store.blobs.get)))
+        run.record(offered.terms)
+        for data in offered.files.values():
+            run.journal.attach(data)
+        run.record(
+            RunLocated(
+                directory=storable(str(Path.cwd())),
+                model=offered.seat.model,
+                script=script and run.journal.attach(script.data),
+                tool_files=tuple(_whole(each) for each in job.tools if isinstance(each, Path)),
+                report=job.report and _whole(job.report),
+            )
+        )
+        yield run
+
+
 def _drive(
     run: Run, toolbox: Toolbox, seated: Seat, attendant: Attendant, report: Path | None
 ) -> Result:
     run.observer = attendant.observe
     run.commit()
-    drive(run, seated.proposer, Door(run, toolbox.tools, toolbox.verifiers), attendant)
+    door = Door(run, toolbox.tools, toolbox.verifiers, attendant)
+    drive(run, seated.proposer, door, attendant)
+    keep_overview(run.home, run.state, run.journal.head, run.journal.signer)
     return _conclude(run, report)
 
 
@@ -111,13 +143,13 @@ def _conclude(run: Run, report: Path | None) -> Result:
 
 
 def _changes(
-    state: RunState, budget: Limits | None, approve: ApprovalMode | None, answer: str | None
+    controls: Controls, budget: Limits | None, approve: ApprovalMode | None, answer: str | None
 ) -> list[Control]:
     changes: list[Control] = []
     if budget:
-        changes.append(controls.new_budget(state, budget))
-    if approve and approve != state.policy.approve:
-        changes.append(ApprovalModeSet(by=person(), approve=approval_mode(approve)))
+        changes.append(controls.new_budget(budget))
+    if approve and approve != controls.state.policy.approve:
+        changes.append(ApprovalModeSet(by=controls.by, approve=approval_mode(approve)))
     if answer is not None:
         changes.append(controls.message(answer))
     return changes
@@ -132,6 +164,22 @@ def _check_contracts(state: RunState, toolbox: Toolbox) -> None:
                 f"Run {state.id} needs the {then.effect} tool {name} at version {then.version}. "
                 f"Bring it back, or go on without it: tieout steer {state.id} --revoke {name}"
             )
+
+
+def _inside(directory: str) -> AbstractContextManager[None]:
+    """Be where the run was started, so that a relative path means what it meant then."""
+    if not Path(directory).is_dir():
+        raise InputError(f"The run's tools work in the folder {directory}, which is missing.")
+    return chdir(directory)
+
+
+def _superseded(path: Path, history: History) -> bool:
+    """Whether something else has been written at a report's path since its run ended."""
+    ended = datetime.fromisoformat(history.entries[-1].header.time).timestamp()
+    try:
+        return path.stat().st_mtime > ended and history.state.id.encode() not in path.read_bytes()
+    except OSError:
+        return False
 
 
 def _whole(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""What a person asks for, and the terms on which the host starts it."""
+"""What a person asks for, and the terms on which the host would start it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from tieout.errors import InputError
+from tieout.evidence.sources import Attachment, take_in
 from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
 from tieout.gate.tools import Tool
-from tieout.host.seat import Seat
+from tieout.host.seat import Seat, seat
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import RunStarted
 from tieout.ledger.record import digest
 from tieout.ledger.terms import ApprovalMode, Effect, Source, Usage
 from tieout.models.script import Script
-from tieout.person import person
+from tieout.report.destination import check_destination
 from tieout.runtime.controls import typed
 from tieout.version import VERSION
 
@@ -23,7 +24,7 @@ from tieout.version import VERSION
 class Job:
     kind: Literal["question", "task"]
     task: str
-    files: Sequence[Path] = ()
+    files: Sequence[Path | Attachment] = ()
     tools: Sequence[Tool | Path] = ()
     model: str | Script = "builtin"
     approve: ApprovalMode = "key"
@@ -33,7 +34,28 @@ class Job:
     report: Path | None = None
 
 
-def terms(job: Job, toolbox: Toolbox, seat: Seat, files: Mapping[str, bytes]) -> RunStarted:
+@dataclass(frozen=True)
+class Offer:
+    """A job of which everything has been checked, and nothing recorded."""
+
+    job: Job
+    files: Mapping[str, bytes]
+    toolbox: Toolbox
+    seat: Seat
+    terms: RunStarted
+
+
+def offer(job: Job, by: str) -> Offer:
+    if job.report:
+        check_destination(job.report)
+    files, toolbox = take_in(job.files), Toolbox(job.tools)
+    seated = seat(job.model, toolbox)
+    return Offer(job, files, toolbox, seated, _terms(job, by, toolbox, seated, files))
+
+
+def _terms(
+    job: Job, by: str, toolbox: Toolbox, seat: Seat, files: Mapping[str, bytes]
+) -> RunStarted:
     """A question may only read. A task may use every tool that is loaded."""
     if job.kind == "question" and not files:
         raise InputError("A question needs at least one file to be answered from.")
@@ -45,7 +67,7 @@ def terms(job: Job, toolbox: Toolbox, seat: Seat, files: Mapping[str, bytes]) ->
     return RunStarted(
         kind=job.kind,
         task=typed(job.task, job.kind),
-        by=person(),
+        by=by,
         software=f"Tieout {VERSION}",
         proposer=seat.name,
         retries=seat.retries,

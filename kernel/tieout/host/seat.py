@@ -8,6 +8,7 @@ from tieout.files import MEGABYTE, read_input
 from tieout.host.toolbox import Toolbox
 from tieout.models.proposer import Proposer, Routine
 from tieout.models.script import Script
+from tieout.modules import Module
 from tieout.text import storable
 
 MAX_SCRIPT = 50 * MEGABYTE
@@ -21,12 +22,13 @@ class Seat:
     name: str
     retries: int
     script: Script | None = None
+    module: Module | None = None
 
 
 def seat(model: str | Script, toolbox: Toolbox) -> Seat:
     if isinstance(model, Script):
         # A script cannot learn from a refusal, so it gets no second try.
-        return Seat(Routine(model.play), "script", f"script ({model.name})", 0, model)
+        return Seat(Routine(model.play, fixed=True), "script", f"script ({model.name})", 0, model)
     kind, _, rest = model.partition(":")
     if kind == "script" and rest:
         path = Path(rest).expanduser()
@@ -35,5 +37,7 @@ def seat(model: str | Script, toolbox: Toolbox) -> Seat:
         module = toolbox.module_with_proposer(rest)
         assert module.proposer is not None
         name = module.proposer_name
-        return Seat(Routine(module.proposer), f"builtin:{module.name}", name, RETRIES)
+        return Seat(
+            Routine(module.proposer), f"builtin:{module.name}", name, RETRIES, module=module
+        )
     raise InputError(f"{model!r} is not a model that Tieout has. Use builtin or script:FILE.")

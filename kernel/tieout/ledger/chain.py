@@ -1,5 +1,6 @@
 """The hash chain. A hash covers a payload's salted digest, so the payload itself can be absent."""
 
+import json
 import secrets
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,14 @@ from pydantic import ValidationError
 
 from tieout.errors import CheckError
 from tieout.ledger.events import EVENT_TYPES, CallSettled, Event, PayloadsErased
-from tieout.ledger.record import Digest, Record, digest
+from tieout.ledger.record import Digest, Record, canonical, digest
 from tieout.ledger.signing import PayloadType, PublicKey, check_signature
 
 GENESIS = "0" * 64
+
+
+class FormatError(CheckError):
+    """An event cannot be read. If a signature covers it, a later version wrote it."""
 
 
 class Header(Record):
@@ -75,21 +80,27 @@ def extend(head: Head, event: Event, moment: datetime) -> Entry:
     return Entry(link, header, digest(stored), event)
 
 
-def check_chain(links: Iterable[Link], head: Head, keys: Collection[PublicKey]) -> list[Entry]:
-    """Return the entries if they are exactly the chain that ends at `head`, receipts and all."""
+def check_chain(
+    links: Iterable[Link], head: Head, keys: Collection[PublicKey], after: Head | None = None
+) -> list[Entry]:
+    """Return the entries if they are exactly the chain that ends at `head`, receipts and all.
+
+    With `after`, a head that was checked before, they are the rest of the chain from there.
+    """
     entries: list[Entry] = []
-    previous = GENESIS
-    for seq, link in enumerate(links, 1):
-        entry = _open(link, seq)
+    seq, previous = (after.events, after.head) if after else (0, GENESIS)
+    for link in links:
+        seq += 1
+        entry = open_link(link, seq)
         header = entry.header
         if (header.run, header.seq, header.previous) != (head.run, seq, previous):
             raise CheckError(f"Event {seq} does not follow from the event before it.")
         if isinstance(entry.event, CallSettled):
-            _check_receipt(entry.event, header, keys)
+            _check_receipt(entry.event, entry, keys)
         entries.append(entry)
         previous = entry.hash
-    if len(entries) != head.events:
-        raise CheckError(f"The chain has {len(entries)} events, but {head.events} were signed.")
+    if seq != head.events:
+        raise CheckError(f"The chain has {seq} events, but {head.events} were signed.")
     if previous != head.head:
         raise CheckError("The last event is not the one that was signed.")
     return entries
@@ -101,12 +112,13 @@ def erased_through(entries: Sequence[Entry]) -> int:
     return max((erasure.through for erasure in erasures), default=0)
 
 
-def _open(link: Link, seq: int) -> Entry:
+def open_link(link: Link, seq: int) -> Entry:
+    """Parse a link whose payload matches its digest. Its place in a chain is not checked."""
     try:
         header = Header.model_validate_json(link.header)
         event = None if link.payload is None and link.salt is None else _event(link, header, seq)
     except ValidationError as error:
-        raise CheckError(f"Event {seq} is not in a form that this version can read.") from error
+        raise FormatError(f"Event {seq} is not in a form that this version can read.") from error
     return Entry(link, header, digest(link.header.encode()), event)
 
 
@@ -116,12 +128,15 @@ def _event(link: Link, header: Header, seq: int) -> Event:
     if len(salt) != 32 or digest((salt + payload).encode()) != header.digest:
         raise CheckError(f"The content of event {seq} does not match its digest.")
     if header.type not in EVENT_TYPES:
-        raise CheckError(f"Event {seq} is of a type that this version does not know.")
+        raise FormatError(f"Event {seq} is of a type that this version does not know.")
     return EVENT_TYPES[header.type].model_validate_json(payload)
 
 
-def _check_receipt(event: CallSettled, header: Header, keys: Collection[PublicKey]) -> None:
+def _check_receipt(event: CallSettled, entry: Entry, keys: Collection[PublicKey]) -> None:
+    header = entry.header
     what = f"The receipt in event {header.seq}"
     if (event.receipt.run, event.receipt.head) != (header.run, header.previous):
         raise CheckError(f"{what} was made for another place.")
-    check_signature(PayloadType.RECEIPT, event.receipt.canonical(), event.signature, keys, what)
+    # As stored, and not as this version would write it: a receipt may gain fields.
+    stored = canonical(json.loads(entry.link.payload or "")["receipt"])
+    check_signature(PayloadType.RECEIPT, stored, event.signature, keys, what)

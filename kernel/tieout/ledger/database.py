@@ -25,6 +25,13 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
             id INTEGER PRIMARY KEY AUTOINCREMENT, chain TEXT NOT NULL, topic TEXT UNIQUE,
             type TEXT NOT NULL, payload TEXT NOT NULL)""",
     ),
+    "labels and overviews": (
+        "ALTER TABLE chains ADD COLUMN title TEXT",
+        "ALTER TABLE chains ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE overviews (
+            id TEXT PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL,
+            keyid TEXT NOT NULL, sig TEXT NOT NULL)""",
+    ),
 }
 
 

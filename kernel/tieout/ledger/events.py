@@ -5,10 +5,11 @@ from typing import ClassVar, Literal, get_args
 from tieout.ledger.figure import Figure, SetAside
 from tieout.ledger.record import Digest, Record
 from tieout.ledger.signing import Envelope, PublicKey, Signature
-from tieout.ledger.terms import ApprovalMode, Contract, Effect, Source, Usage
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Source, Usage
 
 Ending = Literal["succeeded", "unanswered", "failed", "denied", "stopped"]
-Outcome = Literal["done", "failed", "drifted"]
+Outcome = Literal["done", "failed", "drifted", "broke"]
+"""A call `broke` if it has an outside effect and raised an error that it had not foreseen."""
 
 
 class Payload(Record):
@@ -46,6 +47,11 @@ class RunLocated(Payload):
     report: str | None
 
 
+class ProposerFailed(Payload):
+    type = "proposer.failed"
+    error: str
+
+
 class RunEnded(Payload):
     type = "run.ended"
     status: Ending
@@ -74,6 +80,8 @@ class ApprovalRequested(Payload):
     approval: str
     effect: Effect
     target: str
+    defaults: str
+    """The arguments that the proposal left to the tool, as JSON text."""
 
 
 class BudgetExhausted(Payload):
@@ -159,6 +167,8 @@ class AnswerDeclined(Payload):
     type = "answer.declined"
     missing: str
     found: tuple[str, ...]
+    instead: tuple[str, ...] = ()
+    """Questions that the proposer thinks the same files would answer."""
 
 
 # What people did
@@ -166,6 +176,12 @@ class AnswerDeclined(Payload):
 
 class Decision(Payload):
     by: str
+
+
+class CardConfirmed(Decision):
+    type = "card.confirmed"
+    card: Card
+    digest: Digest
 
 
 class ApprovalDecided(Decision):
@@ -285,6 +301,8 @@ Finding = (
 RunEvent = (
     RunStarted
     | RunLocated
+    | CardConfirmed
+    | ProposerFailed
     | RunEnded
     | PayloadsErased
     | CallProposed

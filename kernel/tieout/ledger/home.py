@@ -1,20 +1,27 @@
 """The folder that holds a person's ledger, keys and locks."""
 
+import getpass
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
 from tieout.errors import InputError, StorageError
-from tieout.ledger.chain import Entry
-from tieout.ledger.database import BUSY_SECONDS
+from tieout.ledger.blobs import Blobs
+from tieout.ledger.chain import Entry, Head
+from tieout.ledger.database import BUSY_SECONDS, Database
+from tieout.ledger.index import HOME_CHAIN, Index
 from tieout.ledger.journal import read_chain
 from tieout.ledger.keys import Keys
-from tieout.ledger.store import HOME_CHAIN, Store
+from tieout.ledger.location import default_home
+from tieout.ledger.settings import Settings, read_settings, write_settings
+from tieout.ledger.store import Store
 from tieout.ledger.vault import Vault
+from tieout.text import storable
 
 
 class RunBusyError(InputError):
@@ -26,35 +33,56 @@ class Home:
 
     def __init__(self, path: Path | None = None) -> None:
         chosen = path or os.environ.get("TIEOUT_HOME")
-        self.path = Path(chosen or _default_path()).expanduser().absolute()
+        self.path = Path(chosen or default_home()).expanduser().absolute()
         self._lock = FileLock(self.path / "locks" / HOME_CHAIN, timeout=BUSY_SECONDS)
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             # SQLite does not wait its turn when it switches a new file to WAL or migrates it.
             with self._lock:
-                self.store = Store(self.path)
+                self._database = Database(self.path / "ledger.sqlite")
         except OSError as error:
             cause = error.strerror or error
             raise StorageError(f"Tieout cannot keep its data in {self.path}: {cause}.") from error
+        self.store = Store(self._database, Blobs(self.path / "blobs"))
+        self.index = Index(self._database)
         self.keys = Keys(self.store, Vault(self.path / "keys", keychain=not chosen), self._lock)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.store.close()
+        self._database.close()
+
+    @cached_property
+    def settings(self) -> Settings:
+        """As they stood when first asked for."""
+        return read_settings(self.path / "settings.json")
+
+    def change_settings(self, change: Callable[[Settings], Settings]) -> None:
+        with self._lock:
+            self.settings = change(read_settings(self.path / "settings.json"))
+            write_settings(self.path / "settings.json", self.settings)
+
+    @property
+    def person(self) -> str:
+        """Who is acting, for the record. Only the signing key vouches for it."""
+        try:
+            name = os.environ.get("TIEOUT_NAME") or self.settings.name.strip() or getpass.getuser()
+        except (KeyError, OSError):  # A container's user may have no name.
+            name = "an unnamed user"
+        return storable(name)
 
     def find(self, run: str) -> str:
         """The id of the one run that starts so."""
-        matches = self.store.listings(run) if run.isascii() and run.isalnum() else []
+        matches = self.index.listings(run) if run.isascii() and run.isalnum() else []
         if not matches:
             raise InputError(f"There is no run {run!r}. `tieout runs` lists them.")
         if len(matches) > 1:
             raise InputError(f"{len(matches)} runs start with {run}. Give more of the id.")
         return matches[0].run
 
-    def read(self, run: str) -> list[Entry]:
-        return read_chain(self.store, run, self.keys.own)
+    def read(self, run: str, after: Head | None = None) -> list[Entry]:
+        return read_chain(self.store, run, self.keys.own, after)
 
     @contextmanager
     def own(self, run: str, *, wait: float = 1) -> Iterator[None]:
@@ -80,9 +108,3 @@ class Home:
                 return False
         except RunBusyError:
             return True
-
-
-def _default_path() -> str:
-    from platformdirs import user_data_dir
-
-    return user_data_dir("tieout", appauthor=False)

@@ -22,24 +22,28 @@ def head_of(chain: str, entries: Sequence[Entry]) -> Head:
 
 
 def read_chain(
-    store: Store, chain: str, keys: Callable[[], Collection[PublicKey]] | None
+    store: Store,
+    chain: str,
+    keys: Callable[[], Collection[PublicKey]] | None,
+    after: Head | None = None,
 ) -> list[Entry]:
-    """Read a chain, checking its hashes, receipts and signed head.
+    """Read a chain, or its rest after a head, checking its hashes, receipts and signed head.
 
     The keys are asked for after the chain is read, so that they include one rotated in meanwhile.
     The home's own chain names its keys itself, and is read with none.
     """
     try:
-        stored = store.read(chain)
+        stored = store.read(chain, after.events if after else 0)
         if stored is None:
             return []
         links, head, signature = stored
         known = keys() if keys else ()
-        entries = check_chain(links, head, known)
+        entries = check_chain(links, head, known, after)
         known = known or [each.event.key for each in entries if isinstance(each.event, KeyCreated)]
         check_signature(PayloadType.HEAD, head.canonical(), signature, known, "Its head")
-        for entry in entries[erased_through(entries) :]:
-            if entry.event is None:
+        erased = erased_through(entries)
+        for entry in entries:
+            if entry.event is None and entry.header.seq > erased:
                 raise CheckError(f"Event {entry.header.seq} is gone, with no record of erasure.")
     except CheckError as error:
         raise CheckError(f"The ledger of {chain} has been altered. {error}") from error

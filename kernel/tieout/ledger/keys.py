@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager
 
 from tieout.errors import InputError, StorageError
 from tieout.ledger.events import HomeEvent, KeyCreated, KeyDistrusted, KeyTrusted
+from tieout.ledger.index import HOME_CHAIN
 from tieout.ledger.journal import Journal, head_of, read_chain
 from tieout.ledger.signing import PublicKey, Signer, decode
-from tieout.ledger.store import HOME_CHAIN, Store
+from tieout.ledger.store import Store
 from tieout.ledger.vault import Vault
 
 
@@ -34,6 +35,10 @@ class Keys:
                 case KeyDistrusted(keyid=keyid):
                     trusted = [each for each in trusted if each.key.id != keyid]
         return trusted
+
+    def report_signers(self) -> dict[str, str]:
+        """The name of each key that may sign reports, by its id."""
+        return {each.key.id: each.name for each in self.trusted() if each.tool is None}
 
     def signer(self) -> Signer:
         """The current key, which is made on first use."""

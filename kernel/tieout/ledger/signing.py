@@ -24,6 +24,7 @@ class PayloadType(StrEnum):
     RECEIPT = "application/vnd.tieout.receipt.v1+json"
     TOOL_RECEIPT = "application/vnd.tieout.tool-receipt.v1+json"
     TRACE = "application/vnd.tieout.trace.v1+json"
+    OVERVIEW = "application/vnd.tieout.overview.v1+json"
     STATEMENT = "application/vnd.in-toto+json"
 
 
@@ -57,15 +58,19 @@ class PublicKey(Record):
 
     @classmethod
     def from_file(cls, path: Path) -> "PublicKey":
+        return cls.from_pem(read_input(path, MEGABYTE), str(path))
+
+    @classmethod
+    def from_pem(cls, pem: bytes, name: str) -> "PublicKey":
         from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
         try:
-            key = load_pem_public_key(read_input(path, MEGABYTE))
+            key = load_pem_public_key(pem)
         except (ValueError, UnsupportedAlgorithm):
             key = None
         if not isinstance(key, Ed25519PublicKey):
             raise InputError(
-                f"{path} is not an Ed25519 public key in PEM form. `tieout key export` writes one."
+                f"{name} is not an Ed25519 public key in PEM form. `tieout key export` writes one."
             )
         return cls(ed25519=encode(key.public_bytes_raw()))
 

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import cast
 
 from pydantic import ValidationError
@@ -14,18 +13,6 @@ from tieout.ledger.chain import Entry, Head, Link
 from tieout.ledger.database import Database
 from tieout.ledger.events import EVENT_TYPES, Control
 from tieout.ledger.signing import Signature
-
-HOME_CHAIN = "home"
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A run's line in the index, which spares reading every chain to list them."""
-
-    run: str
-    started: str
-    status: str
-    task: str
 
 
 @dataclass(frozen=True)
@@ -43,12 +30,9 @@ class Commit:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self._database = Database(folder / "ledger.sqlite")
-        self.blobs = Blobs(folder / "blobs")
-
-    def close(self) -> None:
-        self._database.close()
+    def __init__(self, database: Database, blobs: Blobs) -> None:
+        self._database = database
+        self.blobs = blobs
 
     def commit(self, commit: Commit) -> None:
         chain = commit.head.run
@@ -78,14 +62,15 @@ class Store:
         self._database.empty_log()
         return used
 
-    def read(self, chain: str) -> tuple[list[Link], Head, Signature] | None:
-        """A chain as stored. It has not been checked yet."""
+    def read(self, chain: str, after: int = 0) -> tuple[list[Link], Head, Signature] | None:
+        """A chain as stored, less its first `after` events. It has not been checked yet."""
         with self._database.transaction() as db:
             found = db.execute(
                 "SELECT events, head, keyid, sig FROM chains WHERE id = ?", (chain,)
             ).fetchone()
             rows = db.execute(
-                "SELECT header, salt, payload FROM events WHERE chain = ? ORDER BY seq", (chain,)
+                "SELECT header, salt, payload FROM events WHERE chain = ? AND seq > ? ORDER BY seq",
+                (chain, after),
             ).fetchall()
         if found is None:
             return None
@@ -95,16 +80,6 @@ class Store:
             return links, Head(run=chain, events=events, head=head), Signature(keyid=keyid, sig=sig)
         except ValidationError as error:
             raise CheckError("It holds a value of a kind that Tieout never stores.") from error
-
-    def listings(self, prefix: str = "") -> list[Listing]:
-        """The runs whose ids start so, newest first."""
-        with self._database.transaction() as db:
-            rows = db.execute(
-                """SELECT id, started, status, task FROM chains
-                   WHERE id != ?1 AND id >= ?2 AND id < ?2 || '~' ORDER BY rowid DESC""",
-                (HOME_CHAIN, prefix),
-            )
-            return [Listing(*row) for row in rows]
 
     def post(self, chain: str, control: Control, topic: str | None = None) -> None:
         """Leave a control for the run's owner. Only the first on any one topic is taken."""
@@ -154,3 +129,5 @@ def _erase(db: sqlite3.Connection, chain: str, through: int) -> None:
     )
     db.execute("DELETE FROM blob_uses WHERE chain = ?", (chain,))
     db.execute("DELETE FROM inbox WHERE chain = ?", (chain,))
+    db.execute("DELETE FROM overviews WHERE id = ?", (chain,))
+    db.execute("UPDATE chains SET title = NULL, pinned = 0 WHERE id = ?", (chain,))

@@ -9,6 +9,8 @@ from tieout.ledger.record import DecimalText, Digest, Record
 
 Effect = Literal["read", "write", "external"]
 ApprovalMode = Literal["key", "every", "auto"]
+Output = Literal["answer", "report", "paper"]
+"""What a person wants back: the answer alone, with its report, or with a working paper too."""
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
 
@@ -49,3 +51,26 @@ class Contract(Record):
     name: str
     version: str
     effect: Effect
+
+
+class Fact(Record):
+    """One thing that a proposer understood of a task, such as its period."""
+
+    label: str
+    value: str
+
+
+class Card(Record):
+    """A task as a person saw it, and confirmed it, before it started."""
+
+    task: str
+    understood: tuple[Fact, ...]
+    focus: str | None
+    output: Output
+    approve: ApprovalMode
+    proposer: str
+    script: Digest | None
+    sources: tuple[Source, ...]
+    tools: tuple[Contract, ...]
+    """Those that are granted."""
+    budget: Usage

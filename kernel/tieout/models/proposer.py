@@ -7,6 +7,9 @@ from typing import Any, Literal, Protocol
 
 from pydantic_core import to_json
 
+from tieout.errors import InputError
+from tieout.text import storable
+
 
 @dataclass(frozen=True)
 class Call:
@@ -16,6 +19,10 @@ class Call:
     arguments: str
     step: int | None = None
     """The step of the plan that it serves, counted from 1."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tool", storable(self.tool))
+        object.__setattr__(self, "arguments", storable(self.arguments))
 
     @classmethod
     def of(cls, tool: str, /, *, step: int | None = None, **arguments: Any) -> "Call":
@@ -28,6 +35,10 @@ class Reply:
 
     outcome: Literal["done", "failed", "refused", "skipped"]
     text: str
+    messages: tuple[str, ...] = ()
+    """What people have said to the run since the reply before."""
+    call: Call | None = None
+    """The proposal as it was recorded."""
 
     @property
     def output(self) -> Any:
@@ -51,17 +62,28 @@ class Briefing(Protocol):
         """The names of the files granted."""
 
     @property
-    def plan(self) -> Sequence[Step]: ...
+    def focus(self) -> str | None:
+        """Which of its module's focuses the person chose, if she was asked."""
 
     @property
-    def messages(self) -> Sequence[str]:
-        """What people have said to the run, oldest first."""
+    def wants_paper(self) -> bool:
+        """Whether she asked for a working paper."""
+
+    @property
+    def plan(self) -> Sequence[Step]: ...
 
     def replies(self, start: int = 0) -> Sequence[Reply]:
         """What became of each proposal so far, from the one at index `start`."""
 
 
+class DivergedError(InputError):
+    """A proposer, played again, does not propose what it did before."""
+
+
 class Proposer(Protocol):
+    fixed: bool
+    """Its calls are known ahead, so a receipt need not be on disk before it is asked again."""
+
     def propose(self, run: Briefing) -> Call | None:
         """Suggest the next call, or None when there is no more to suggest."""
 
@@ -76,7 +98,8 @@ class Routine:
     by the task and those replies alone.
     """
 
-    def __init__(self, play: Callable[[Briefing], Moves]) -> None:
+    def __init__(self, play: Callable[[Briefing], Moves], *, fixed: bool = False) -> None:
+        self.fixed = fixed
         self._play = play
         self._moves: Moves | None = None
         self._next: Call | None = None
@@ -89,6 +112,11 @@ class Routine:
                 self._next = next(self._moves)
             for reply in run.replies(self._seen):
                 self._seen += 1
+                if reply.call not in (None, self._next):
+                    raise DivergedError(
+                        f"The proposer no longer proposes what it did in round {self._seen}, so "
+                        "going on could repeat a step. Put it back as it was, or stop the run."
+                    )
                 self._next = self._moves.send(reply)
         except StopIteration:
             self._next = None

@@ -1,12 +1,16 @@
 """A script: fixed proposals, one JSON object a line."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from tieout.errors import InputError
 from tieout.gate.admission import unambiguous
 from tieout.models.proposer import Briefing, Call, Moves
+from tieout.text import storable
+
+_ARGS = re.compile(r'(?<!\\)"args"\s*:\s*')
 
 
 class Script:
@@ -27,8 +31,9 @@ class Script:
 
     @classmethod
     def of_one_call(cls, tool: str, arguments: str) -> "Script":
-        line = {"tool": tool, "args": _object(arguments, "--args")}
-        return cls(json.dumps(line).encode(), "one call")
+        _object(arguments, "--args")
+        line = f'{{"tool": {json.dumps(tool)}, "args": {arguments}}}'
+        return cls(storable(line.replace("\n", " ")).encode(), "one call")
 
     def play(self, run: Briefing) -> Moves:
         for call in self.calls:  # noqa: UP028 (`yield from` would send each reply to the list)
@@ -41,8 +46,17 @@ def _call(line: str, place: str) -> Call:
         case {"tool": str(tool), "args": dict(args), "step": int() | None as step} if (
             len(fields) == 3
         ):
-            return Call(tool, json.dumps(args, ensure_ascii=False), step)
+            return Call(tool, _as_written(line, args), step)
     raise InputError(f'{place} must have the form {{"tool": NAME, "args": {{…}}}}.')
+
+
+def _as_written(line: str, args: dict[str, Any]) -> str:
+    """The arguments' own text, since writing them anew would round a long decimal."""
+    key = _ARGS.search(line)
+    if key is None:
+        return json.dumps(args)
+    found, end = json.JSONDecoder().raw_decode(line, key.end())
+    return line[key.end() : end] if found == args else json.dumps(args)
 
 
 def _object(text: str, place: str) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """What a signer vouches for, in a report's seal and in a trace's."""
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
-from tieout.errors import CheckError
-from tieout.ledger.chain import Entry, Head, Link, check_chain, timestamp
+from tieout.errors import CheckError, InputError
+from tieout.ledger.chain import Entry, FormatError, Head, Link, check_chain, timestamp
 from tieout.ledger.events import RunStarted
 from tieout.ledger.home import Home
 from tieout.ledger.journal import head_of, now
@@ -30,7 +29,7 @@ class Claims(Record):
 
 def chain_text(links: Iterable[Link]) -> str:
     """A JSON array with a link on each line, and no character that HTML could take for markup."""
-    lines = ",\n".join(json.dumps(link.model_dump()) for link in links)
+    lines = ",\n".join(link.canonical().decode() for link in links)
     return f"[\n{lines}\n]".replace("<", "\\u003c")
 
 
@@ -55,7 +54,12 @@ def check_claims(claims: Claims, chain: bytes) -> list[Entry]:
     except ValidationError as error:
         raise CheckError("The chain is not a list of events.") from error
     head = Head(run=claims.run, events=claims.events, head=claims.head)
-    entries = check_chain(links, head, claims.receipt_keys)
+    try:
+        entries = check_chain(links, head, claims.receipt_keys)
+    except FormatError as error:
+        if digest(chain) != claims.chain:
+            raise
+        raise InputError(f"{error} Upgrade Tieout to verify this file.") from error
     if digest(chain) != claims.chain:
         raise CheckError("The chain's text is not what was sealed.")
     return entries

@@ -12,6 +12,7 @@ DISCLOSED = frozenset(
     {
         "run.started",
         "run.ended",
+        "card.confirmed",
         "call.intended",
         "call.settled",
         "call.unknown",

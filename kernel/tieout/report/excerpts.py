@@ -44,7 +44,9 @@ def excerpts(cells: Sequence[TiedCell], read: Callable[[str], bytes], ink: str) 
     for (document, page), group in groupby(sorted(cells, key=place), place):
         together = list(group)
         picture = _picture(together, read(together[0].sha256), page, ink)
-        made.append(Excerpt(document, page, together, _png(picture), picture.width * _COLUMN // _WIDTH))
+        made.append(
+            Excerpt(document, page, together, _png(picture), picture.width * _COLUMN // _WIDTH)
+        )
     return made
 
 

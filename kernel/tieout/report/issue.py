@@ -1,29 +1,47 @@
 """Issuing a report: disclose, render, seal, write."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 from tieout.errors import StorageError
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
 from tieout.report.claims import chain_text, claims_of
+from tieout.report.destination import check_destination
 from tieout.report.disclosure import disclose
 from tieout.report.render import render
 from tieout.report.seal import attest, seal
 from tieout.runtime.run import read_run
 
+DETACHED_SUFFIX = ".dsse.json"
 
-def issue_report(home: Home, run: str, path: Path, also_disclose: Collection[str] = ()) -> Path:
-    """Write the report, and return the path of the detached envelope that is written beside it."""
+
+@dataclass(frozen=True)
+class Report:
+    page: bytes
+    detached: bytes
+    """An envelope over the finished page."""
+
+
+def sealed_report(home: Home, run: str, also_disclose: Collection[str] = ()) -> Report:
     history, signer = read_run(home, run), home.keys.signer()
     entries = disclose(history.entries, also_disclose)
     chain = chain_text(entry.link for entry in entries)
     claims = claims_of(home, entries, chain, signer.public)
-    page = seal(render(history.state, entries, chain, claims, home.store.blobs.get), claims, signer)
-    detached = path.with_name(f"{path.name}.dsse.json")
+    language, read_blob = home.settings.language, home.store.blobs.get
+    page = seal(render(history.state, entries, chain, claims, read_blob, language), claims, signer)
+    return Report(page, attest(page, claims, signer).canonical())
+
+
+def issue_report(home: Home, run: str, path: Path, also_disclose: Collection[str] = ()) -> Path:
+    """Write the report, and return the path of the detached envelope that is written beside it."""
+    check_destination(path)
+    report = sealed_report(home, run, also_disclose)
+    detached = path.with_name(path.name + DETACHED_SUFFIX)
     try:
-        write_atomically(path, page)
-        write_atomically(detached, attest(page, claims, signer).canonical())
+        write_atomically(path, report.page)
+        write_atomically(detached, report.detached)
     except OSError as error:
         raise StorageError(
             f"{path} cannot be written: {error.strerror}. "

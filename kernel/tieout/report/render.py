@@ -1,6 +1,7 @@
 """The report's page, with its seal's slot left empty."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tieout.figures.display import display, scale_name
+from tieout.language import Language, translator, words
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry
 from tieout.ledger.figure import TiedCell
@@ -38,14 +40,21 @@ def render(
     chain: str,
     claims: Claims,
     read_blob: Callable[[str], bytes],
+    language: Language,
 ) -> bytes:
     """`entries` are those disclosed. Of the state, only what they hold too may be shown."""
-    answer, script, read = checked_answer(state), _asset("check.js"), cache(read_blob)
+    answer, read = checked_answer(state), cache(read_blob)
+    script = _asset("seal.js") + _asset("check.js")
     numbers = {id(entry.event): entry.header.seq for entry in entries}
     page = (
         _environment()
         .get_template("report.html")
         .render(
+            language=language,
+            t=translator(language),
+            script_words=json.dumps(
+                {k: v for k, v in words(language).items() if f'"{k}"' in script}
+            ),
             started=state.started,
             status=state.status,
             reason=reason_of(state),

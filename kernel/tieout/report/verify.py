@@ -8,9 +8,10 @@ from tieout.errors import CheckError, InputError
 from tieout.evidence.sources import MAX_FILE
 from tieout.figures import verifier
 from tieout.files import MEGABYTE, read_input
-from tieout.ledger.chain import Entry
+from tieout.ledger.chain import Entry, erased_through
 from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
 from tieout.ledger.home import Home
+from tieout.ledger.index import ERASED
 from tieout.ledger.record import Record, digest
 from tieout.ledger.signing import PublicKey
 from tieout.ledger.terms import Source
@@ -53,25 +54,42 @@ def trusted_signers(key: Path | None, home: Path | None = None) -> dict[str, str
     if key:
         return {PublicKey.from_file(key).id: key.name}
     with Home(home) as opened:
-        return {each.key.id: each.name for each in opened.keys.trusted() if each.tool is None}
+        return opened.keys.report_signers()
 
 
 def verify_file(path: Path, trusted: Mapping[str, str], sources: Sequence[Path]) -> Verification:
     """Return what a file was found to say, or raise. `trusted` names each key, by its id."""
     data = read_input(path, MAX_REPORT)
+    if data.startswith(b"%PDF"):
+        raise InputError(f"{path} is a PDF. Name the HTML report, and give sources as --sources.")
     for place in sources:
         if not place.exists():
             raise InputError(f"{place} does not exist. Check the name and the folder.")
+    verification, _ = examine(data, trusted, sources)
+    if verification.problems:
+        raise NotVerifiedError(verification)
+    return verification
+
+
+def is_trace(data: bytes) -> bool:
+    return data[:100].lstrip().startswith(b"{")
+
+
+def examine(
+    data: bytes, trusted: Mapping[str, str], sources: Sequence[Path]
+) -> tuple[Verification, list[Entry]]:
+    """The verdict on a file, with its entries if it is intact."""
     try:
-        claims, entries = open_trace(data) if data.startswith(b"{") else _open_report(data)
+        claims, entries = open_trace(data) if is_trace(data) else _open_report(data)
     except CheckError as error:
-        raise NotVerifiedError(Verification(verdict="altered", problems=(str(error),))) from error
+        return Verification(verdict="altered", problems=(str(error),)), []
 
     keyid, events = claims.signer.id, [entry.event for entry in entries]
     problems = list(_redo(claims, entries, sources))
     sources_checked = bool(sources) and not problems
     if keyid not in trusted:
         problems.insert(0, f"The file is intact, but its signer {keyid} is not a trusted key.")
+    unended = ERASED if erased_through(entries) else None
     signer = SignedBy(
         keyid=keyid, name=trusted.get(keyid), trusted=keyid in trusted, issued=claims.issued
     )
@@ -80,16 +98,14 @@ def verify_file(path: Path, trusted: Mapping[str, str], sources: Sequence[Path])
         signers=(signer,),
         problems=tuple(problems),
         run=claims.run,
-        status=next((each.status for each in events if isinstance(each, RunEnded)), None),
+        status=next((each.status for each in events if isinstance(each, RunEnded)), unended),
         answer=next((each.answer for each in events if isinstance(each, AnswerChecked)), None),
         events=claims.events,
         head=claims.head,
         figures=sum(isinstance(each, FigureVerified) for each in events),
         sources_checked=sources_checked,
     )
-    if problems:
-        raise NotVerifiedError(verification)
-    return verification
+    return verification, entries
 
 
 def _open_report(page: bytes) -> tuple[Claims, list[Entry]]:

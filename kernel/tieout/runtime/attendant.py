@@ -23,6 +23,9 @@ class Attendant:
     def observe(self, entries: Sequence[Entry]) -> None:
         """See events, once they are durable."""
 
+    def progress(self, document: str, done: int, total: int) -> None:
+        """See how many of a document's pages have been read. This is not recorded."""
+
     def ask(self, state: RunState, seconds: float) -> Verdict | None:
         """Wait up to this long for a verdict on the run's pending approval."""
         return None

@@ -8,7 +8,8 @@ from tieout.gate.tools import Registry
 from tieout.ledger import events as e
 from tieout.ledger.signing import PayloadType
 from tieout.ledger.terms import Usage
-from tieout.runtime.context import Context, Verifier
+from tieout.runtime.attendant import Attendant
+from tieout.runtime.context import KernelContext, Verifier
 from tieout.runtime.execution import Returned, execute
 from tieout.runtime.rounds import Round
 from tieout.runtime.run import Run
@@ -19,11 +20,14 @@ INLINE_LIMIT = 2000
 
 
 class Door:
-    def __init__(self, run: Run, tools: Registry, verifiers: Sequence[Verifier] = ()) -> None:
+    def __init__(
+        self, run: Run, tools: Registry, verifiers: Sequence[Verifier], attendant: Attendant
+    ) -> None:
         self._run = run
         self._tools = tools
         self._verifiers = verifiers
-        self._library = Library(run.home, run.state.started.sources)
+        self._library = Library(run.home, run.state.started.sources, attendant.progress)
+        self._attendant = attendant
 
     def take(self, round: Round) -> None:
         """Take a proposal as far as it can go: to its receipt, a refusal or a wait.
@@ -41,10 +45,13 @@ class Door:
             return run.record(e.CallRefused(code=call.code, message=call.message))
 
         tool = call.tool
-        if not round.approved and state.policy.needs_approval(tool.name, tool.effect, call.target):
-            id = f"{state.id}-{round.number}"
+        approved = round.approved and round.approved.defaults == call.defaults
+        if not approved and state.policy.needs_approval(tool.name, tool.effect, call.target):
+            id = f"{state.id}-{round.number}" + f".{round.requests + 1}" * bool(round.requests)
             return run.record(
-                e.ApprovalRequested(approval=id, effect=tool.effect, target=call.target)
+                e.ApprovalRequested(
+                    approval=id, effect=tool.effect, target=call.target, defaults=call.defaults
+                )
             )
 
         needed = state.budget.spent + tool.worst_case
@@ -65,21 +72,20 @@ class Door:
             retry_of=round.call_id(round.attempts) if round.attempts else None,
         )
         run.record(intent)
-        run.commit()  # The one sync of a step. It also carries the receipt of the step before.
+        run.commit()
 
-        context = Context(
-            run.state.id,
-            intent.call,
-            self._library,
-            run.state,
-            self._verifiers,
-            reserved=intent.reserved,
-            used=intent.reserved,
-        )
+        context = KernelContext(run.state, intent, self._library, self._verifiers)
         returned = execute(call, context)
+        if (
+            returned
+            and context.used is not intent.reserved
+            and context.used.beyond(intent.reserved)
+        ):
+            returned = Returned("drifted", "It used more than the worst case that it declares.")
         if returned is None:
             run.record(e.CallUnknown(call=intent.call))
-        else:
+        # Ctrl-C reaches a tool's child processes too, so a failure then says nothing of the call.
+        elif returned.outcome == "done" or not self._attendant.leaving:
             settle(run, intent, returned, context.used, context.findings)
 
 

@@ -4,10 +4,8 @@ from tieout.evidence.library import forget_readings
 from tieout.ledger.chain import erased_through
 from tieout.ledger.events import PayloadsErased
 from tieout.ledger.home import Home
+from tieout.ledger.index import ERASED
 from tieout.ledger.journal import Journal, head_of
-from tieout.person import person
-
-ERASED = "erased"
 
 
 def erase(home: Home, run: str) -> None:
@@ -19,6 +17,6 @@ def erase(home: Home, run: str) -> None:
         entries = home.read(run)
         if not erased_through(entries):
             journal = Journal(home.store, head_of(run, entries), home.keys.signer())
-            journal.add(PayloadsErased(by=person(), through=len(entries)))
+            journal.add(PayloadsErased(by=home.person, through=len(entries)))
             journal.commit(status=ERASED)
     forget_readings(home, keep=home.store.sweep())

@@ -1,6 +1,9 @@
 """Calling a tool's function, and holding what comes back to its contract."""
 
+import errno
 import inspect
+import re
+from collections.abc import Coroutine
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +18,9 @@ from tieout.text import storable
 
 MAX_OUTPUT = 20_000_000
 _MAX_SUMMARY = 500
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LOST = re.compile("Timeout|Connection|Transport|IncompleteRead")
+"""Network libraries share no base class for a lost reply, but they name it alike."""
 
 
 @dataclass(frozen=True)
@@ -26,24 +32,37 @@ class Returned:
 
 def execute(call: Admitted, context: Context) -> Returned | None:
     """Run an admitted call. None means that nobody knows whether it took effect."""
+    tool = call.tool
     try:
-        value = call.tool(**call.tool.bind(call.arguments, context))
-        if inspect.iscoroutine(value):
-            import asyncio
-
-            value = asyncio.run(value)
-    except StorageError:
-        raise  # The host's fault and not the tool's: the run can go on once it is mended.
+        value = tool(**tool.bind(call.arguments, context))
+        value = _awaited(value) if inspect.iscoroutine(value) else value
+    except (StorageError, KeyboardInterrupt):
+        raise  # Neither is the tool's fault, and the run can go on afterwards.
     except TieoutError as error:
         return Returned("failed", storable(str(error)))
-    except (Exception, SystemExit) as error:  # noqa: BLE001 (a tool is somebody else's code)
-        if _reply_was_lost(error) and not call.tool.repeatable:
-            return None
-        return Returned("failed", storable(f"{type(error).__name__}: {error}"))
-    return _checked_output(call.tool, value, context.summary)
+    except BaseException as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise StorageError(f"{tool.name} could not write: {error.strerror}.") from error
+        text = storable(f"{type(error).__name__}: {error}")
+        if tool.repeatable or isinstance(error, ConnectionRefusedError):
+            return Returned("failed", text)
+        lost = any(_LOST.search(kind.__name__) for kind in type(error).__mro__)
+        return None if lost else Returned("broke", text)
+    return _checked_output(tool, value, context.summary)
 
 
-def _checked_output(tool: Tool, value: Any, summary: str | None) -> Returned:
+def _awaited(work: Coroutine[Any, Any, Any]) -> Any:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    # A thread of its own, since the caller's may be running a loop already, as a notebook's is.
+    pool = ThreadPoolExecutor(1)
+    done = pool.submit(asyncio.run, work)
+    pool.shutdown(wait=False)
+    return done.result()
+
+
+def _checked_output(tool: Tool, value: Any, summary: object) -> Returned:
     try:
         output = to_json(value, inf_nan_mode="strings")
         if len(output) > MAX_OUTPUT:
@@ -52,10 +71,5 @@ def _checked_output(tool: Tool, value: Any, summary: str | None) -> Returned:
     except ValueError as error:
         why = f"The output of {tool.name} does not fit its schema: {explain(error)}."
         return Returned("drifted", storable(why))
-    return Returned("done", output.decode(), summary and storable(summary[:_MAX_SUMMARY]))
-
-
-def _reply_was_lost(error: BaseException) -> bool:
-    """A refused connection sent nothing; a time-out or a broken one may have."""
-    lost = isinstance(error, TimeoutError | ConnectionError)
-    return lost and not isinstance(error, ConnectionRefusedError)
+    line = storable(str(summary)[:_MAX_SUMMARY]) if summary else None
+    return Returned("done", output.decode(), line)

@@ -3,12 +3,12 @@
 import time
 
 from tieout.errors import StorageError
-from tieout.ledger.events import CallProposed
-from tieout.models.proposer import Proposer
+from tieout.ledger.events import CallProposed, ProposerFailed
+from tieout.models.proposer import DivergedError, Proposer
 from tieout.runtime.attendant import Attendant
-from tieout.runtime.controls import decision
+from tieout.runtime.controls import Controls
 from tieout.runtime.door import Door
-from tieout.runtime.ruling import last_ruling, proposer_failed
+from tieout.runtime.ruling import last_ruling
 from tieout.runtime.run import Run
 from tieout.runtime.state import StateBriefing
 from tieout.text import storable
@@ -34,15 +34,15 @@ def drive(run: Run, proposer: Proposer, door: Door, attendant: Attendant) -> Non
 
 
 def _propose(run: Run, proposer: Proposer, briefing: StateBriefing) -> None:
+    if not proposer.fixed:
+        run.commit()
     try:
         call = proposer.propose(briefing)
-        proposal = call and CallProposed(
-            tool=storable(call.tool), arguments=storable(call.arguments), step=call.step
-        )
-    except StorageError:
+        proposal = call and CallProposed(tool=call.tool, arguments=call.arguments, step=call.step)
+    except (StorageError, DivergedError):
         raise
     except Exception as error:  # noqa: BLE001 (a proposer is somebody else's code)
-        run.record(proposer_failed(run.state, error))
+        run.record(ProposerFailed(error=storable(f"{type(error).__name__}: {error}")))
     else:
         run.record(proposal or last_ruling(run.state))
 
@@ -53,5 +53,6 @@ def _await_approval(run: Run, attendant: Attendant, deadline: float) -> None:
     while run.state.approval and not attendant.leaving:
         verdict = attendant.ask(run.state, _POLL_SECONDS)
         run.catch_up()
-        if run.state.approval and (verdict or time.monotonic() >= deadline):
-            run.record(decision(run.state, verdict or "timed_out"))
+        if (waiting := run.state.approval) and (verdict or time.monotonic() >= deadline):
+            controls = Controls(run.state, run.home.person if verdict else "the clock")
+            run.record(controls.decision(waiting.approval, verdict or "timed_out"))

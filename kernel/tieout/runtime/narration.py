@@ -1,6 +1,7 @@
-"""Events in words, for the terminal and the report alike."""
+"""Events in words, for the terminal, the console and the report alike."""
 
 from tieout.figures.display import display
+from tieout.language import Translate
 from tieout.ledger import events as e
 from tieout.ledger.terms import Usage
 
@@ -11,21 +12,29 @@ _VERDICTS = {
     "timed_out": "ran out on the call to {tool}, which denies it",
 }
 _MODES = {"key": "key steps", "every": "every step", "auto": "no step"}
+_CLOSINGS = {
+    "skipped": "skipped the step “{title}”",
+    "advanced": "advanced past the step “{title}”",
+}
+_FINDINGS = {True: "recorded that {call} happened", False: "recorded that {call} did not happen"}
 
 
-def narrate(event: e.Event) -> str:
+def narrate(event: e.Event, t: Translate = str) -> str:
     """One line that says no more than the event's own payload does."""
     if isinstance(event, e.Decision):
-        return f"{event.by} {deed(event)}"
+        return f"{event.by} {deed(event, t)}"
     if isinstance(event, e.CallEvent):
-        return _of_call(event)
+        return _of_call(event, t)
     match event:
-        case e.RunStarted():
-            return f"{event.by} started the run; {_MODES[event.approve]} to be approved"
+        case e.RunStarted(by=by, approve=approve):
+            line = t("{by} started the run; {steps} to be approved")
+            return line.format(by=by, steps=t(_MODES[approve]))
         case e.RunEnded():
-            return event.status
+            return t(event.status)
         case e.CallProposed():
             return f"{event.tool} {event.arguments}"
+        case e.ProposerFailed():
+            return event.error
         case e.PlanRevised():
             return "; ".join(event.steps)
         case e.FigureVerified(figure=figure):
@@ -37,28 +46,30 @@ def narrate(event: e.Event) -> str:
     return ""
 
 
-def deed(decision: e.Decision) -> str:
+def deed(decision: e.Decision, t: Translate = str) -> str:
     """What a person did, as the rest of a sentence that starts with their name."""
     match decision:
+        case e.CardConfirmed(digest=digest):
+            return t("confirmed the task card {digest}").format(digest=digest[:12])
         case e.ApprovalDecided(verdict=verdict, tool=tool):
-            return _VERDICTS[verdict].format(tool=tool)
+            return t(_VERDICTS[verdict]).format(tool=tool)
         case e.ApprovalModeSet(approve=approve):
-            return f"set {_MODES[approve]} to be approved"
+            return t("set {steps} to be approved").format(steps=t(_MODES[approve]))
         case e.AllowanceWithdrawn(tool=tool):
-            return f"withdrew the allowance for {tool}"
+            return t("withdrew the allowance for {tool}").format(tool=tool)
         case e.GrantRevoked(tool=tool):
-            return f"revoked the grant for {tool}"
+            return t("revoked the grant for {tool}").format(tool=tool)
         case e.BudgetSet(budget=budget):
-            return f"set the budget to {amounts(budget)}"
+            return t("set the budget to {amounts}").format(amounts=amounts(budget))
         case e.StepClosed(title=title, how=how):
-            return f"{'skipped' if how == 'skipped' else 'advanced past'} the step “{title}”"
+            return t(_CLOSINGS[how]).format(title=title)
         case e.MessageSent(text=text):
-            return f"said: “{text}”"
+            return t("said: “{text}”").format(text=text)
         case e.StopRequested():
-            return "stopped the run"
+            return t("stopped the run")
         case e.CallReconciled(call=call, happened=happened, witness=witness):
-            ground = f"by a receipt from {witness.id}" if witness else "on their own word"
-            return f"recorded that {call} {'happened' if happened else 'did not happen'}, {ground}"
+            ground = t(", by a receipt from {key}") if witness else t(", on their own word")
+            return (t(_FINDINGS[happened]) + ground).format(call=call, key=witness and witness.id)
     return decision.type
 
 
@@ -66,21 +77,21 @@ def amounts(usage: Usage) -> str:
     return ", ".join(f"{meter}={amount}" for meter, amount in usage)
 
 
-def _of_call(event: e.CallEvent) -> str:
+def _of_call(event: e.CallEvent, t: Translate) -> str:
     match event:
         case e.CallRefused():
             return event.message
         case e.ApprovalRequested():
-            return f"waits for approval {event.approval}"
+            return t("waits for approval {id}").format(id=event.approval)
         case e.BudgetExhausted():
-            return f"would need {amounts(event.needed)}"
+            return t("would need {amounts}").format(amounts=amounts(event.needed))
         case e.CallIntended():
-            again = f", in place of {event.retry_of}" if event.retry_of else ""
-            return f"{event.call}: {event.tool} v{event.version}, {event.effect}{again}"
+            again = t(", in place of {call}").format(call=event.retry_of) if event.retry_of else ""
+            return f"{event.call}: {event.tool} v{event.version}, {t(event.effect)}{again}"
         case e.CallReturned():
-            return event.summary or event.text or "a long output, stored apart"
+            return t(event.summary or "") or event.text or t("a long output, stored apart")
         case e.CallSettled(receipt=receipt):
-            return f"{receipt.call}: {receipt.outcome}, receipt signed"
+            return f"{receipt.call}: {t(receipt.outcome)}{t(', receipt signed')}"
         case e.CallUnknown():
-            return f"{event.call}: outcome unknown"
+            return f"{event.call}: {t('outcome unknown')}"
     return ""

@@ -8,7 +8,6 @@ from tieout.gate.tools import Tool
 from tieout.ledger import events as e
 from tieout.ledger.record import Digest, Record, digest
 from tieout.ledger.signing import Envelope, PayloadType
-from tieout.person import person
 from tieout.runtime.door import settle
 from tieout.runtime.execution import Returned
 from tieout.runtime.run import Run
@@ -30,7 +29,7 @@ class ToolReceipt(Record):
 
 
 def unknown_call(state: RunState, call: str | None = None) -> e.CallIntended:
-    round = None if state.ended else state.open_round
+    round = state.open_round
     if round is None or round.intent is None:
         raise InputError(f"Run {state.id} is not waiting on any call's outcome.")
     if call not in (None, round.intent.call):
@@ -40,7 +39,7 @@ def unknown_call(state: RunState, call: str | None = None) -> e.CallIntended:
 
 def by_word(run: Run, tool: Tool | None, *, happened: bool, result: str | None) -> None:
     intent = unknown_call(run.state)
-    word = e.CallReconciled(by=person(), call=intent.call, happened=happened, witness=None)
+    word = e.CallReconciled(by=run.home.person, call=intent.call, happened=happened, witness=None)
     _reconcile(run, word, _output(tool, result))
 
 
@@ -64,7 +63,9 @@ def by_receipt(run: Run, tool: Tool | None, receipt: bytes) -> None:
     if (said.run, said.call, said.tool, said.arguments_sha256) != expected:
         raise CheckError("The receipt is for another run, call, tool or set of arguments.")
     witness = next(key for key in keys if key.id == envelope.signatures[0].keyid)
-    word = e.CallReconciled(by=person(), call=intent.call, happened=said.happened, witness=witness)
+    word = e.CallReconciled(
+        by=run.home.person, call=intent.call, happened=said.happened, witness=witness
+    )
     _reconcile(run, word, _output(tool, said.result), envelope)
 
 

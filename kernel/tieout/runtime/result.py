@@ -7,14 +7,22 @@ from typing import Any
 from tieout.figures.display import display
 from tieout.ledger import events as e
 from tieout.ledger.chain import Head
-from tieout.ledger.figure import Basis, CellUnit, FigureUnit, Period, TiedCell
+from tieout.ledger.figure import (
+    Basis,
+    Box,
+    Bridge,
+    CellUnit,
+    Constant,
+    FigureUnit,
+    Period,
+    TiedCell,
+)
 from tieout.ledger.home import Home
-from tieout.ledger.journal import head_of
+from tieout.ledger.index import ERASED, Listing
 from tieout.ledger.record import Record, digest
-from tieout.ledger.store import Listing
 from tieout.ledger.terms import Effect, Usage
 from tieout.models.proposer import Step
-from tieout.runtime.erasure import ERASED
+from tieout.runtime.ruling import error_behind
 from tieout.runtime.run import read_run
 from tieout.runtime.state import RunState, Status
 
@@ -24,6 +32,7 @@ class CellResult(Record):
     document: str
     sha256: str
     page: int | None
+    box: Box | None
     row: str
     column: str
     value: str
@@ -50,8 +59,11 @@ class FigureResult(Record):
     currency: str | None
     display: str
     formula: str
+    places: int
     verified: bool
     inputs: tuple[InputResult, ...]
+    constants: tuple[Constant, ...]
+    bridges: tuple[Bridge, ...]
     cautions: tuple[str, ...]
 
 
@@ -66,6 +78,8 @@ class WaitingCall(Record):
     arguments: str
     arguments_sha256: str
     target: str | None
+    defaults: str
+    """The arguments that the proposal left to the tool, as JSON text."""
 
 
 class Result(Record):
@@ -84,6 +98,7 @@ class Result(Record):
     plan: tuple[Step, ...]
     set_aside: tuple[SetAsideResult, ...]
     found: tuple[str, ...]
+    instead: tuple[str, ...]
     waiting: WaitingCall | None
 
 
@@ -91,7 +106,7 @@ def look_up(home: Home, run: str) -> Result:
     # Asked first: a run that ends in between is then seen as ended, and not as interrupted.
     driven = home.is_owned(run)
     history = read_run(home, run)
-    return result_of(history.state, head_of(run, history.entries), driven=driven)
+    return result_of(history.state, history.head, driven=driven)
 
 
 def list_runs(home: Home) -> list[Listing]:
@@ -100,7 +115,7 @@ def list_runs(home: Home) -> list[Listing]:
         replace(each, status="interrupted")
         if each.status == "running" and not home.is_owned(each.run)
         else each
-        for each in home.store.listings()
+        for each in home.index.listings()
         if each.status != ERASED
     ]
 
@@ -114,9 +129,9 @@ def result_of(
     return Result(
         run=state.id,
         status=status,
-        reason=reason_of(state) or (_INTERRUPTED if status == "interrupted" else None),
+        reason=_INTERRUPTED if status == "interrupted" else _reason_in_full(state),
         answer=answer.answer if answer else None,
-        figures=tuple(_figure(each) for each in figures_of(state)),
+        figures=tuple(figure_result(each) for each in figures_of(state)),
         spent=state.budget.spent,
         events=head.events,
         head=head.head,
@@ -130,6 +145,7 @@ def result_of(
             for each in (answer.set_aside if answer else ())
         ),
         found=declined.found if declined else (),
+        instead=declined.instead if declined else (),
         waiting=waiting_call(state),
     )
 
@@ -168,8 +184,13 @@ def reason_of(state: RunState) -> str | None:
     return state.question.question if state.question else None
 
 
+def _reason_in_full(state: RunState) -> str | None:
+    error = error_behind(state) if state.status == "failed" else None
+    return f"{reason_of(state)} {error}" if error else reason_of(state)
+
+
 def waiting_call(state: RunState) -> WaitingCall | None:
-    round = None if state.ended else state.open_round
+    round = state.open_round
     if round is None:
         return None
     if state.approval:
@@ -186,10 +207,11 @@ def waiting_call(state: RunState) -> WaitingCall | None:
         arguments=round.proposal.arguments,
         arguments_sha256=digest(round.proposal.arguments.encode()),
         target=target,
+        defaults=state.approval.defaults if state.approval else "{}",
     )
 
 
-def _figure(verified: e.FigureVerified) -> FigureResult:
+def figure_result(verified: e.FigureVerified) -> FigureResult:
     figure = verified.figure
     return FigureResult(
         name=figure.name,
@@ -199,7 +221,10 @@ def _figure(verified: e.FigureVerified) -> FigureResult:
         currency=figure.currency,
         display=display(figure),
         formula=figure.formula,
+        places=figure.places,
         verified=True,
+        constants=figure.constants,
+        bridges=figure.bridges,
         inputs=tuple(InputResult(name=each.name, **_cell(each)) for each in figure.inputs),
         cautions=verified.cautions,
     )
@@ -207,4 +232,4 @@ def _figure(verified: e.FigureVerified) -> FigureResult:
 
 def _cell(cell: TiedCell) -> dict[str, Any]:
     shared = {name: value for name, value in cell if name in CellResult.model_fields}
-    return shared | {"text": cell.mark.text, "page": cell.mark.page}
+    return shared | {"text": cell.mark.text, "page": cell.mark.page, "box": cell.mark.box}

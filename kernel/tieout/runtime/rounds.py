@@ -10,22 +10,30 @@ from tieout.ledger.events import (
     CallProposed,
     CallReturned,
     CallUnknown,
+    Event,
 )
+from tieout.ledger.terms import Usage
 
-RoundOutcome = Literal["done", "failed", "drifted", "refused", "skipped"]
+RoundOutcome = Literal["done", "failed", "drifted", "broke", "refused", "skipped"]
 
 
 @dataclass(slots=True)
 class Round:
     number: int
     proposal: CallProposed
+    heard: int
+    """How many messages had come when it was proposed."""
     waiting: ApprovalRequested | BudgetExhausted | CallUnknown | None = None
-    approved: bool = False
+    requests: int = 0
+    approved: ApprovalRequested | None = None
     attempts: int = 0
     intent: CallIntended | None = None
     """An intent that has no receipt."""
     returned: CallReturned | None = None
     outcome: RoundOutcome | None = None
+    used: Usage | None = None
+    decisions: tuple[Event, ...] = ()
+    """What people did while this was the latest round."""
     forbidden: bool = False
     """Refused for want of a grant or an approval, and not for a mistake that could be mended."""
 

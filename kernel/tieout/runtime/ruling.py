@@ -1,10 +1,17 @@
-"""How a run ends. Only the host rules on that, and only from the log."""
+"""How a run ends. Only the host rules on that, and only from the log.
+
+Reports disclose the reason, so it never quotes a tool's or a proposer's own error.
+"""
 
 from tieout.ledger.events import AnswerChecked, AnswerDeclined, Ending, RunEnded
 from tieout.runtime.state import RunState
-from tieout.text import storable, without_folders
 
 _MAX_REASON = 4000
+_FAILURES = {
+    "failed": "Call {number} ({tool}) failed.",
+    "drifted": "Call {number} ({tool}) broke its contract.",
+    "broke": "Call {number} ({tool}) failed, and may have had part of its effect.",
+}
 
 
 def ruling(state: RunState) -> RunEnded | None:
@@ -14,9 +21,11 @@ def ruling(state: RunState) -> RunEnded | None:
     last = state.rounds[-1] if state.rounds else None
     if state.stop:
         reason = f"{state.stop.by} stopped the run."
-        if last and last.intent:
+        if last and last.intent and not last.intent.repeatable:
             reason += f" The outcome of its call to {last.intent.tool} is unknown."
         return _ending(state, "stopped", reason)
+    if state.proposer_error:
+        return _ending(state, "failed", "The proposer failed.")
     if last is None or last.outcome is None:
         return None
     if isinstance(state.conclusion, AnswerChecked):
@@ -26,7 +35,7 @@ def ruling(state: RunState) -> RunEnded | None:
         if len(state.rounds) > 1 and state.rounds[-2].forbidden:
             return _ending(state, "denied", state.reply(state.rounds[-2]).text)
         return _ending(state, "unanswered", state.conclusion.missing)
-    if last.outcome == "drifted" or state.setbacks > state.started.retries:
+    if last.outcome in ("drifted", "broke") or state.setbacks > state.started.retries:
         return _setback(state)
     return None
 
@@ -42,19 +51,21 @@ def last_ruling(state: RunState) -> RunEnded:
     return _ending(state, "succeeded")
 
 
-def proposer_failed(state: RunState, error: Exception) -> RunEnded:
-    return _ending(state, "failed", f"The proposer failed: {type(error).__name__}: {error}")
+def error_behind(state: RunState) -> str | None:
+    """The error, in its author's words, for which a run failed."""
+    if state.proposer_error or not state.setbacks:
+        return state.proposer_error
+    last = next(round for round in reversed(state.rounds) if round.outcome != "skipped")
+    return state.reply(last).text[:_MAX_REASON]
 
 
 def _setback(state: RunState) -> RunEnded:
     last = next(round for round in reversed(state.rounds) if round.outcome != "skipped")
-    why = state.reply(last).text
-    if last.outcome == "refused":
-        return _ending(state, "denied", why)
-    return _ending(state, "failed", f"Call {last.number} ({last.proposal.tool}) failed. {why}")
+    if last.outcome in _FAILURES:
+        reason = _FAILURES[last.outcome].format(number=last.number, tool=last.proposal.tool)
+        return _ending(state, "failed", reason)
+    return _ending(state, "denied", state.reply(last).text)
 
 
 def _ending(state: RunState, status: Ending, reason: str | None = None) -> RunEnded:
-    # Reports disclose the reason, and a tool's own error may well name a path.
-    shown = reason and storable(without_folders(reason[:_MAX_REASON]))
-    return RunEnded(status=status, reason=shown, spent=state.budget.spent)
+    return RunEnded(status=status, reason=reason and reason[:_MAX_REASON], spent=state.budget.spent)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tieout.errors import InputError
-from tieout.ledger.chain import Entry, erased_through
+from tieout.ledger.chain import Entry, Head, erased_through
 from tieout.ledger.events import ApprovalDecided, Control, RunEvent, RunStarted
 from tieout.ledger.home import Home
 from tieout.ledger.journal import Journal, head_of
@@ -17,20 +17,35 @@ Observer = Callable[[Sequence[Entry]], None]
 
 @dataclass(frozen=True)
 class History:
-    entries: Sequence[Entry]
+    entries: list[Entry]
     state: RunState
+
+    @property
+    def head(self) -> Head:
+        return head_of(self.state.id, self.entries)
+
+    def extend(self, entries: Sequence[Entry]) -> None:
+        """Fold in the checked entries that follow."""
+        if erased_through(entries):
+            raise _erased(self.state.id)
+        for entry in entries:
+            assert isinstance(entry.event, RunEvent)
+            self.state.apply(entry.event)
+        self.entries.extend(entries)
 
 
 def read_run(home: Home, id: str) -> History:
     entries = home.read(id)
     started = entries[0].event
-    if erased_through(entries) or not isinstance(started, RunStarted):
-        raise InputError(f"The content of run {id} has been erased.")
-    state = RunState(id, started, home.store.blobs.get)
-    for entry in entries:
-        assert isinstance(entry.event, RunEvent)
-        state.apply(entry.event)
-    return History(entries, state)
+    if not isinstance(started, RunStarted):
+        raise _erased(id)
+    history = History([], RunState(id, started, home.store.blobs.get))
+    history.extend(entries)
+    return history
+
+
+def _erased(id: str) -> InputError:
+    return InputError(f"The content of run {id} has been erased.")
 
 
 class Run:
@@ -39,9 +54,7 @@ class Run:
     def __init__(self, home: Home, history: History) -> None:
         self.home = home
         self.state = history.state
-        self.journal = Journal(
-            home.store, head_of(self.state.id, history.entries), home.keys.signer()
-        )
+        self.journal = Journal(home.store, history.head, home.keys.signer())
         self.observer: Observer | None = None
 
     def record(self, event: RunEvent) -> None:

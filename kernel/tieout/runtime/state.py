@@ -1,6 +1,7 @@
 """The fold: a run's state is its events, applied in order. Each costs the same as the first."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal, assert_never
 
@@ -8,7 +9,8 @@ from tieout.gate.admission import FORBIDDEN
 from tieout.gate.budget import Budget
 from tieout.gate.policy import Policy
 from tieout.ledger import events as e
-from tieout.models.proposer import Reply, Step
+from tieout.ledger.terms import Card
+from tieout.models.proposer import Call, Reply, Step
 from tieout.runtime.plan import Plan
 from tieout.runtime.rounds import Round, RoundOutcome
 
@@ -23,6 +25,7 @@ class RunState:
         self.id = id
         self.started = started
         self.located: e.RunLocated | None = None
+        self.card: Card | None = None
         self.policy = Policy(
             scope={contract.name: contract for contract in started.scope},
             grants=set(started.grants),
@@ -32,6 +35,8 @@ class RunState:
         self.budget = Budget(started.budget)
         self.plan = Plan()
         self.rounds: list[Round] = []
+        self.calls: Counter[str] = Counter()
+        """How often each tool has been sent a call."""
         self.setbacks = 0
         """Refusals and failures since the last call that was done."""
         self.messages: list[str] = []
@@ -41,6 +46,7 @@ class RunState:
         self.question: e.QuestionPut | None = None
         self.conclusion: e.AnswerChecked | e.AnswerDeclined | None = None
         self.stop: e.StopRequested | None = None
+        self.proposer_error: str | None = None
         self.ended: e.RunEnded | None = None
         self._read_blob = read_blob
 
@@ -72,12 +78,20 @@ class RunState:
         assert round.outcome is not None
         assert round.returned is not None
         text, blob = round.returned.text, round.returned.blob
-        outcome = "failed" if round.outcome == "drifted" else round.outcome
-        return Reply(outcome, self._read_blob(blob).decode() if blob else text or "")
+        proposal, later = round.proposal, self.rounds[round.number : round.number + 1]
+        since = round.heard if round.number > 1 else 0
+        return Reply(
+            "failed" if round.outcome == "drifted" or round.outcome == "broke" else round.outcome,
+            self._read_blob(blob).decode() if blob else text or "",
+            messages=tuple(self.messages[since : later[0].heard if later else None]),
+            call=Call(proposal.tool, proposal.arguments, proposal.step),
+        )
 
     def apply(self, event: e.RunEvent) -> None:
+        if isinstance(event, e.Decision) and self.rounds:
+            self.rounds[-1].decisions += (event,)
         if isinstance(event, e.CallProposed):
-            self.rounds.append(Round(len(self.rounds) + 1, event))
+            self.rounds.append(Round(len(self.rounds) + 1, event, len(self.messages)))
             self.plan.begin(event.step)
         elif isinstance(event, e.CallEvent):
             self._apply_to_call(event, self.rounds[-1])
@@ -87,6 +101,10 @@ class RunState:
             self._apply_control(event)
         elif isinstance(event, e.RunLocated):
             self.located = event
+        elif isinstance(event, e.CardConfirmed):
+            self.card = event.card
+        elif isinstance(event, e.ProposerFailed):
+            self.proposer_error = event.error
         elif isinstance(event, e.RunEnded):
             self.ended = event
         elif not isinstance(event, e.RunStarted | e.PayloadsErased):
@@ -96,16 +114,20 @@ class RunState:
         match event:
             case e.CallIntended():
                 round.intent, round.attempts = event, round.attempts + 1
+                self.calls[event.tool] += 1
                 self.budget.reserve(event.reserved)
             case e.CallReturned():
                 round.returned = event
             case e.CallSettled(receipt=receipt):
+                round.used = receipt.used
                 self.budget.settle(receipt.used)
                 self._close(round, receipt.outcome)
             case e.CallRefused(code=code, message=message):
                 self._close(round, "skipped" if code == STEP_CLOSED else "refused", message)
                 round.forbidden = code in FORBIDDEN
-            case e.ApprovalRequested() | e.BudgetExhausted() | e.CallUnknown():
+            case e.ApprovalRequested():
+                round.waiting, round.requests = event, round.requests + 1
+            case e.BudgetExhausted() | e.CallUnknown():
                 round.waiting = event
             case e.CallReconciled(happened=happened):
                 round.waiting = None
@@ -140,18 +162,14 @@ class RunState:
                 self._apply_verdict(event, self.rounds[-1])
             case e.ApprovalModeSet(approve=approve):
                 policy.approve = approve
-                self._reconsider()
             case e.AllowanceWithdrawn(tool=tool):
                 policy.allowances = {each for each in policy.allowances if each[0] != tool}
             case e.GrantRevoked(tool=tool):
                 policy.grants.discard(tool)
-                self._reconsider()
             case e.BudgetSet(budget=limit):
                 self.budget.limit = limit
-                self._reconsider()
             case e.StepClosed(title=title, how=how):
                 self.plan.close(title, how)
-                self._reconsider()
             case e.MessageSent(text=text):
                 self.messages.append(text)
                 self.question = None
@@ -159,6 +177,8 @@ class RunState:
                 self.stop = event
             case _:
                 assert_never(event)
+        if self.open_round and self._need_not_wait(self.open_round):
+            self.open_round.waiting = None
 
     def _apply_verdict(self, event: e.ApprovalDecided, round: Round) -> None:
         assert self.approval is not None
@@ -170,13 +190,18 @@ class RunState:
         else:
             if event.verdict == "allowed_for_run":
                 self.policy.allowances.add((event.tool, self.approval.target))
-            round.approved, round.waiting = True, None
+            round.approved, round.waiting = self.approval, None
 
-    def _reconsider(self) -> None:
-        """The terms have changed, so send a call that waits on them through the door again."""
-        round = self.open_round
-        if round and not isinstance(round.waiting, e.CallUnknown):
-            round.waiting = None
+    def _need_not_wait(self, round: Round) -> bool:
+        """Whether, on the terms as they now are, the door would either pass or refuse the call."""
+        tool = round.proposal.tool
+        moot = tool not in self.policy.grants or self.plan.is_closed(round.proposal.step)
+        match round.waiting:
+            case e.ApprovalRequested(effect=effect, target=target):
+                return moot or not self.policy.needs_approval(tool, effect, target)
+            case e.BudgetExhausted(needed=needed):
+                return moot or not needed.beyond(self.budget.limit)
+        return False
 
     def _close(self, round: Round, outcome: RoundOutcome, reason: str | None = None) -> None:
         round.outcome, round.intent, round.waiting = outcome, None, None
@@ -193,14 +218,12 @@ class StateBriefing:
         self._state = state
         self.task = state.started.task
         self.files = tuple(source.name for source in state.started.sources)
+        self.focus = state.card.focus if state.card else None
+        self.wants_paper = bool(state.card and state.card.output == "paper")
 
     @property
     def plan(self) -> Sequence[Step]:
         return self._state.plan.steps
-
-    @property
-    def messages(self) -> Sequence[str]:
-        return tuple(self._state.messages)
 
     def replies(self, start: int = 0) -> Sequence[Reply]:
         return [self._state.reply(round) for round in self._state.rounds[start:]]

@@ -13,7 +13,7 @@ from tieout.gate.tools import tool
 from tieout.ledger.events import AnswerChecked, AnswerDeclined, FigureVerified
 from tieout.ledger.figure import Figure, FigureUnit, SetAside
 from tieout.ledger.record import Record
-from tieout.runtime.context import Context
+from tieout.runtime.context import KernelContext
 
 
 class Computed(Record):
@@ -26,7 +26,7 @@ class Computed(Record):
 
 
 @tool(effect="read", reads=0)
-def compute(context: Context, figure: FigureRequest) -> Computed:
+def compute(context: KernelContext, figure: FigureRequest) -> Computed:
     """Compute a figure from cells and a formula. The host reads the cells, and checks it apart."""
     library = context.documents
     made = arithmetic.compute(figure, library, context.state.started.task)
@@ -46,16 +46,17 @@ def compute(context: Context, figure: FigureRequest) -> Computed:
 
 @tool(effect="read", reads=0)
 def finish(
-    context: Context,
+    context: KernelContext,
     answer: str | None = None,
     figures: tuple[str, ...] = (),
     set_aside: tuple[SetAsideRequest, ...] = (),
     missing: str | None = None,
     found: tuple[str, ...] = (),
+    instead: tuple[str, ...] = (),
 ) -> str:
     """Offer an answer with its figures, the one asked for first; or else say what is missing."""
     if missing and not answer:
-        context.findings.append(AnswerDeclined(missing=missing, found=found))
+        context.findings.append(AnswerDeclined(missing=missing, found=found, instead=instead))
         context.summary = "No answer; what is missing is on record"
         return "unanswered"
     if missing or not answer:
@@ -69,7 +70,7 @@ def finish(
     return "checked"
 
 
-def _verified(context: Context, names: Sequence[str]) -> list[Figure]:
+def _verified(context: KernelContext, names: Sequence[str]) -> list[Figure]:
     state = context.state
     for name in names:
         if name not in state.figures:
@@ -81,7 +82,9 @@ def _verified(context: Context, names: Sequence[str]) -> list[Figure]:
     return [state.figures[name].figure for name in dict.fromkeys(names)]
 
 
-def _set_aside(context: Context, request: SetAsideRequest, figures: Sequence[Figure]) -> SetAside:
+def _set_aside(
+    context: KernelContext, request: SetAsideRequest, figures: Sequence[Figure]
+) -> SetAside:
     cell = tie(request, context.documents)
     reread(cell, context.documents.data(cell.sha256))
     check_prose(request.reason, figures, [cell])

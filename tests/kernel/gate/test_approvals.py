@@ -5,7 +5,6 @@ from driving import decide, events_of, recorder, script, sends, steer
 from tieout.host import driving
 from tieout.host.job import Job
 from tieout.ledger.home import Home
-from tieout.runtime import controls
 from tieout.runtime.attendant import Attendant
 
 
@@ -47,7 +46,7 @@ def test_an_approved_call_still_needs_its_grant(tmp_path):
     send, sent = recorder()
     paused = tieout.run("Send", tools=[send], model=script(tmp_path, *sends("a")))
     decide(paused, "approved")
-    steer(paused.run, lambda state: controls.revocation(state, "send"))
+    steer(paused.run, lambda controls: controls.revocation("send"))
     assert (tieout.resume(paused.run, tools=[send]).status, sent) == ("denied", [])
 
 
@@ -70,7 +69,7 @@ def test_an_allowance_covers_one_target_until_it_is_withdrawn(tmp_path):
     decide(result, "allowed_for_run")
     result = tieout.resume(result.run, tools=[send])
     assert (result.waiting.target, sent) == ('{"to": "b"}', ["a0", "a1"])
-    steer(result.run, lambda state: controls.withdrawal(state, "send"))
+    steer(result.run, lambda controls: controls.withdrawal("send"))
     decide(result, "approved")
     result = tieout.resume(result.run, tools=[send])
     assert (result.status, sent) == ("needs_approval", ["a0", "a1", "b2"])

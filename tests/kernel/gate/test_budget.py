@@ -62,10 +62,10 @@ def test_a_call_is_sent_only_if_its_worst_case_fits(prices, limit):
     assert (Decimal(result.spent.cost) * 100, result.spent.tokens) == (paid, paid * 100)
 
 
-def test_a_tool_cannot_bill_more_than_was_reserved(tmp_path):
+def test_a_tool_that_uses_more_than_it_declared_is_billed_truly_and_ends_the_run(tmp_path):
     model = script(tmp_path, ("buy", {"cents": 11}))
     result = tieout.run("Buy", tools=[priced()], model=model, approve="auto")
-    assert (result.status, result.spent.cost) == ("failed", "0.10")
+    assert (result.status, result.spent.cost) == ("failed", "0.11")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import pytest
 import tieout
 from driving import events_of, recorder, script, sends, steer
 from tieout.ledger.events import StopRequested
-from tieout.runtime import controls
 
 
 def acting(control):
@@ -27,7 +26,7 @@ def test_a_closed_step_is_passed_over_even_after_a_revision(tmp_path, how):
         ("send", {"to": "third"}, 2),
         ("send", {"to": "second"}, 3),
     )
-    person = acting(lambda state: controls.closing(state, 2, how))
+    person = acting(lambda controls: controls.closing(2, how))
     result = tieout.run("Go", tools=[send, person], model=model, approve="auto")
     assert (result.status, sent) == ("succeeded", ["third"])
     assert [step.status for step in result.plan] == ["done", "done", how]
@@ -41,12 +40,12 @@ def test_a_stop_waits_for_the_round_to_end(tmp_path):
     assert (result.status, result.reason, sent) == ("stopped", "the reviewer stopped the run.", [])
     assert len(events_of(result.run, "call.settled")) == 1
     with pytest.raises(tieout.InputError, match="already ended"):
-        steer(result.run, lambda _: controls.message("too late"))
+        steer(result.run, lambda controls: controls.message("too late"))
 
 
 def test_a_budget_raised_in_mid_run_spares_the_pause(tmp_path):
     send, sent = recorder("read")
-    person = acting(lambda state: controls.new_budget(state, {"calls": 2}))
+    person = acting(lambda controls: controls.new_budget({"calls": 2}))
     model = script(tmp_path, ("meanwhile", {}), *sends("a"))
     result = tieout.run("Go", tools=[send, person], model=model, budget={"calls": 1})
     assert (result.status, sent) == ("succeeded", ["a"])
@@ -56,9 +55,9 @@ LISTENER = """
 from tieout import Call, Module
 
 def play(run):
-    yield Call.of("meanwhile")
-    yield Call.of("ask_person", question="Which year?")
-    yield Call.of("plan", steps=run.messages)
+    first = yield Call.of("meanwhile")
+    second = yield Call.of("ask_person", question="Which year?")
+    yield Call.of("plan", steps=first.messages + second.messages)
 
 LISTENER = Module(name="listener", proposer=play)
 """
@@ -66,7 +65,7 @@ LISTENER = Module(name="listener", proposer=play)
 
 def test_the_next_round_sees_messages_and_answers(desk):
     (desk / "listener.py").write_text(LISTENER)
-    person = acting(lambda _: controls.message("Mind the scale."))
+    person = acting(lambda controls: controls.message("Mind the scale."))
     paused = tieout.run("Go", tools=[desk / "listener.py", person], model="builtin:listener")
     assert (paused.status, paused.reason) == ("needs_user", "Which year?")
     done = tieout.resume(paused.run, tools=[person], answer="2025")

@@ -1,0 +1,86 @@
+"""What spares reading every chain: the list of runs, their growth, and overviews of them."""
+
+from dataclasses import dataclass
+
+from tieout.ledger.database import Database
+from tieout.ledger.signing import Signature
+
+HOME_CHAIN = "home"
+ERASED = "erased"
+
+
+@dataclass(frozen=True)
+class Listing:
+    run: str
+    started: str
+    status: str
+    task: str
+    events: int
+    title: str | None
+    """A person's own name for the run. Like `pinned`, it is not part of the record."""
+    pinned: bool
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The events that a run has gained, by their sequence numbers."""
+
+    run: str
+    first: int
+    last: int
+
+
+class Index:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def listings(self, prefix: str = "") -> list[Listing]:
+        """The runs whose ids start so, newest first."""
+        with self._database.transaction() as db:
+            rows = db.execute(
+                """SELECT id, started, status, task, events, title, pinned FROM chains
+                   WHERE id != ?1 AND id >= ?2 AND id < ?2 || '~' ORDER BY rowid DESC""",
+                (HOME_CHAIN, prefix),
+            )
+            return [Listing(*row[:-1], pinned=bool(row[-1])) for row in rows]  # type: ignore[misc]
+
+    def label(self, run: str, title: str | None, *, pinned: bool) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute(
+                "UPDATE chains SET title = ?, pinned = ? WHERE id = ? AND status != ?",
+                (title, pinned, run, ERASED),
+            )
+
+    def position(self) -> int:
+        """A number that every event stored from now on will exceed."""
+        with self._database.transaction() as db:
+            return int(db.execute("SELECT coalesce(max(rowid), 0) FROM events").fetchone()[0])
+
+    def growth(self, after: int, through: int) -> list[Growth]:
+        """What was stored between two positions."""
+        with self._database.transaction() as db:
+            rows = db.execute(
+                """SELECT chain, min(seq), max(seq) FROM events NOT INDEXED
+                   WHERE rowid > ? AND rowid <= ? AND chain != ? GROUP BY chain""",
+                (after, through, HOME_CHAIN),
+            )
+            return [Growth(*row) for row in rows]
+
+    def keep_overview(self, run: str, head: str, body: bytes, signature: Signature) -> None:
+        """Keep a projection of a run, unless the run has moved on from this head."""
+        with self._database.transaction(write=True) as db:
+            db.execute(
+                """INSERT OR REPLACE INTO overviews
+                   SELECT id, head, ?, ?, ? FROM chains WHERE id = ? AND head = ?""",
+                (body, signature.keyid, signature.sig, run, head),
+            )
+
+    def overview(self, run: str) -> tuple[str, bytes, Signature] | None:
+        """The run's head, and the projection kept of it there. It has not been checked yet."""
+        with self._database.transaction() as db:
+            row = db.execute(
+                """SELECT head, body, overviews.keyid, overviews.sig
+                   FROM overviews JOIN chains USING (id, head) WHERE id = ?""",
+                (run,),
+            ).fetchone()
+        return (row[0], row[1], Signature(keyid=row[2], sig=row[3])) if row else None

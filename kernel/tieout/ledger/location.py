@@ -1,0 +1,33 @@
+"""Where the home is when TIEOUT_HOME does not say."""
+
+import os
+from pathlib import Path
+
+from tieout.errors import InputError, StorageError
+from tieout.files import write_atomically
+
+
+def default_home() -> Path:
+    """The folder that the person has chosen, or else the platform's user data folder."""
+    pointer = _pointer()
+    try:
+        chosen = Path(os.fsdecode(pointer.read_bytes().strip()))
+    except FileNotFoundError:
+        return pointer.parent
+    if not chosen.is_dir():  # Making it anew would hide that a drive is not mounted.
+        raise StorageError(f"The data folder {chosen} is missing. Restore it, or delete {pointer}.")
+    return chosen
+
+
+def choose_home(folder: Path) -> None:
+    """Use another folder from the next launch. Nothing is moved."""
+    if not (folder.is_absolute() and folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{folder} is not the full path of a folder that you can write to.")
+    _pointer().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_atomically(_pointer(), os.fsencode(folder))
+
+
+def _pointer() -> Path:
+    from platformdirs import user_data_dir
+
+    return Path(user_data_dir("tieout", appauthor=False), "location")

@@ -1,0 +1,48 @@
+"""A person's settings, kept in her home as JSON."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError
+
+from tieout.errors import StorageError
+from tieout.files import write_atomically
+from tieout.language import Language
+from tieout.ledger.record import Record
+from tieout.ledger.terms import ApprovalMode, Output
+
+
+class Settings(Record):
+    """The name and language apply everywhere. The rest are the app's: commands have options."""
+
+    version: Literal[1] = 1
+    name: Annotated[str, Field(max_length=200)] = ""
+    language: Language = "en"
+    theme: Literal["system", "light", "dark"] = "system"
+    notifications: bool = True
+    output: Output = "answer"
+    approve: ApprovalMode = "key"
+    budget: dict[str, str] = Field(default_factory=dict)
+    model: str = "builtin"
+    tool_files: tuple[str, ...] = ()
+    denied: tuple[str, ...] = ()
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return Settings()
+    except OSError as error:
+        raise StorageError(f"{path} cannot be read: {error.strerror}.") from error
+    except ValidationError as error:
+        raise StorageError(
+            f"{path} is damaged, or from a newer Tieout. Mend it, or delete it to start afresh."
+        ) from error
+
+
+def write_settings(path: Path, settings: Settings) -> None:
+    try:
+        write_atomically(path, settings.model_dump_json(indent=2).encode(), mode=0o600)
+    except OSError as error:
+        raise StorageError(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,0 +1,57 @@
+"""What a report or trace says happened, for playing back. An altered one is shown as it stands."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from tieout.errors import CheckError, InputError
+from tieout.language import Translate
+from tieout.ledger import events as e
+from tieout.ledger.chain import Entry, Link, open_link
+from tieout.ledger.record import Record
+from tieout.report.seal import CHAIN_SLOT
+from tieout.report.verify import Verification, examine, is_trace
+from tieout.runtime.result import FigureResult, figure_result
+from tieout.runtime.timeline import Moment, in_rounds, moment
+
+
+class Replay(Record):
+    verification: Verification
+    task: str | None
+    reason: str | None
+    figures: tuple[FigureResult, ...]
+    """The task, reason and figures are given only where the file is intact."""
+    moments: tuple[Moment, ...]
+
+
+def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> Replay:
+    if not is_trace(data) and b'id="tieout-' not in data:
+        raise InputError(f"{name} is neither a Tieout report nor a trace.")
+    verification, entries = examine(data, trusted, ())
+    events = [entry.event for entry in entries]
+    figures = {each.figure.name: each for each in events if isinstance(each, e.FigureVerified)}
+    named = next((each.figures for each in events if isinstance(each, e.AnswerChecked)), figures)
+    return Replay(
+        verification=verification,
+        task=next((each.task for each in events if isinstance(each, e.RunStarted)), None),
+        reason=next((each.reason for each in events if isinstance(each, e.RunEnded)), None),
+        figures=tuple(figure_result(figures[name]) for name in named if name in figures),
+        moments=tuple(moment(*each, t) for each in in_rounds(entries or _legible(data))),
+    )
+
+
+def _legible(data: bytes) -> list[Entry]:
+    """The events of an altered file, for as long as their headers can be read."""
+    entries: list[Entry] = []
+    with suppress(ValueError, KeyError, TypeError, RecursionError, ValidationError, CheckError):
+        text = data if is_trace(data) else data.partition(CHAIN_SLOT)[2].partition(b"</script>")[0]
+        found = json.loads(text)
+        for seq, each in enumerate(found["chain"] if is_trace(data) else found, 1):
+            link = Link.model_validate(each)
+            try:
+                entries.append(open_link(link, seq))
+            except CheckError:
+                entries.append(open_link(link.withheld(), seq))
+    return entries

@@ -1,0 +1,127 @@
+"""All that a window shows of a run when it opens. Its size does not grow with the run's length."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from tieout.errors import CheckError
+from tieout.language import Language, Translate, translator
+from tieout.ledger import events as e
+from tieout.ledger.chain import Head
+from tieout.ledger.home import Home
+from tieout.ledger.record import Record
+from tieout.ledger.signing import PayloadType, Signer, check_signature
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Source, Usage
+from tieout.runtime.narration import narrate
+from tieout.runtime.result import Result, result_of
+from tieout.runtime.rounds import Round, RoundOutcome
+from tieout.runtime.state import RunState
+
+ROUNDS_A_PAGE = 25
+_LONG_RUN = 500
+"""Events. A shorter run is folded again sooner than anyone would notice."""
+_MAX_TEXT = 2000
+
+
+class RoundCard(Record):
+    number: int
+    tool: str
+    arguments: str
+    attempts: int
+    waiting: str | None
+    """The type of the event that it waits on."""
+    outcome: RoundOutcome | None
+    result: str | None
+    used: Usage | None
+    decisions: tuple[str, ...]
+    """What people did while it was the latest round."""
+
+
+class ToolUse(Contract):
+    granted: bool
+    calls: int
+    allowed_on: tuple[str, ...]
+    """The targets on which a person has allowed it for the whole run."""
+
+
+class Overview(Record):
+    language: Language
+    result: Result
+    kind: str
+    by: str
+    approve: ApprovalMode
+    sources: tuple[Source, ...]
+    card: Card | None
+    tools: tuple[ToolUse, ...]
+    rounds: tuple[RoundCard, ...]
+    """The latest."""
+    paper: tuple[str, ...]
+    """Its latest paragraphs."""
+    needed: Usage | None
+    """The budget with which a run that has run out could make its next call."""
+
+
+def overview_of(state: RunState, head: Head, language: Language, *, driven: bool) -> Overview:
+    policy, waiting = state.policy, state.open_round and state.open_round.waiting
+    return Overview(
+        language=language,
+        result=result_of(state, head, driven=driven),
+        kind=state.started.kind,
+        by=state.started.by,
+        approve=policy.approve,
+        sources=state.started.sources,
+        card=state.card,
+        tools=tuple(
+            ToolUse(
+                **dict(contract),
+                granted=name in policy.grants,
+                calls=state.calls[name],
+                allowed_on=tuple(sorted(on for tool, on in policy.allowances if tool == name)),
+            )
+            for name, contract in policy.scope.items()
+        ),
+        rounds=round_cards(state.rounds[-ROUNDS_A_PAGE:], translator(language)),
+        paper=tuple(each.strip() for each in state.paper[-ROUNDS_A_PAGE:]),
+        needed=waiting.needed if isinstance(waiting, e.BudgetExhausted) else None,
+    )
+
+
+def round_cards(rounds: Sequence[Round], t: Translate) -> tuple[RoundCard, ...]:
+    return tuple(
+        RoundCard(
+            number=each.number,
+            tool=each.proposal.tool,
+            arguments=_cut(each.proposal.arguments),
+            attempts=each.attempts,
+            waiting=each.waiting and each.waiting.type,
+            outcome=each.outcome,
+            result=each.returned and _cut(narrate(each.returned, t)),
+            used=each.used,
+            decisions=tuple(_cut(narrate(decision, t)) for decision in each.decisions),
+        )
+        for each in rounds
+    )
+
+
+def keep_overview(home: Home, state: RunState, head: Head, signer: Signer) -> None:
+    """Sign and keep the overview of a long run at rest, so that it opens without being folded."""
+    if head.events >= _LONG_RUN and state.status != "running":
+        body = overview_of(state, head, home.settings.language, driven=False).canonical()
+        home.index.keep_overview(state.id, head.head, body, signer.sign(PayloadType.OVERVIEW, body))
+
+
+def kept_overview(home: Home, run: str) -> Overview | None:
+    """The overview that was kept, if this home signed it and it is of the run as it now stands."""
+    if kept := home.index.overview(run):
+        head, body, signature = kept
+        with suppress(CheckError, ValidationError):  # It is only a cache, so the run is folded.
+            check_signature(PayloadType.OVERVIEW, body, signature, home.keys.own(), "It")
+            found = Overview.model_validate_json(body)
+            if (found.result.head, found.language) == (head, home.settings.language):
+                return found
+    return None
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…"
