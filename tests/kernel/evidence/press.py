@@ -45,6 +45,8 @@ class Manner:
     rotation: int = 0
     trim: int = 0
     """Points of paper outside the crop box on every side."""
+    tab: str = ""
+    """Words that run up the left margin."""
     password: str | None = None
 
 
@@ -101,6 +103,8 @@ def press(*pages, **options):
         canvas.setFont(FONT, SIZE)
         for piece in _as_drawn([piece for piece in pieces(page, manner) if piece.text], manner):
             canvas.drawString(piece.x, HEIGHT - piece.y, piece.text)
+        canvas.rotate(90)
+        canvas.drawString(0, -20, manner.tab)
         canvas.showPage()
     canvas.save()
     return out.getvalue()

@@ -107,6 +107,12 @@ def test_only_money_and_shares_take_the_scale():
     ]
 
 
+@pytest.mark.parametrize("terms", ["$0.01 par value per share", "redeemable at $2,500 per unit"])
+def test_stock_is_money_though_its_terms_are_per_share(terms):
+    cell = table(f"Preferred, {terms} | 193 | 190\nReserves | 12 | 11").rows[0].cells[0]
+    assert (cell.unit, cell.scale) == ("money", 3)
+
+
 def test_a_table_that_runs_on_borrows_its_headings_and_scale():
     document = opened(press(HEAD + "Rent | 12 | 11\nRates | 3 | 2", "Wages | 34 | 31\nTax | 9 | 8"))
     (first,), (second,) = document.tables(1), document.tables(2)

@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from tieout.evidence.headings import WORDING
 
 _COVER_PAGES = 3
+_LATEST_COVER = 60
+_COVER_HEAD = 2000
+"""Characters."""
 _LONGEST_NAME = 9
 """In words."""
 
@@ -52,9 +55,20 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower().replace("&", "and")))
 
 
+def from_cover(pages: Sequence[str]) -> Sequence[str]:
+    """The pages from the form's cover on. An annual report may put a glossy section before it."""
+    covers = (
+        index
+        for index, page in enumerate(pages[:_LATEST_COVER])
+        if WORDING["entity.registrant"].search(page, 0, _COVER_HEAD)
+    )
+    return pages[next(covers, 0) :]
+
+
 def cover_entity(pages: Sequence[str]) -> str | None:
     """Whom a document is about: the registrant, or else the first company that it names."""
-    cover = [" ".join(line.split()) for page in pages[:_COVER_PAGES] for line in page.split("\n")]
+    opening = from_cover(pages)[:_COVER_PAGES]
+    cover = [" ".join(line.split()) for page in opening for line in page.split("\n")]
     return next(_names([line for line in cover if line]), None) or _named_over_tables(pages)
 
 

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from operator import sub
 from types import TracebackType
 from typing import Any, NamedTuple, Self
 
@@ -218,6 +219,7 @@ def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
 
     handle, matrix, advance = text.raw, raw.FS_MATRIX(), raw.FS_RECTF()
     x, y, x0, x1, y0, y1 = (ctypes.c_double() for _ in range(6))
+    corner = shown(0, 0)
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         character = _plain(chr(code)).strip() if code <= 0x10FFFF else ""
@@ -225,6 +227,9 @@ def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
             continue
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         raw.FPDFText_GetMatrix(handle, index, matrix)
+        across, down = map(sub, shown(matrix.a, matrix.b), corner)
+        if abs(down) > abs(across) / 2:
+            continue  # A tab that runs up the margin is on no row's line.
         size = abs(raw.FPDFText_GetFontSize(handle, index)) * abs(complex(matrix.c, matrix.d))
         raw.FPDFText_GetCharBox(handle, index, x0, x1, y0, y1)
         middle = shown((x0.value + x1.value) / 2, (y0.value + y1.value) / 2)

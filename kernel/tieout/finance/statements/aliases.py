@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tieout.evidence.headings.entities import short_name
+from tieout.evidence.headings.entities import from_cover, short_name
 from tieout.finance.statements.wording import WORDING
 
 _OPENING_PAGES = 6
@@ -13,7 +13,7 @@ _OPENING_PAGES = 6
 def read_aliases(entity: str | None, pages: Sequence[str]) -> tuple[str, ...]:
     if entity is None:
         return ()
-    opening = " ".join(" ".join(pages[:_OPENING_PAGES]).split())
+    opening = " ".join(" ".join(from_cover(pages)[:_OPENING_PAGES]).split())
     names = [short_name(entity), *_symbols(opening, pages), *_given(short_name(entity), opening)]
     distinct = {
         name.lower(): name for name in reversed(names) if not WORDING["alias.generic"].match(name)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from tieout.evidence.document import Column
+from tieout.evidence.headings.entities import from_cover
 from tieout.evidence.headings.periods import read_period, read_times
 from tieout.finance.filing import FiscalPeriod, StatementKind
 from tieout.finance.statements.finding import Found
@@ -80,7 +81,7 @@ def read_calendar(statements: Sequence[Found], pages: Sequence[str]) -> Calendar
         if column.period
     ]
     periods = [period for _, period in columns]
-    opening = " ".join(" ".join(pages[:2]).split())
+    opening = " ".join(" ".join(from_cover(pages)[:2]).split())
     cover = WORDING["calendar.cover"].search(opening)
     closing = _date(cover["date"]) if cover else None
     interim = bool(cover and cover["interim"])

@@ -21,6 +21,8 @@ _MOST_SMALL_WORDS = 9
 """A line with more words in lower case is a sentence."""
 _FEWEST_ROWS = 4
 _AMOUNT = re.compile(r"[$€£¥]|\d[,.]\d")
+_SURE_AMOUNT = re.compile(r"[$€£¥]|\d,\d{3}")
+"""A decimal alone may be the number of an exhibit."""
 _ROW_END = re.compile(r"[\d)%—–] *$", re.MULTILINE)
 
 
@@ -43,7 +45,10 @@ def title_kind(title: str) -> StatementKind | None:
 def titled_runs(pages: Sequence[str]) -> list[Run]:
     runs: list[Run] = []
     for number, text in enumerate(pages, 1):
-        for kind, at_foot in _titles(text):
+        titles = list(_titles(text))
+        if _is_index({kind for kind, _ in titles}, text):
+            continue
+        for kind, at_foot in titles:
             # A title at the foot of a page may head a table that is mostly or all on the next.
             last = min(len(pages), number + at_foot)
             for page in range(number, last + 1):
@@ -77,6 +82,11 @@ def _titles(text: str) -> Iterator[tuple[StatementKind, bool]]:
             line = " ".join(lines[index : index + 2])
         if len(line) < _LONGEST_TITLE and (kind := title_kind(line)):
             yield kind, len(lines) - index <= _FOOT
+
+
+def _is_index(kinds: set[StatementKind], text: str) -> bool:
+    """Whether a page names every statement, and has too few amounts to hold them."""
+    return len(kinds) > 2 and len(_SURE_AMOUNT.findall(text)) < _FEWEST_ROWS * len(kinds)
 
 
 def _may_hold_statement(text: str) -> bool:

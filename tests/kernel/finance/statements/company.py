@@ -108,12 +108,12 @@ def statements(
 
 
 def read(*pages, **manner):
-    """The filing that these pages make, once the verifier has reread every amount in it."""
+    """The filing that these pages make, once the verifier has reread all that foots."""
     data = press(*pages, **manner)
     document = opened(data)
     filing = read_filing(document)
     with Pages(data, document.name) as glyphs:
-        for statement in filing.statements:
+        for statement in filter(lambda each: each.foots, filing.statements):
             for line in statement.lines:
                 for amount, period in zip(line.amounts, statement.periods, strict=True):
                     if amount:

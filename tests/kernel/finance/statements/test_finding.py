@@ -82,6 +82,12 @@ def test_the_company_is_known_by_its_name_short_name_and_ticker():
     assert filing.aliases == ("LARKSPUR TOOLS", "LRKT", "Larkspur")
 
 
+def test_the_cover_is_found_behind_a_glossy_section():
+    glossy = ["^Printed by\n^Meadow Press, Inc.", *[PROSE] * 12]
+    filing = read(*glossy, cover(), *statements("^{title}\n{scale}\n{columns}"))
+    assert (filing.entity, filing.aliases) == (NAME, ("LARKSPUR TOOLS", "LRKT"))
+
+
 @pytest.mark.parametrize(
     "sentence",
     [

@@ -192,6 +192,11 @@ def test_the_scale_is_found_wherever_it_is_printed(layout):
     assert_read_rightly(read(cover(), *statements(**layout)))
 
 
+def test_a_tab_up_the_margin_labels_no_row():
+    bodies = (INCOME, BALANCE.replace("Total current assets", ""), CASH_FLOW)
+    assert_read_rightly(read(cover(), *statements(bodies=bodies), tab="FORM 10-K " * 16))
+
+
 def test_two_statements_may_share_a_page():
     income, balance, flows = statements()
     assert_read_rightly(read(cover(), f"{income}\n\n{balance}", flows))
