@@ -87,7 +87,8 @@ def most_authoritative(title: str, candidates: Sequence[Reading]) -> Reading:
     for other in candidates:
         if _rank(other) == _rank(best) and differ(best, other):
             raise UnansweredError(
-                f"The files give two values for {title}, with no ground for choosing.",
+                f"The files give two values for {title}, with no ground for choosing. "
+                "Name the statement to use.",
                 [_citation(best), _citation(other)],
             )
     return best
@@ -112,4 +113,6 @@ def _rank(reading: Reading) -> tuple[int, int, int]:
 
 def _citation(reading: Reading) -> str:
     rows = " and ".join(cell.description for cell in reading)
-    return f"{reading[0].filing.document} prints {rows} under “{reading[0].period.heading}”."
+    first = reading[0]
+    place = f"page {first.statement.pages[0]}, under “{first.period.heading}”"
+    return f"{first.filing.document} prints {rows} on {place}."

@@ -12,6 +12,16 @@ from tieout.finance.question.syntax import Format
 from tieout.ledger.figure import Bridge, FigureUnit
 
 _UNITS = {dimension: unit for unit, dimension in DIMENSIONS.items()}
+_IN_WORDS = {
+    "quotient": "a ratio",
+    "ratio": "a ratio",
+    "percent": "a percentage",
+    "points": "percentage points",
+    "days": "a number of days",
+    "money": "an amount of money",
+    "money_per_share": "an amount per share",
+    "shares": "a number of shares",
+}
 _SCALED = ("money", "shares")
 _NAMED_SCALES = (0, 3, 6, 9, 12)
 _MOST_PLACES = 12
@@ -21,14 +31,14 @@ def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureReques
     if not quantity.inputs:
         raise UnansweredError("The question names no line item or metric to work out.")
     cells = list(quantity.inputs.values())
-    unit = _unit(quantity, asked)
+    unit = _unit(name, quantity, asked)
     _check_currency(cells, asked)
     if asked.unsigned and quantity.estimate < 0:
         quantity = quantity.absolute()
     if unit in ("percent", "points"):
         quantity *= Quantity.number(100)
     if asked.scale and unit not in _SCALED:
-        raise UnansweredError(f"{name} is not an amount, so it cannot be given in that scale.")
+        raise UnansweredError(f"“{name}” is not an amount, so it cannot be given in that scale.")
     scale = _scale(cells, asked) if unit in _SCALED else 0
     bridges, explaining = _bridges(quantity)
     return FigureRequest(
@@ -42,10 +52,10 @@ def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureReques
     )
 
 
-def _unit(quantity: Quantity, asked: Format) -> str:
+def _unit(name: str, quantity: Quantity, asked: Format) -> str:
     natural = _UNITS.get(quantity.dimension)
     if natural is None:
-        raise UnansweredError(f"{quantity.formula} is not an amount, a ratio or a number of days.")
+        raise UnansweredError(f"“{name}” is not an amount, a ratio or a number of days.")
     if quantity.dimension != RATIO:
         if asked.unit in (None, natural) or (asked.unit == "quotient" and natural == "days"):
             return natural
@@ -55,10 +65,9 @@ def _unit(quantity: Quantity, asked: Format) -> str:
         return "ratio"
     elif asked.unit != "days":
         return "points" if quantity.shown_as == "points" else "percent"
-    wanted = {"quotient": "ratio"}.get(asked.unit or "", asked.unit)
     raise UnansweredError(
-        f"The question asks for the answer as {wanted}, but {quantity.formula} is in "
-        f"{natural.replace('_', ' ')}. Say what it is to be divided by."
+        f"The question asks for {_IN_WORDS[asked.unit or natural]}, but “{name}” is "
+        f"{_IN_WORDS[natural]}. Give the formula."
     )
 
 
@@ -86,7 +95,8 @@ def _places(quantity: Quantity, unit: str, scale: int) -> int:
     if unit in (*_SCALED, "money_per_share"):
         cells = quantity.inputs.values()
         places = max(0, *(printed_places(cell) + scale - cell.amount.scale for cell in cells))
-        if "/" not in quantity.formula and "*" not in quantity.formula:
+        # A sum comes out exact, and an average may.
+        if math.isclose(value, round(value, places), rel_tol=1e-12):
             return min(places, _MOST_PLACES)
         places = max(places, 2)
     else:

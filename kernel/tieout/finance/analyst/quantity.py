@@ -51,6 +51,11 @@ class Quantity:
     def is_balance(self) -> bool:
         return all(cell.period.months is None for cell in self.inputs.values())
 
+    @property
+    def rows(self) -> str:
+        """The rows that it is made from, for a message."""
+        return ", ".join(dict.fromkeys(cell.description for cell in self.inputs.values()))
+
     def showing(self, unit: str | None) -> "Quantity":
         return replace(self, shown_as=unit)
 
@@ -85,14 +90,16 @@ class Quantity:
         inputs = {**self.inputs, **other.inputs}
         if operator in "+-":
             if self.dimension != other.dimension:
-                raise UnansweredError(f"{formula} adds or subtracts unlike things.")
+                raise UnansweredError(
+                    "The formula adds or subtracts unlike things, such as an amount and a ratio."
+                )
             estimate = self.estimate + (other.estimate if operator == "+" else -other.estimate)
             shown_as = self.shown_as or other.shown_as
             if operator == "-" and self.shown_as == other.shown_as == "percent":
                 shown_as = "points"
             return Quantity(formula, estimate, self.dimension, inputs, shown_as, binding)
         if operator == "/" and not other.estimate:
-            raise UnansweredError(f"{formula} divides by zero.")
+            raise UnansweredError(f"The formula divides by zero: {other.rows or other.formula}.")
         power = 1 if operator == "*" else -1
         powers = (a + power * b for a, b in zip(self.dimension, other.dimension, strict=True))
         estimate = self.estimate * other.estimate if power > 0 else self.estimate / other.estimate

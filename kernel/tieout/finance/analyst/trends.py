@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import add
 
+from tieout.finance.analyst import calendar
 from tieout.finance.analyst.quantity import Quantity
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Trend, When
@@ -23,10 +24,10 @@ def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[Whe
         case "decrease":
             return first - last
         case "growth":
-            _check_base(first)
+            _check_base(first, periods[0])
             return ((last - first) / first).showing("percent")
         case "cagr":
-            _check_base(first)
+            _check_base(first, periods[0])
             years = periods[-1].year - periods[0].year
             if last.estimate <= 0 or periods[0].quarter != periods[-1].quarter:
                 raise UnansweredError("Compound growth needs positive values, whole years apart.")
@@ -34,8 +35,11 @@ def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[Whe
             return (multiple - Quantity.number(1)).showing("percent")
 
 
-def _check_base(first: Quantity) -> None:
+def _check_base(first: Quantity, when: When) -> None:
     if first.shown_as:
         raise UnansweredError("Growth in a percentage is ambiguous. Ask for its change in points.")
     if first.estimate <= 0:
-        raise UnansweredError(f"Growth has no meaning from {first.formula}, which is not positive.")
+        raise UnansweredError(
+            f"The figure for {calendar.name(when)} is not positive, so growth has no meaning. "
+            "Ask for the change."
+        )

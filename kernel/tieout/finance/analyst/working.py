@@ -108,7 +108,13 @@ class Working:
         self._terms += 1
         if self._terms > _MOST_TERMS:
             raise UnansweredError(f"The formula would have more than {_MOST_TERMS} terms.")
-        term = self._as_instructed(term, scope)
+        quantity = self._meaning(self._as_instructed(term, scope), scope)
+        kinds = {cell.statement.kind for cell in quantity.inputs.values()}
+        if "cash" in term.traits and kinds != {"cash_flow"}:
+            raise UnansweredError(f"The statements do not give “{term.words}” in cash.")
+        return quantity
+
+    def _meaning(self, term: Term, scope: Scope) -> Quantity:
         self._used.add((term.key, scope.averaged))
         entry = vocabulary().entry(term.key)
         if term.key in self._question.definitions and term.key not in scope.within:
@@ -165,6 +171,10 @@ class Working:
         return quantity if metric.percent == "never" else quantity.showing("percent")
 
     def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
+        if item.may_mean:
+            raise UnansweredError(
+                f"“{term.words}” may mean {' or '.join(item.may_mean)}. Say which."
+            )
         payment = term.source == "cash_flow" and "income" in item.statements
         item = vocabulary().meant(item, {"paid"} if payment else term.traits)
         if "balance" in item.statements and term.traits & {"paid", "spent", "earned"}:
@@ -177,8 +187,6 @@ class Working:
                 f"“{term.words}” is a flow over a period, and the question asks for a balance. "
                 "Name a row of the balance sheet."
             )
-        if "cash" in term.traits and item.statements[0] != "cash_flow":
-            raise UnansweredError(f"The statements do not give {item.title} in cash.")
         # A cash flow statement prints the movement in a balance under the balance's own name.
         from_cash_flow = term.source == "cash_flow" or self._question.sources == {"cash_flow"}
         if from_cash_flow and "balance" in item.statements and item.key != "cash":
@@ -234,7 +242,7 @@ class Working:
         _refuse_unlike_spans((node.part, part), (node.whole or _REVENUE, whole))
         share = (self._as_amount(node.part, scope) or part) / whole
         if share.dimension != RATIO:
-            raise UnansweredError(f"{share.formula} is not a percentage.")
+            raise UnansweredError(f"{capitalised(subject(node))} compares unlike things.")
         return share.showing("percent")
 
     def _earlier(self, node: Earlier, scope: Scope) -> Quantity:

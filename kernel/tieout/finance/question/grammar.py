@@ -34,6 +34,12 @@ class _Operand:
 
 def parse_measure(tokens: Sequence[Token]) -> Node:
     _refuse_open_ranges(tokens)
+    # In "EBITDA margin as a % of revenue", the margin is said twice.
+    tokens = [
+        t
+        for at, t in enumerate(tokens)
+        if not (t.kind is Kind.MARGIN and has(tokens[at + 1 : at + 2], Kind.SHARE))
+    ]
     tokens = _with_plain_operators(_without_carrier(tokens))
     runs: list[list[Token]] = [[]]
     operators: list[Token] = []

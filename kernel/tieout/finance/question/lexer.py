@@ -66,6 +66,7 @@ class _Lexer:
         if years := years_at(self._words, start):
             yield years[0], Token(Kind.YEARS, str(years[1]), "")
         known, printed = (list(self._phrases(start, *lexicon)) for lexicon in self._lexicons)
+        known = [each for each in known if not self._ends_a_quotient(start, each[0])]
         yield from (each for each in known if each[1].kind in (Kind.TERM, Kind.GLUE))
         yield from self._names(start)
         yield from known
@@ -73,6 +74,16 @@ class _Lexer:
         if _NUMBER.fullmatch(word) or word in COUNTS:
             yield start + 1, Token(Kind.NUMBER, str(COUNTS.get(word, word)), "")
         yield start + 1, Token(Kind.UNKNOWN, word, "")
+
+    def _ends_a_quotient(self, start: int, stop: int) -> bool:
+        """Whether this is the "equity ratio" of "assets-to-equity ratio", which is no name."""
+        before = [word for word in self._words[max(0, start - 2) : start] if word != HYPHEN]
+        divisor = tuple(word for word in self._words[start : stop - 1] if word != HYPHEN)
+        return (
+            self._words[stop - 1] == "ratio"
+            and before[-1:] in (["to"], ["/"], ["over"])
+            and divisor in vocabulary().phrases
+        )
 
     def _phrases(
         self, start: int, phrases: Phrases, prefixes: frozenset[tuple[str, ...]]

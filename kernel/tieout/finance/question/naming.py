@@ -1,8 +1,10 @@
 """Names that a question coins for itself, as in "cash cushion is defined as ..."."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tieout.finance.question.tokens import Kind, Token, has
+from tieout.finance.vocabulary.words import phrase
 
 COINED = "coined:"
 """Begins the key of a term that only the question defines."""
@@ -16,14 +18,32 @@ _SILENT = (Kind.GLUE, Kind.FUNCTION, Kind.TRAIT, Kind.UNIT, Kind.INSTRUCTION)
 
 def with_coined_names(tokens: Sequence[Token]) -> list[Token]:
     """Make one term of each name that the question defines, wherever it is used."""
-    named = list(tokens)
-    for head in sorted(_heads(tokens), key=len, reverse=True):
+    named = [
+        replace(token, kind=Kind.ASIDE, value="word")
+        if token.kind is Kind.DEFINED and not _leads_to_an_operand(tokens[index + 1 :])
+        else token
+        for index, token in enumerate(tokens)
+    ]
+    for head in sorted(_heads(named), key=len, reverse=True):
         lone_term = len(head) == 1 and head[0].kind is Kind.TERM
         if head and not lone_term and not has(head, Kind.QUALIFIER):
-            key = COINED + " ".join(token.value or token.kind for token in head)
+            key = COINED + " ".join(map(_identity, head))
             named = _renamed(named, head, key)
             named = _renamed(named, _spelt_out(named, key), key)
     return named
+
+
+def _leads_to_an_operand(tokens: Sequence[Token]) -> bool:
+    """Tell "A, that is, B plus C" from "the data that is in the balance sheet"."""
+    telling = (Kind.TERM, Kind.NUMBER, Kind.STATEMENT, Kind.ASK, Kind.STOP)
+    return has([token for token in tokens if token.kind in telling][:1], Kind.TERM, Kind.NUMBER)
+
+
+def _identity(token: Token) -> str:
+    """The same for two ways of writing one word of a name."""
+    if token.kind is Kind.ASIDE:
+        return " ".join(phrase(token.text))
+    return token.value or token.kind
 
 
 def _heads(tokens: Sequence[Token]) -> Iterator[list[Token]]:
@@ -77,13 +97,13 @@ def _spelt_out(tokens: Sequence[Token], key: str) -> list[Token]:
 
 
 def _renamed(tokens: Sequence[Token], head: Sequence[Token], key: str) -> list[Token]:
-    wanted = [(token.kind, token.value) for token in head]
+    wanted = [_identity(token) for token in head]
     renamed: list[Token] = []
     for token in tokens:
         renamed.append(token)
         places = [at for at, each in enumerate(renamed) if each.kind not in _SILENT]
         places = places[-len(wanted) :]
-        if wanted and [(renamed[at].kind, renamed[at].value) for at in places] == wanted:
+        if wanted and [_identity(renamed[at]) for at in places] == wanted:
             text = " ".join(each.text for each in renamed[places[0] :])
             renamed[places[0] :] = [Token(Kind.TERM, key, text)]
     return renamed

@@ -154,7 +154,7 @@ class _Reader:
             if token.kind is Kind.OPEN:
                 stop = closing(tokens, index)
                 inside = self._without_glosses(tokens[index + 1 : stop])
-                if not has(inside, *_OPERANDS):
+                if not has(inside, *_OPERANDS) or inside[0].kind is Kind.SHARE:
                     kept += [each for each in inside if each.kind is not Kind.PAUSE]
                 elif subject and _calculates(inside) and glosses.restates(kept, subject, inside):
                     kept = glosses.with_formula(kept, [token, *inside, tokens[stop]])

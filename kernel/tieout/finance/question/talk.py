@@ -50,7 +50,8 @@ def is_background(clause: Sequence[Token], *, in_role: bool) -> bool:
         return True
     if has(clause, Kind.ASK) or any(token.among("obligation") for token in clause):
         return False
-    if any(token.among("personal") for token in clause):
+    narrated = clause[0].among("indefinite") and any(t.among("listener") for t in clause)
+    if narrated or any(token.among("personal") for token in clause):
         return True
     scoped = clause[0].among("place") and not _at(clause, 1).among("indefinite")
     return in_role and not scoped and not clause[0].among("turn")
@@ -65,7 +66,7 @@ def in_everyday_sense(clause: Sequence[Token], *, background: bool) -> list[Toke
         else token
         for index, token in enumerate(clause)
     ]
-    talks = has(clause, Kind.ASIDE, Kind.UNKNOWN, Kind.PERSONA, Kind.STATEMENT)
+    talks = has(clause, Kind.ASIDE, Kind.UNKNOWN, Kind.PERSONA, Kind.STATEMENT, Kind.GLUE)
     return plain if talks and not has(plain, *CONTENT) else list(clause)
 
 
@@ -90,9 +91,14 @@ def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
 
 
 def check_instruction(clause: Sequence[Token]) -> None:
+    anchored = has(clause, *_ANCHORS)
     if has(clause, Kind.NEGATION) and has(clause, *FORMAT):
         raise not_understood(clause)
-    anchored = has(clause, *_ANCHORS)
+    alters = has(clause, Kind.OPERATOR) or (
+        not anchored and any(t.among("altering") for t in clause[:1])
+    )
+    if alters and has(clause, Kind.ASIDE, Kind.UNKNOWN, Kind.INSTRUCTION):
+        raise may_matter(clause)
     for index, token in enumerate(clause):
         if token.kind is Kind.UNKNOWN:
             harmless = _names_nothing(clause, index)
@@ -115,6 +121,11 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return after.kind is not Kind.STATEMENT
     if not has(clause, Kind.STATEMENT):
         return False
+    if before.among("indefinite") and after.text == "of":  # "A printout of the balance sheet".
+        return (
+            _at([t for t in clause[index + 1 :] if t.kind is not Kind.GLUE], 0).kind
+            is Kind.STATEMENT
+        )
     if token.value.endswith("ly"):
         return not before.among("article") or after.text.endswith(("ed", "ing"))
     if token.value.endswith(_PREDICATIVE) and (

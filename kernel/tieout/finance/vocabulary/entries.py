@@ -25,6 +25,8 @@ class Item:
     """Where it is printed, the usual place first."""
     names: Sequence[str] = ()
     """What people call it. `{a|b|}` offers a choice."""
+    may_mean: Sequence[str] = ()
+    """For a name that is too loose to answer: what to offer in its place."""
     labels: Sequence[str] = ()
     """Patterns for the whole label, the surest first. `heading > label` also tests a heading."""
     zone: str | None = None
