@@ -15,9 +15,7 @@ from tieout.ledger.terms import ApprovalMode
 from tieout.report.verify import Verification, trusted_signers, verify_file
 from tieout.runtime import controls
 from tieout.runtime.attendant import Attendant, Verdict
-from tieout.runtime.reconcile import by_word
 from tieout.runtime.result import Result
-from tieout.runtime.run import own_run
 
 StrPath = str | os.PathLike[str]
 
@@ -107,9 +105,8 @@ def decide(approval: str, verdict: Verdict, *, home: StrPath | None = None) -> R
 def reconcile(run: str, *, happened: bool, home: StrPath | None = None) -> Result:
     """Give your word on whether a call of unknown outcome took effect. Then `resume` the run."""
     with Home(_path(home)) as opened:
-        with own_run(opened, opened.find(run)) as owned:
-            by_word(owned, None, happened=happened, result=None)
-        return driving.settled_result(opened, owned.state.id)
+        driving.reconcile(opened, opened.find(run), None, happened=happened)
+        return driving.settled_result(opened, opened.find(run))
 
 
 def verify(

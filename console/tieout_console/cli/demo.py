@@ -1,14 +1,12 @@
 """Commands that show Tieout at work on its bundled sample."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
 from tieout_console.cli import options as o
-from tieout_console.cli.output import print_json, print_table, say
+from tieout_console.cli.output import open_in_browser, print_json, print_table, say
 
 app = Typer()
 
@@ -24,8 +22,6 @@ def sample(
     as_json: o.Json = False,
 ) -> None:
     """Answer a question about a fictional company, then write, verify and open the report."""
-    import webbrowser
-
     from tieout.host.job import Job
     from tieout_console.cli.results import exit_code, print_result
     from tieout_console.cli.starting import start
@@ -45,8 +41,8 @@ def sample(
         print_verification(verification)
         say(f"\nThe report is at {report.absolute()}")
         say(f"The sample's PDFs are in {template.files[0].parent}")
-        if open_it and _has_screen():
-            webbrowser.open(report.absolute().as_uri())
+        if open_it:
+            open_in_browser(report.absolute().as_uri())
     raise Exit(1 if verification.problems else exit_code(result))
 
 
@@ -82,8 +78,3 @@ def demo(
         ]
         print_table(("Scenario", "Run", "Calls", "Notices sent", "As expected", "Course"), rows)
     raise Exit(0 if all(each.as_expected for each in played) else 1)
-
-
-def _has_screen() -> bool:
-    """With no display, Python would open a text browser in this very terminal."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

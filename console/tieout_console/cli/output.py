@@ -40,6 +40,14 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else 160).print(table)
 
 
+def open_in_browser(url: str) -> None:
+    import webbrowser
+
+    # With no display, Python would open a text browser in this very terminal.
+    if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        webbrowser.open(url)
+
+
 def one_line(text: str, width: int) -> str:
     line = " ".join(text[: width * 4].split())
     return line if len(line) <= width else line[: width - 1] + "…"

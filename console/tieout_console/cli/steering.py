@@ -77,25 +77,21 @@ def reconcile(
 ) -> None:
     """Record what became of a call whose outcome is unknown."""
     from tieout.files import MEGABYTE, read_input
-    from tieout.host.driving import toolbox_of
+    from tieout.host import driving
     from tieout.ledger.home import Home
-    from tieout.runtime import reconcile as settle
-    from tieout.runtime.run import own_run
 
     if happened + did_not_happen + bool(receipt) != 1:
         raise InputError("Give one of --happened, --did-not-happen or --receipt FILE.")
     if result is not None and not happened:
         raise InputError("--result goes with --happened.")
+    proof = read_input(receipt, 50 * MEGABYTE) if receipt else None
     with Home() as home:
-        with own_run(home, home.find(id)) as run, stdout_reserved():
-            intent = settle.unknown_call(run.state, call)
-            has_result = receipt or result is not None
-            tool = toolbox_of(run.state).tools.get(intent.tool) if has_result else None
-            if receipt:
-                settle.by_receipt(run, tool, read_input(receipt, 50 * MEGABYTE))
-            else:
-                settle.by_word(run, tool, happened=happened, result=result)
-        _acknowledge(home, run.state.id, f"Call {intent.call} is reconciled.", as_json)
+        run = home.find(id)
+        with stdout_reserved():
+            call = driving.reconcile(
+                home, run, call, happened=happened, result=result, receipt=proof
+            )
+        _acknowledge(home, run, f"Call {call} is reconciled.", as_json)
 
 
 @app.command()

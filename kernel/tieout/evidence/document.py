@@ -1,10 +1,13 @@
 """The one model that every format is read into."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from tieout.ledger.figure import Basis, CellUnit, Mark, Period
 from tieout.ledger.record import DecimalText, Record
+
+Progress = Callable[[str, int, int], None]
+"""Told a document's name, the pages read so far, and how many it has."""
 
 
 class Column(Record):

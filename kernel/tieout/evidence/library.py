@@ -7,14 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from tieout.errors import ToolError
-from tieout.evidence.document import Document
+from tieout.evidence.document import Document, Progress
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
 from tieout.ledger.terms import Source
 from tieout.version import VERSION
-
-Progress = Callable[[str, int, int], None]
-"""Told a document's name, the pages read so far, and how many it has."""
 
 
 class Library(Mapping[str, Document]):
@@ -69,20 +66,14 @@ class Library(Mapping[str, Document]):
         return made
 
     def _read(self, source: Source) -> Document:
-        from tieout.evidence.pdf import PdfDocument
-        from tieout.evidence.pdf.opening import opened, page_text
+        from tieout.evidence.pdf import PdfDocument, read_pages
 
         data = self.data(source.sha256)
 
-        def read_pages() -> bytes:
-            texts = []
-            with opened(data, source.name) as pdf:
-                for page in range(1, len(pdf) + 1):
-                    texts.append(page_text(pdf, page))
-                    self._progress(source.name, page, len(pdf))
-            return json.dumps(texts).encode()
+        def read() -> bytes:
+            return json.dumps(read_pages(data, source.name, self._progress)).encode()
 
-        pages = json.loads(self.reading(source.sha256, "pages", read_pages))
+        pages = json.loads(self.reading(source.sha256, "pages", read))
         return PdfDocument(data, source.name, source.sha256, pages)
 
 

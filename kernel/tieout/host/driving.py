@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import get_args
 
 from tieout.errors import InputError
 from tieout.gate.budget import Limits
@@ -13,7 +12,7 @@ from tieout.gate.tools import Tool
 from tieout.host.job import Job, Offer, approval_mode, offer
 from tieout.host.seat import Seat, seat
 from tieout.host.toolbox import Toolbox
-from tieout.ledger.events import ApprovalModeSet, CardConfirmed, Control, Ending, RunLocated
+from tieout.ledger.events import ApprovalModeSet, CardConfirmed, Control, RunLocated
 from tieout.ledger.home import Home, RunBusyError
 from tieout.ledger.record import digest
 from tieout.ledger.terms import ApprovalMode, Card
@@ -24,8 +23,9 @@ from tieout.runtime.controls import Controls
 from tieout.runtime.door import Door
 from tieout.runtime.loop import drive
 from tieout.runtime.overview import keep_overview
+from tieout.runtime.reconcile import by_receipt, by_word, unknown_call
 from tieout.runtime.result import Result, look_up, result_of
-from tieout.runtime.run import History, Run, read_run
+from tieout.runtime.run import History, Run, own_run, read_run
 from tieout.runtime.state import RunState
 from tieout.text import storable
 
@@ -72,7 +72,7 @@ def resume(
         report = report and report.absolute()
         tools = [each.absolute() if isinstance(each, Path) else each for each in tools]
         with _inside(located.directory) if tools or located.tool_files else nullcontext():
-            toolbox = toolbox_of(state, tools)
+            toolbox = _toolbox_of(state, tools)
             _check_contracts(state, toolbox)
             script = located.script and Script(home.store.blobs.get(located.script), "the script")
             seated = seat(script or located.model, toolbox)
@@ -88,13 +88,33 @@ def resume(
 def settled_result(home: Home, id: str) -> Result:
     """A run's result after a person has acted. If that ended it, its report is written now."""
     result = look_up(home, id)
-    if result.status in get_args(Ending):
+    if result.ended:
         with suppress(RunBusyError):  # Its owner writes the report.
             return resume(home, id, Attendant())
     return result
 
 
-def toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
+def reconcile(
+    home: Home,
+    id: str,
+    call: str | None,
+    *,
+    happened: bool = False,
+    result: str | None = None,
+    receipt: bytes | None = None,
+) -> str:
+    """Settle an unknown call by a tool's receipt or else a person's word, and return its id."""
+    with own_run(home, id) as run:
+        intent = unknown_call(run.state, call)
+        tool = _toolbox_of(run.state).tools.get(intent.tool) if receipt or result else None
+        if receipt:
+            by_receipt(run, tool, receipt)
+        else:
+            by_word(run, tool, happened=happened, result=result)
+    return intent.call
+
+
+def _toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
     """The tools given, or else those of the files that the run was started with."""
     assert state.located is not None
     given_files = any(isinstance(each, Path) for each in tools)

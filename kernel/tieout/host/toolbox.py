@@ -30,6 +30,10 @@ class Toolbox:
         # A person's own `read` or `search` takes the place of the standard one of that name.
         self.tools = Registry({**standard, **personal}.values())
 
+    @classmethod
+    def of_files(cls, paths: Iterable[str]) -> "Toolbox":
+        return cls(map(Path, paths))
+
     def module_with_proposer(self, name: str) -> Module:
         """The module of this name or, given none, the default."""
         able = [module for module in self.modules if module.proposer]

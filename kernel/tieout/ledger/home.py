@@ -28,11 +28,17 @@ class RunBusyError(InputError):
     """Another process owns the run."""
 
 
+class UnknownRunError(InputError):
+    """No run has that id."""
+
+
 class Home:
     """An open home. Each thread opens its own."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, *, keychain: bool = False) -> None:
+        """Only the default home uses the OS keychain. To open it by its path, say `keychain`."""
         chosen = path or os.environ.get("TIEOUT_HOME")
+        self.keychain = keychain or not chosen
         self.path = Path(chosen or default_home()).expanduser().absolute()
         self._lock = FileLock(self.path / "locks" / HOME_CHAIN, timeout=BUSY_SECONDS)
         try:
@@ -45,7 +51,7 @@ class Home:
             raise StorageError(f"Tieout cannot keep its data in {self.path}: {cause}.") from error
         self.store = Store(self._database, Blobs(self.path / "blobs"))
         self.index = Index(self._database)
-        self.keys = Keys(self.store, Vault(self.path / "keys", keychain=not chosen), self._lock)
+        self.keys = Keys(self.store, Vault(self.path / "keys", keychain=self.keychain), self._lock)
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +82,7 @@ class Home:
         """The id of the one run that starts so."""
         matches = self.index.listings(run) if run.isascii() and run.isalnum() else []
         if not matches:
-            raise InputError(f"There is no run {run!r}. `tieout runs` lists them.")
+            raise UnknownRunError(f"There is no run {run!r}. `tieout runs` lists them.")
         if len(matches) > 1:
             raise InputError(f"{len(matches)} runs start with {run}. Give more of the id.")
         return matches[0].run

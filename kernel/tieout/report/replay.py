@@ -14,7 +14,7 @@ from tieout.ledger.record import Record
 from tieout.report.seal import CHAIN_SLOT
 from tieout.report.verify import Verification, examine, is_trace
 from tieout.runtime.result import FigureResult, figure_result
-from tieout.runtime.timeline import Moment, in_rounds, moment
+from tieout.runtime.timeline import Moment, moments, round_starts
 
 
 class Replay(Record):
@@ -30,6 +30,7 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> 
     if not is_trace(data) and b'id="tieout-' not in data:
         raise InputError(f"{name} is neither a Tieout report nor a trace.")
     verification, entries = examine(data, trusted, ())
+    shown = entries or _legible(data)
     events = [entry.event for entry in entries]
     figures = {each.figure.name: each for each in events if isinstance(each, e.FigureVerified)}
     named = next((each.figures for each in events if isinstance(each, e.AnswerChecked)), figures)
@@ -38,7 +39,7 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> 
         task=next((each.task for each in events if isinstance(each, e.RunStarted)), None),
         reason=next((each.reason for each in events if isinstance(each, e.RunEnded)), None),
         figures=tuple(figure_result(figures[name]) for name in named if name in figures),
-        moments=tuple(moment(*each, t) for each in in_rounds(entries or _legible(data))),
+        moments=moments(shown, round_starts(shown), t),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from tieout.figures.display import display
 from tieout.ledger import events as e
@@ -100,6 +100,10 @@ class Result(Record):
     found: tuple[str, ...]
     instead: tuple[str, ...]
     waiting: WaitingCall | None
+
+    @property
+    def ended(self) -> bool:
+        return self.status in get_args(e.Ending)
 
 
 def look_up(home: Home, run: str) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tieout.errors import InputError
 from tieout.ledger.chain import Entry, Head, erased_through
@@ -11,6 +11,7 @@ from tieout.ledger.home import Home
 from tieout.ledger.journal import Journal, head_of
 from tieout.runtime.ruling import ruling
 from tieout.runtime.state import RunState
+from tieout.runtime.timeline import round_starts
 
 Observer = Callable[[Sequence[Entry]], None]
 
@@ -19,6 +20,8 @@ Observer = Callable[[Sequence[Entry]], None]
 class History:
     entries: list[Entry]
     state: RunState
+    starts: list[int] = field(default_factory=list)
+    """The sequence number at which each round starts."""
 
     @property
     def head(self) -> Head:
@@ -32,6 +35,7 @@ class History:
             assert isinstance(entry.event, RunEvent)
             self.state.apply(entry.event)
         self.entries.extend(entries)
+        self.starts.extend(round_starts(entries))
 
 
 def read_run(home: Home, id: str) -> History:

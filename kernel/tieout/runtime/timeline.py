@@ -1,6 +1,7 @@
 """A run's events as lines for a person, each in its round and marked by how much it matters."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from tieout.language import Translate
@@ -36,21 +37,21 @@ def weight(entry: Entry) -> Weight:
     return "mechanical" if entry.header.type in _ROUTINE else "key"
 
 
-def in_rounds(entries: Iterable[Entry], round: int = 0) -> Iterator[tuple[int, Entry]]:
-    """Pair each entry with its round, given the round that comes before the first."""
-    for entry in entries:
-        round += entry.header.type == e.CallProposed.type
-        yield round, entry
+def round_starts(entries: Iterable[Entry]) -> list[int]:
+    """The sequence number of each proposal."""
+    return [each.header.seq for each in entries if each.header.type == e.CallProposed.type]
 
 
-def moment(round: int, entry: Entry, t: Translate) -> Moment:
-    header = entry.header
-    return Moment(
-        seq=header.seq,
-        round=round,
-        type=header.type,
-        time=header.time,
-        hash=entry.hash,
-        weight=weight(entry),
-        text=entry.event and narrate(entry.event, t)[:_MAX_TEXT],
+def moments(entries: Iterable[Entry], starts: Sequence[int], t: Translate) -> tuple[Moment, ...]:
+    return tuple(
+        Moment(
+            seq=entry.header.seq,
+            round=bisect_right(starts, entry.header.seq),
+            type=entry.header.type,
+            time=entry.header.time,
+            hash=entry.hash,
+            weight=weight(entry),
+            text=narrate(entry.event, t)[:_MAX_TEXT] if entry.event else None,
+        )
+        for entry in entries
     )

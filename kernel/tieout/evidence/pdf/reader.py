@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from tieout.evidence.document import Table
+from tieout.evidence.document import Progress, Table
 from tieout.evidence.headings.entities import cover_entity
 from tieout.evidence.pdf.continuation import may_run_on, run_on
 from tieout.evidence.pdf.grids import find_grids, without_furniture
@@ -17,6 +17,15 @@ READER_VERSION = 2
 
 _LONGEST_RUN = 3
 """Pages over which a table may borrow its headings."""
+
+
+def read_pages(data: bytes, name: str, progress: Progress = lambda *_: None) -> tuple[str, ...]:
+    texts = []
+    with opened(data, name) as pdf:
+        for page in range(1, len(pdf) + 1):
+            texts.append(page_text(pdf, page))
+            progress(name, page, len(pdf))
+    return tuple(texts)
 
 
 class PdfDocument:
@@ -35,8 +44,7 @@ class PdfDocument:
     @property
     def pages(self) -> Sequence[str]:
         if self._pages is None:
-            with opened(self._data, self.name) as pdf:
-                self._pages = tuple(page_text(pdf, page) for page in range(1, len(pdf) + 1))
+            self._pages = read_pages(self._data, self.name)
         return self._pages
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import cast
 
+from tieout.evidence.headings.scales import read_scales
 from tieout.finance.filing import StatementKind
 from tieout.finance.statements.wording import WORDING
 
@@ -93,8 +94,12 @@ def _may_hold_statement(text: str) -> bool:
     head = text.split("\n", _HEAD)[:_HEAD]
     if any(WORDING["title.other_page"].search(line.strip()) for line in head):
         return False
-    # The rows of a table of contents end in numbers too, but not in amounts.
-    return all(
-        any(islice(pattern.finditer(text), _FEWEST_ROWS - 1, None))
-        for pattern in (_ROW_END, _AMOUNT)
+    # The rows of a table of contents end in numbers too. A small company's amounts look just like
+    # those, but come under a note of their scale.
+    return _enough(_ROW_END, text) and (
+        _enough(_AMOUNT, text) or any(map(read_scales, text.split("\n")))
     )
+
+
+def _enough(pattern: re.Pattern[str], text: str) -> bool:
+    return any(islice(pattern.finditer(text), _FEWEST_ROWS - 1, None))

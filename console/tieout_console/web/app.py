@@ -1,0 +1,40 @@
+"""The WSGI application: the guard, and behind it the page and its routes."""
+
+from wsgiref.types import WSGIApplication
+
+from bottle import Bottle, HTTPError, response
+
+from tieout.evidence.sources import MAX_FILE
+from tieout_console.web.console import Console
+from tieout_console.web.guard import Guard
+from tieout_console.web.replies import in_json, refusal
+from tieout_console.web.routes import (
+    exports,
+    page,
+    runs,
+    settings,
+    sources,
+    steering,
+    tasks,
+    window,
+)
+
+MAX_UPLOAD = MAX_FILE
+_CAUSES = {404: "not_found", 405: "method"}
+
+
+def create_app(console: Console, port: int, token: str) -> WSGIApplication:
+    app = Bottle(autojson=False)
+    app.install(in_json)
+    app.default_error_handler = _explain
+    for routes in (page, tasks, runs, steering, sources, exports, settings, window):
+        routes.add(app, console)
+    return Guard(app, port, token)
+
+
+def _explain(error: HTTPError) -> bytes:
+    """Bottle's own errors, and faults, in the shape of every other error."""
+    message = f"Tieout failed: {error.exception!r}" if error.exception else str(error.body)
+    response.content_type = "application/json"
+    found: bytes = refusal(error.status_code, _CAUSES.get(error.status_code, "fault"), message).body
+    return found

@@ -1,0 +1,29 @@
+"""What the routes share for the length of one launch."""
+
+from functools import partial
+
+from tieout.ledger.home import Home
+from tieout_console.web.drivers import Drivers
+from tieout_console.web.feed import Feed
+from tieout_console.web.shelf import Shelf
+from tieout_console.web.shell import Shell
+from tieout_console.web.signals import Signals
+from tieout_console.web.views import Views
+
+
+class Console:
+    def __init__(self, shell: Shell | None) -> None:
+        with Home() as home:
+            self.shelf = Shelf(home.path)
+        self.home = partial(Home, home.path, keychain=home.keychain)
+        """Each request opens its own. It stays this launch's, even if another folder is chosen."""
+        self.shell = shell
+        self.signals = Signals()
+        self.drivers = Drivers(self.signals, [str(home.path), *["--keychain"] * home.keychain])
+        self.views = Views(self.drivers)
+        self.feed = Feed(self.home, self.views, self.signals)
+
+    def close(self) -> None:
+        self.signals.close()
+        self.drivers.close()
+        self.shelf.clear()

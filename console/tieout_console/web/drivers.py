@@ -1,0 +1,150 @@
+"""Driving runs, each in a process of its own.
+
+A run's tools then have its folder as theirs, runs do not wait on each other, and a document or
+tool that crashes takes down only its own run, which can be resumed.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from tieout.errors import InputError
+from tieout_console.web.signals import Signals
+
+GRACE_SECONDS = 2
+MAX_AT_ONCE = 32
+_MAX_RESTING = 3
+"""Workers kept for paused runs, so that an approval goes on at once."""
+
+Hear = Callable[["Worker", dict[str, Any] | None], None]
+
+
+class Worker:
+    def __init__(self, arguments: Sequence[str], hear: Hear) -> None:
+        self.run = ""
+        self.orders = 0
+        """Sent, and not yet carried out."""
+        program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "tieout_console.cli"]
+        self._process = subprocess.Popen(
+            [sys.executable, *program, "worker", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the console, which then dismisses its workers.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._listener = threading.Thread(target=self._listen, args=(hear,), daemon=True)
+        self._listener.start()
+
+    def order(self, run: str) -> None:
+        assert self._process.stdin is not None
+        self.run, self.orders = run, self.orders + 1
+        with suppress(OSError):  # Its death is heard of apart.
+            self._process.stdin.write(run.encode() + b"\n")
+            self._process.stdin.flush()
+
+    def dismiss(self) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError):
+            self._process.stdin.close()
+        if not self.run:
+            self._process.kill()
+
+    def wait(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(GRACE_SECONDS + 2)
+        self._process.kill()
+
+    def _listen(self, hear: Hear) -> None:
+        assert self._process.stdout is not None
+        with self._process.stdout as lines:
+            for line in lines:
+                hear(self, json.loads(line))
+        self._process.wait()
+        hear(self, None)
+
+
+class Drivers:
+    def __init__(self, signals: Signals, arguments: Sequence[str]) -> None:
+        """`arguments` tell each worker which home to open."""
+        self._signals = signals
+        self._new_worker = partial(Worker, arguments, self._hear)
+        self._lock = threading.RLock()
+        self._workers: dict[str, Worker] = {}
+        self._expected: list[str] = []
+        self._spare: Worker | None = None
+
+    def warm(self) -> None:
+        """Have a worker ready, since a run is about to be asked for."""
+        with self._lock:
+            if self._spare is None and not self._signals.closed:
+                self._spare = self._new_worker()
+
+    def drive(self, run: str) -> None:
+        """Resume a run; if it is being driven, once more afterwards, so that no control is left."""
+        with self._lock:
+            if run not in self._workers:
+                if len(self.busy()) >= MAX_AT_ONCE:
+                    raise InputError(f"{MAX_AT_ONCE} runs are going. Resume this when one ends.")
+                self._workers[run], self._spare = self._spare or self._new_worker(), None
+            self._workers[run].order(run)
+        self._signals.touch(run, trouble=None)
+
+    @contextmanager
+    def expecting(self, run: str) -> Iterator[None]:
+        """Count a run as driven while an act unblocks it, or for a moment it would seem crashed."""
+        with self._lock:
+            self._expected.append(run)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._expected.remove(run)
+            self._signals.touch(run)
+
+    def busy(self) -> set[str]:
+        with self._lock:
+            return {*self._expected, *(run for run, each in self._workers.items() if each.orders)}
+
+    def release(self, run: str) -> None:
+        with self._lock:
+            if worker := self._workers.pop(run, None):
+                worker.dismiss()
+
+    def close(self) -> None:
+        with self._lock:
+            workers = [*self._workers.values(), *filter(None, [self._spare])]
+            self._workers, self._spare = {}, None
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.wait()
+
+    def _hear(self, worker: Worker, news: dict[str, Any] | None) -> None:
+        """Take a line of a worker's news, or None when it has gone."""
+        run, note = worker.run, news or {}
+        with self._lock:
+            if news is None and worker is self._spare:
+                self._spare = None
+            elif self._workers.get(run) is not worker:
+                return
+            elif news is None:
+                self.release(run)
+                died = "The process that was driving this run ended unexpectedly."
+                note = {"progress": None, "trouble": died if worker.orders else None}
+            elif news.get("rested"):
+                worker.orders -= 1
+                note = {"progress": None, "trouble": news["trouble"]}
+                self._thin_out(run, finished=news["ended"] or bool(news["trouble"]))
+        if run:
+            self._signals.touch(run, **note)
+
+    def _thin_out(self, run: str, *, finished: bool) -> None:
+        resting = [each for each, worker in self._workers.items() if not worker.orders]
+        for each in resting:
+            if (each == run and finished) or each in resting[:-_MAX_RESTING]:
+                self.release(each)

@@ -1,0 +1,90 @@
+"""The one event stream for all runs: a snapshot, then increments.
+
+A message's id is a position in the ledger, so a stream that is resumed from it, even by another
+launch, misses no event and repeats none.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from pydantic_core import to_json
+
+from tieout.errors import TieoutError
+from tieout.language import translator
+from tieout.ledger.home import Home
+from tieout.ledger.index import Growth
+from tieout.runtime.timeline import moments
+from tieout_console.web.signals import Signals
+from tieout_console.web.views import Views
+
+_POLL_SECONDS = 1
+"""How soon a run of another process is noticed. This console's own wake the stream at once."""
+_PACE_SECONDS = 0.06
+_MAX_EVENTS = 2000
+"""In one message."""
+
+
+class Feed:
+    def __init__(self, open_home: Callable[[], Home], views: Views, signals: Signals) -> None:
+        self._open_home = open_home
+        self._views = views
+        self._signals = signals
+
+    def stream(self, resume_at: int | None, gone: Callable[[], bool]) -> Iterator[bytes]:
+        with self._open_home() as home:
+            seen, _ = self._signals.wait(0, 0)
+            latest = home.index.position()
+            position = latest if resume_at is None else min(resume_at, latest)
+            runs = self._views.listings(home)
+            yield b"retry: 1000\n" + _message("snapshot", position, {"runs": runs})
+            running = {each.run for each in runs if each.status == "running"}
+            while not (self._signals.closed or gone()):
+                seen, touched = self._signals.wait(seen, _POLL_SECONDS if position == latest else 0)
+                latest = home.index.position()
+                through = min(latest, position + _MAX_EVENTS)
+                grown = {each.run: each for each in home.index.growth(position, through)}
+                died = {run for run in running if not self._is_running(home, run)}
+                position = through
+                if changed := sorted({*grown, *touched, *died}):
+                    changes = self._changes(changed, grown)
+                    running = {*running.difference(changed), *_running(changes)}
+                    yield _message("changes", position, changes)
+                    time.sleep(_PACE_SECONDS)
+
+    def _is_running(self, home: Home, run: str) -> bool:
+        return any(each.status == "running" for each in self._views.listings(home, run))
+
+    def _changes(self, runs: list[str], grown: dict[str, Growth]) -> list[dict[str, Any]]:
+        with self._open_home() as home:  # Anew, for the settings as they now are.
+            return [self._change(home, run, grown.get(run)) for run in runs]
+
+    def _change(self, home: Home, run: str, growth: Growth | None) -> dict[str, Any]:
+        """A run's listing, its overview and its new events. An erased run has none of them."""
+        listing = next(iter(self._views.listings(home, run)), None)
+        change = asdict(self._signals.note(run))
+        change |= {"run": run, "listing": listing, "overview": None, "events": []}
+        if listing is None:
+            self._views.forget(run)
+            return change
+        try:
+            if growth:
+                with self._views.history(home, run) as history:
+                    new = history.entries[growth.first - 1 : growth.last]
+                    change["events"] = moments(
+                        new, history.starts, translator(home.settings.language)
+                    )
+            change["overview"] = self._views.overview(home, run)
+        except TieoutError as error:  # One damaged run must not end the stream of the rest.
+            change["trouble"] = str(error)
+        return change
+
+
+def _running(changes: list[dict[str, Any]]) -> Iterator[str]:
+    listings = (change["listing"] for change in changes)
+    return (each.run for each in listings if each and each.status == "running")
+
+
+def _message(name: str, position: int, data: Any) -> bytes:
+    return b"id: %d\nevent: %s\ndata: %s\n\n" % (position, name.encode(), to_json(data))

@@ -1,0 +1,69 @@
+"""The page itself, and its event stream."""
+
+import hashlib
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from bottle import Bottle, HTTPResponse, abort, request
+
+from tieout.ledger.signing import encode
+from tieout_console.web.console import Console
+
+_STATIC = Path(__file__).parents[2] / "static"
+_REPORT = Path(str(files("tieout.report"))) / "page"
+_SHARED = {"tokens.css": _REPORT / "tokens.css", "js/seal.js": _REPORT / "seal.js"}
+"""What the console has in common with a report."""
+
+# Not the system's own table, which on Windows may call a script plain text.
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+
+
+def add(app: Bottle, console: Console) -> None:
+    found = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*")}
+    assets = {name: path for name, path in (found | _SHARED).items() if path.suffix in _TYPES}
+
+    @app.get("/")
+    def index() -> HTTPResponse:
+        page = (_STATIC / "index.html").read_text("utf-8")
+        # Naming every module at once spares the browser finding them a level at a time.
+        scripts = (
+            name for name, path in assets.items() if _TYPES[path.suffix] == "text/javascript"
+        )
+        links = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in scripts)
+        headers = {
+            "Content-Type": "text/html; charset=utf-8",
+            "Content-Security-Policy": _policy(page),
+        }
+        return HTTPResponse(page.replace("</head>", f"{links}</head>"), headers=headers)
+
+    @app.get("/static/<name:path>")
+    def asset(name: str) -> HTTPResponse:
+        if name not in assets:
+            abort(404, "There is no such file.")
+        kind = f"{_TYPES[assets[name].suffix]}; charset=utf-8"
+        return HTTPResponse(assets[name].read_bytes(), headers={"Content-Type": kind})
+
+    @app.get("/api/events")
+    def events() -> HTTPResponse:
+        last = request.get_header("Last-Event-ID", "")
+        resume_at = int(last) if re.fullmatch(r"[0-9]{1,18}", last) else None
+        stream = console.feed.stream(resume_at, request.environ["waitress.client_disconnected"])
+        return HTTPResponse(stream, headers={"Content-Type": "text/event-stream"})
+
+
+def _policy(page: str) -> str:
+    """Only the console's own files run, and its one inline script, the import map."""
+    [import_map] = re.findall(r'<script type="importmap">(.*?)</script>', page, re.DOTALL)
+    allowed = encode(hashlib.sha256(import_map.encode()).digest())
+    return (
+        f"default-src 'none'; script-src 'self' 'sha256-{allowed}'; style-src 'self'; "
+        "img-src 'self'; connect-src 'self'; frame-src 'self'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
+    )

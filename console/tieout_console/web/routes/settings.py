@@ -1,0 +1,143 @@
+"""Settings, keys and the data folder, and what is installed."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from bottle import Bottle
+from pydantic import RootModel, ValidationError
+
+from tieout.errors import InputError
+from tieout.gate.admission import explain
+from tieout.gate.budget import DEFAULT_LIMIT, with_limits
+from tieout.host.seat import seat
+from tieout.host.toolbox import Toolbox
+from tieout.ledger.location import choose_home
+from tieout.ledger.record import Record
+from tieout.ledger.settings import Settings
+from tieout.ledger.signing import PublicKey
+from tieout.runtime.controls import typed
+from tieout.version import VERSION
+from tieout_console.web.console import Console
+from tieout_console.web.replies import body
+
+
+class Changes(RootModel[dict[str, Any]]):
+    pass
+
+
+class Trust(Record):
+    pem: str
+    name: str
+
+
+class KeyId(Record):
+    keyid: str
+
+
+class Folder(Record):
+    path: Path
+
+
+def add(app: Bottle, console: Console) -> None:
+    @app.get("/api/settings")
+    def read() -> dict[str, Any]:
+        with console.home() as home:
+            return {
+                "settings": home.settings,
+                "person": home.person,
+                "folder": home.path,
+                "folder_fixed": bool(os.environ.get("TIEOUT_HOME")),
+                "default_budget": DEFAULT_LIMIT,
+                "native": console.shell is not None,
+                "version": VERSION,
+            }
+
+    @app.route("/api/settings", method="PATCH")
+    def change() -> dict[str, Any]:
+        changes = body(Changes).root
+        with console.home() as home:
+            home.change_settings(lambda settings: _changed(settings, changes))
+        found: dict[str, Any] = read()
+        return found
+
+    @app.get("/api/catalogue")
+    def catalogue() -> dict[str, Any]:
+        with console.home() as home:
+            settings = home.settings
+        toolbox = Toolbox.of_files(settings.tool_files)
+        return {
+            "proposer": seat(settings.model, toolbox).name,
+            "tools": [dict(t.contract, description=t.description) for t in toolbox.tools.values()],
+            "modules": [
+                {
+                    "name": module.name,
+                    "model": module.proposer
+                    and ("builtin" if module.default else f"builtin:{module.name}"),
+                    "proposer": module.proposer_name,
+                    "templates": [
+                        {"title": each.title, "task": each.task, "sample": bool(each.files)}
+                        for each in module.templates
+                    ],
+                }
+                for module in toolbox.modules
+            ],
+        }
+
+    @app.put("/api/folder")
+    def move() -> None:
+        choose_home(body(Folder).path)
+
+    _add_keys(app, console)
+
+
+def _add_keys(app: Bottle, console: Console) -> None:
+    @app.get("/api/keys")
+    def keys() -> list[dict[str, Any]]:
+        with console.home() as home:
+            own, trusted = [key.id for key in home.keys.own()], home.keys.trusted()
+        return [
+            {
+                "keyid": each.key.id,
+                "name": each.name,
+                "tool": each.tool,
+                "own": each.key.id in own,
+                "current": [each.key.id] == own[-1:],
+            }
+            for each in trusted
+        ]
+
+    @app.post("/api/keys/trust")
+    def trust() -> None:
+        given = body(Trust)
+        key = PublicKey.from_pem(given.pem.encode(), "That file")
+        with console.home() as home:
+            home.keys.trust(key, typed(given.name, "name"), None, home.person)
+
+    @app.post("/api/keys/distrust")
+    def distrust() -> None:
+        with console.home() as home:
+            home.keys.distrust(body(KeyId).keyid, home.person)
+
+    @app.post("/api/keys/rotate")
+    def rotate() -> None:
+        with console.home() as home:
+            home.keys.rotate()
+
+
+def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
+    """Refuse what no task could start with."""
+    try:
+        new = Settings.model_validate(dict(settings) | changes)
+    except ValidationError as error:
+        raise InputError(f"That setting cannot be used: {explain(error)}.") from error
+    with_limits(DEFAULT_LIMIT, new.budget)
+    if changes.keys() & {"model", "tool_files", "denied"}:
+        kind, _, rest = new.model.partition(":")
+        for path in (*new.tool_files, *([rest] if kind == "script" else [])):
+            if not Path(path).is_absolute():
+                raise InputError(f"Give the full path of {path or 'the file'}.")
+        toolbox = Toolbox.of_files(new.tool_files)
+        seat(new.model, toolbox)
+        new = new.model_copy(update={"denied": tuple(t for t in new.denied if t in toolbox.tools)})
+    return new

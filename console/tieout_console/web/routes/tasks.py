@@ -1,0 +1,90 @@
+"""Delegating: adding files, drawing up a task's card, and starting it."""
+
+from pathlib import PureWindowsPath
+from typing import Any
+
+from bottle import Bottle, HTTPResponse
+
+from tieout.errors import InputError
+from tieout.evidence.sources import MAX_FILE, Attachment
+from tieout.host.driving import open_run
+from tieout.host.toolbox import Toolbox
+from tieout.language import translator
+from tieout.ledger.record import Record
+from tieout.report.replay import Replay, replay
+from tieout.report.verify import MAX_REPORT
+from tieout_console.web.console import Console
+from tieout_console.web.orders import Order, draft
+from tieout_console.web.replies import body, query, raw_body, refusal, reply
+from tieout_console.web.shelf import Shelved
+
+
+class Upload(Record):
+    name: str
+
+    @property
+    def file_name(self) -> str:
+        return PureWindowsPath(self.name).name[:255] or "file"
+
+
+def add(app: Bottle, console: Console) -> None:
+    @app.post("/api/files")
+    def upload() -> Shelved:
+        name = query(Upload).file_name
+        file = Attachment(name, raw_body(MAX_FILE, name))
+        file.check()
+        return console.shelf.put(file)
+
+    @app.delete("/api/files/<id>")
+    def remove(id: str) -> None:
+        console.shelf.drop(id)
+
+    @app.post("/api/runs/<run>/files")
+    def files_of_run(run: str) -> list[Shelved]:
+        with console.home() as home:
+            sources = console.views.overview(home, home.find(run)).sources
+            get = home.store.blobs.get
+            return [console.shelf.put(Attachment(each.name, get(each.sha256))) for each in sources]
+
+    @app.post("/api/templates/<module>/<number:int>/files")
+    def files_of_template(module: str, number: int) -> list[Shelved]:
+        with console.home() as home:
+            modules = Toolbox.of_files(home.settings.tool_files).modules
+        templates = {(m.name, n): each for m in modules for n, each in enumerate(m.templates)}
+        if (module, number) not in templates:
+            raise InputError(f"The module {module!r} has no template {number}.")
+        return [console.shelf.put(Attachment.of(path)) for path in templates[module, number].files]
+
+    @app.post("/api/cards")
+    def card() -> dict[str, Any]:
+        console.drivers.warm()
+        with console.home() as home:
+            drafted = draft(home, console.shelf, body(Order))
+        return {
+            "card": drafted.card,
+            "digest": drafted.digest,
+            "doubt": drafted.understanding.doubt,
+            "focuses": drafted.understanding.focuses,
+            "scope": drafted.offer.terms.scope,
+        }
+
+    @app.post("/api/runs")
+    def start() -> HTTPResponse:
+        order = body(Order)
+        with console.home() as home:
+            drafted = draft(home, console.shelf, order)
+            if order.card not in (None, drafted.digest):
+                return refusal(409, "card", "The terms have changed since the card was shown.")
+            # A program that saw no card confirmed none.
+            run = open_run(home, drafted.offer, drafted.card if order.card else None)
+            console.drivers.drive(run)
+            for id in order.files:
+                console.shelf.drop(id)
+            return reply(console.views.overview(home, run).result, 201)
+
+    @app.post("/api/replays")
+    def replay_file() -> Replay:
+        name = query(Upload).file_name
+        with console.home() as home:
+            signers, t = home.keys.report_signers(), translator(home.settings.language)
+        return replay(raw_body(MAX_REPORT, name), name, signers, t)

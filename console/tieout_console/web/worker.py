@@ -1,0 +1,79 @@
+"""A process that drives one run for the console, a line of JSON at a time.
+
+Each line in is a run's id, to be resumed. When the input ends, as it does if the console is
+killed, the run is left resumable and the process goes.
+"""
+
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tieout.errors import TieoutError
+from tieout.host import driving
+from tieout.host.toolbox import Toolbox
+from tieout.ledger.chain import Entry
+from tieout.ledger.home import Home, RunBusyError
+from tieout.runtime.attendant import Attendant
+from tieout_console.web.drivers import GRACE_SECONDS
+
+
+class Relay(Attendant):
+    def __init__(self, output: int) -> None:
+        self._output = output
+
+    def observe(self, entries: Sequence[Entry]) -> None:
+        self.tell(progress=None)
+
+    def progress(self, document: str, done: int, total: int) -> None:
+        self.tell(progress={"document": document, "done": done, "total": total})
+
+    def tell(self, **news: Any) -> None:
+        with suppress(OSError):
+            os.write(self._output, json.dumps(news).encode() + b"\n")
+
+
+def main(folder: Path, *, keychain: bool) -> None:
+    orders: queue.Queue[str | None] = queue.Queue()
+    source, output = _private_pipes()
+    relay = Relay(output)
+    threading.Thread(target=_listen, args=(source, orders, relay), daemon=True).start()
+    with suppress(TieoutError):
+        Toolbox()  # Load the modules before there is a run to wait for them.
+    while (run := orders.get()) and not relay.leaving:
+        ended, trouble = False, None
+        try:
+            with Home(folder, keychain=keychain) as home:
+                ended = driving.resume(home, run, relay).ended
+        except RunBusyError:
+            pass  # Its owner reads the inbox.
+        except TieoutError as error:
+            trouble = str(error)
+        relay.tell(rested=True, ended=ended, trouble=trouble)
+
+
+def _private_pipes() -> tuple[int, int]:
+    """Take the standard streams, so that no tool can read an order or write a line of news."""
+    pipes = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes
+
+
+def _listen(source: int, orders: "queue.Queue[str | None]", relay: Relay) -> None:
+    for line in os.fdopen(source):
+        orders.put(line.strip())
+    relay.leaving = True
+    orders.put(None)
+    time.sleep(GRACE_SECONDS)  # For the call in flight to earn its receipt.
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)  # A tool's child processes go too.
+    os._exit(3)
