@@ -1,5 +1,7 @@
 """The `tieout` command. Each command imports the kernel itself, so `--help` loads none of it."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -42,6 +44,9 @@ def _root(
 
 
 def main() -> None:
+    # Imports make objects by the hundred thousand and no garbage: collect seldom, and not at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from tieout.errors import CheckError
 from tieout.ledger.events import EVENT_TYPES, CallSettled, Event, PayloadsErased
-from tieout.ledger.record import Digest, Record, canonical, digest
+from tieout.ledger.record import Digest, FlatRecord, Record, canonical, digest
 from tieout.ledger.signing import PayloadType, PublicKey, check_signature
 
 GENESIS = "0" * 64
@@ -21,7 +21,7 @@ class FormatError(CheckError):
     """An event cannot be read. If a signature covers it, a later version wrote it."""
 
 
-class Header(Record):
+class Header(FlatRecord):
     version: Literal[1] = 1
     run: str
     seq: int
@@ -31,7 +31,7 @@ class Header(Record):
     digest: Digest
 
 
-class Head(Record):
+class Head(FlatRecord):
     """A chain up to a point: its first `events` events, the last of which has this hash."""
 
     run: str

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import rfc8785
 from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic_core import to_json
 
 DecimalText = Annotated[str, StringConstraints(pattern=r"^-?[0-9]+(\.[0-9]+)?$")]
 """A plain decimal. Money and figures are never floats."""
@@ -21,6 +22,16 @@ class Record(BaseModel):
 
     def canonical(self) -> bytes:
         return canonical(self.model_dump(mode="json"))
+
+
+class FlatRecord(Record):
+    """A record of strings and counts, for which sorted compact JSON is already RFC 8785.
+
+    Each step makes five of these, and `rfc8785` would spend a sixth of the step on them.
+    """
+
+    def canonical(self) -> bytes:
+        return to_json(dict(sorted(self.__dict__.items())))
 
 
 def canonical(value: Any) -> bytes:

@@ -5,14 +5,18 @@ import hashlib
 import json
 
 import pytest
+import rfc8785
 from cryptography.hazmat.primitives.serialization import (
     Encoding,
     PublicFormat,
     load_pem_public_key,
 )
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tieout
 from driving import recorder, script, sends
+from tieout.ledger.chain import GENESIS, Head, Header
 from tieout.ledger.home import Home
 from tieout.ledger.record import canonical
 from tieout.ledger.signing import PayloadType, Signer, check_signature, decode
@@ -84,3 +88,11 @@ def test_the_chain_can_be_checked_from_its_description_alone(tmp_path):
         previous = hashlib.sha256(link.header.encode()).hexdigest()
     assert (len(links), previous) == (result.events, result.head)
     assert len({link.salt for link in links}) == len(links)
+
+
+@settings(derandomize=True)
+@given(st.text(), st.integers(0, 2**53 - 1))
+def test_a_header_and_a_head_are_rfc_8785_whatever_they_hold(text, count):
+    header = Header(run=text, seq=count, type=text, time=text, previous=GENESIS, digest=GENESIS)
+    for record in (header, Head(run=text, events=count, head=GENESIS)):
+        assert record.canonical() == rfc8785.dumps(record.model_dump())
