@@ -7,7 +7,7 @@ from tieout.finance.filing import Filing
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Figure
 from tieout.models.proposer import Briefing, Moves
-from tieout.modules import Module, Template
+from tieout.modules import Module, Template, Understanding
 from tieout.runtime.context import Context
 
 
@@ -54,12 +54,19 @@ def _analyst(run: Briefing) -> Moves:
     return play(run)
 
 
+def _understand(task: str) -> Understanding:
+    from tieout.finance.analyst import understand
+
+    return understand(task)
+
+
 MODULE = Module(
     name="finance",
     tools=[statements],
     verifiers=[footing_cautions],
     proposer=_analyst,
     proposer_name="built-in analyst (rules, not a language model)",
+    understand=_understand,
     default=True,
     templates=[
         Template("Sample: a restated gross margin", sample.QUESTION, sample.FILES),

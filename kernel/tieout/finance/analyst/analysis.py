@@ -1,10 +1,11 @@
 """The analyst's thinking, as one pure function from a question and filings to figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.figures.request import FigureRequest, SetAsideRequest
 from tieout.finance.analyst import calendar
+from tieout.finance.analyst.evidence import Cell
 from tieout.finance.analyst.lookup import NotPrintedError
 from tieout.finance.analyst.phrasing import capitalised, dated, listed, subject
 from tieout.finance.analyst.presentation import figure_request
@@ -26,19 +27,37 @@ _STATEMENTS = {
 
 
 @dataclass(frozen=True)
+class Measure:
+    figure: FigureRequest
+    lead: str
+    """The subject of the sentence that gives it."""
+    cells: Mapping[str, Cell]
+
+
+@dataclass(frozen=True)
 class Analysis:
-    figures: tuple[FigureRequest, ...]
+    measures: tuple[Measure, ...]
     """The one asked for comes first."""
-    leads: tuple[str, ...]
-    """For each figure, the subject of the sentence that gives it."""
     notes: tuple[str, ...]
     set_aside: tuple[SetAsideRequest, ...]
+    question: Question
+    """With its ask as it was taken."""
+    when: When
+    filings: Sequence[Filing]
+    """Those of the company asked about."""
+
+    @property
+    def figures(self) -> list[FigureRequest]:
+        return [measure.figure for measure in self.measures]
 
 
 @dataclass(frozen=True)
 class Unanswered:
     missing: str
     found: tuple[str, ...]
+    near: tuple[str, ...] = ()
+    question: Question | None = None
+    """If its words were understood."""
 
 
 def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
@@ -46,13 +65,15 @@ def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
     if not readable:
         names = ", ".join(filing.document for filing in filings) or "the task"
         return Unanswered(f"No financial statements were found in {names}.", ())
+    question = None
     try:
         companies = [Company.called(f.entity, f.aliases) for f in readable if f.entity]
         labels = (line.label for f in readable for each in f.statements for line in each.lines)
         question = read_question(text, companies, labels)
         return _in_its_period(question, _of_one_company(question, readable))
     except UnansweredError as refusal:
-        return Unanswered(refusal.missing, (*refusal.found, *map(_contents, readable)))
+        found = (*refusal.found, *map(_contents, readable))
+        return Unanswered(refusal.missing, found, refusal.near, question)
 
 
 def _of_one_company(question: Question, filings: Sequence[Filing]) -> list[Filing]:
@@ -67,11 +88,11 @@ def _of_one_company(question: Question, filings: Sequence[Filing]) -> list[Filin
 def _in_its_period(question: Question, filings: Sequence[Filing]) -> Analysis:
     """Work in the period named, or else in the latest for which the files give the figure."""
     if question.when:
-        return _analysis(question, filings, calendar.fiscal(question.when, filings))
+        return worked(question, filings, calendar.fiscal(question.when, filings))
     refusal = UnansweredError("The files have no statement for a period of that length.")
     for when in calendar.latest_periods(filings, question.months):
         try:
-            analysis = _analysis(question, filings, when)
+            analysis = worked(question, filings, when)
         except NotPrintedError as absent:
             refusal = absent
             continue
@@ -80,18 +101,20 @@ def _in_its_period(question: Question, filings: Sequence[Filing]) -> Analysis:
     raise refusal
 
 
-def _analysis(question: Question, filings: Sequence[Filing], when: When) -> Analysis:
+def worked(question: Question, filings: Sequence[Filing], when: When) -> Analysis:
     working, scope = Working(question, filings), Scope(when)
     ask = _as_asked(question, working, scope)
     measures = list(_measures(ask, question.format, working, scope))
     working.check_all_used()
-    used = {(cell.document, cell.cell) for _, each in measures for cell in each.inputs.values()}
+    used = {(cell.document, cell.cell) for each in measures for cell in each.figure.inputs.values()}
     passed_over = {(each.document, each.cell): each for each in working.lookup.set_aside}
     return Analysis(
-        figures=tuple(figure for _, figure in measures),
-        leads=tuple(lead for lead, _ in measures),
+        measures=tuple(measures),
         notes=tuple(dict.fromkeys(working.lookup.notes)),
         set_aside=tuple(each for place, each in passed_over.items() if place not in used),
+        question=replace(question, ask=ask),
+        when=when,
+        filings=filings,
     )
 
 
@@ -110,9 +133,12 @@ def _as_asked(question: Question, working: Working, scope: Scope) -> Node:
     return replace(ask, trend="growth") if in_percent or by_default else ask
 
 
-def _measures(
-    ask: Node, asked: Format, working: Working, scope: Scope
-) -> Iterator[tuple[str, FigureRequest]]:
+def format_of_parts(ask: Over, asked: Format) -> Format:
+    """How to show the measure in each period. A rate of growth says nothing of that."""
+    return Format() if ask.trend in ("growth", "cagr") else asked
+
+
+def _measures(ask: Node, asked: Format, working: Working, scope: Scope) -> Iterator[Measure]:
     """The figure asked for and, where it spans periods, the measure in each of them."""
     quantity = working.build(ask, scope)
     if not isinstance(ask, Over):
@@ -121,28 +147,27 @@ def _measures(
     periods = working.periods(ask, scope)
     span = f"{calendar.name(periods[0])} to {calendar.name(periods[-1])}"
     if ask.listed and len(ask.periods) > 1 and ask.trend in ("average", "sum"):
-        span = listed([calendar.name(when) for when in periods])
+        # Only the last comma of a name may part the measure from its period.
+        span = " and ".join(calendar.name(when) for when in periods)
     figure = figure_request(f"{capitalised(subject(ask))}, {span}", quantity, asked)
-    yield f"The {subject(ask)} {'from' if ' to ' in span else 'for'} {span}", figure
-    alike = ask.trend not in ("growth", "cagr")
+    lead = f"The {subject(ask)} {'from' if ' to ' in span else 'for'} {span}"
+    yield Measure(figure, lead, quantity.inputs)
     for when in periods:
         each = working.build(ask.of, replace(scope, when=when, averaged=ask.trend == "average"))
-        yield _measure(ask.of, calendar.name(when), each, asked if alike else Format())
+        yield _measure(ask.of, calendar.name(when), each, format_of_parts(ask, asked))
 
 
 def _period(ask: Node, working: Working, scope: Scope) -> str:
     return calendar.name(working.fiscal(ask.when) if isinstance(ask, At) else scope.when)
 
 
-def _measure(
-    node: Node, period: str, quantity: Quantity, asked: Format
-) -> tuple[str, FigureRequest]:
+def _measure(node: Node, period: str, quantity: Quantity, asked: Format) -> Measure:
     what = subject(node)
     if isinstance(node, Arithmetic | Share) and any(isinstance(each, At) for each in walk(node)):
         name, lead = capitalised(what), f"The {what}"
     else:
         name, lead = f"{capitalised(what)}, {period}", f"The {dated(what, period)}"
-    return lead, figure_request(name, quantity, asked)
+    return Measure(figure_request(name, quantity, asked), lead, quantity.inputs)
 
 
 def _contents(filing: Filing) -> str:

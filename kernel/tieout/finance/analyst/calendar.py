@@ -29,7 +29,7 @@ def latest(filings: Sequence[Filing]) -> When:
 
 def latest_periods(filings: Sequence[Filing], months: int | None) -> list[When]:
     """What a question with no period may mean: the year, the quarter, or the year so far."""
-    periods = _periods(filings)
+    periods = periods_in(filings)
     if months:
         return [when for when in periods if when.months == months][-1:]
     last = [w for w in periods if (w.year, w.quarter) == (periods[-1].year, periods[-1].quarter)]
@@ -38,6 +38,12 @@ def latest_periods(filings: Sequence[Filing], months: int | None) -> list[When]:
 
 def is_reported(when: When, filings: Sequence[Filing]) -> bool:
     return any(covers(column, when) for column in _columns(filings))
+
+
+def years_like(when: When, filings: Sequence[Filing]) -> list[int]:
+    """The years in which the files have a column for this part of the year."""
+    years = {column.year for column in _columns(filings)}
+    return sorted(year for year in years if is_reported(replace(when, year=year), filings))
 
 
 def covers(column: FiscalPeriod, when: When) -> bool:
@@ -88,6 +94,13 @@ def name(when: When) -> str:
     return f"the {length} to Q{when.quarter} FY{when.year}"
 
 
+def as_asked(when: When) -> str:
+    """A period's name before it is placed in any company's calendar."""
+    if when.end is None:
+        return name(when)
+    return f"the {when.months} months to {when.end}" if when.months else str(when.end)
+
+
 def suffix(when: When) -> str:
     """What tells one period's inputs from another's in a formula."""
     if when.months == 12:
@@ -97,10 +110,10 @@ def suffix(when: When) -> str:
 
 def reported(filings: Sequence[Filing]) -> list[str]:
     """The names of all the periods in the filings, oldest first."""
-    return [name(when) for when in _periods(filings)]
+    return [name(when) for when in periods_in(filings)]
 
 
-def _periods(filings: Sequence[Filing]) -> list[When]:
+def periods_in(filings: Sequence[Filing]) -> list[When]:
     periods = {
         (column.year, column.quarter, column.months or (12 if column.quarter == 4 else 3))
         for column in _columns(filings)

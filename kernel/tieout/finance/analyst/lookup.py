@@ -154,10 +154,12 @@ class Lookup:
         }
         holding = [each for each in labels if f" {plain(words)} " in f" {each} "]
         alike = get_close_matches(plain(words), labels, cutoff=0.7)
-        near = [f"“{labels[each]}”" for each in dict.fromkeys([*holding, *alike])][:_MOST_NEAR]
+        near = [labels[each] for each in dict.fromkeys([*holding, *alike])][:_MOST_NEAR]
+        similar = listed([f"“{label}”" for label in near])
         return NotPrintedError(
             f"The statements in the files do not give {title}.",
-            [f"Rows with a similar name: {listed(near)}."] if near else [],
+            [f"Rows with a similar name: {similar}."] if near else [],
+            near,
         )
 
 

@@ -18,6 +18,9 @@ from tieout.finance.question.syntax import (
 )
 from tieout.finance.vocabulary import Item, vocabulary
 
+Computed = Mapping[str, Any]
+"""What the host returns for a figure."""
+
 _OPERATORS = {"+": "plus", "-": "less", "*": "times", "/": "divided by"}
 _SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 _UNITS = {
@@ -70,6 +73,21 @@ def subject(node: Node) -> str:
             assert_never(node)
 
 
+def spelt_out(node: Node) -> str:
+    """A definition in symbols, with the periods that it names."""
+    match node:
+        case Arithmetic():
+            left, right = (
+                f"({spelt_out(side)})" if isinstance(side, Arithmetic) else spelt_out(side)
+                for side in (node.left, node.right)
+            )
+            return f"{left} {node.operator} {right}"
+        case At():
+            return dated(spelt_out(node.of), calendar.as_asked(node.when))
+        case _:
+            return subject(node)
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -87,12 +105,12 @@ def without_amounts(text: str) -> str:
     return " ".join(word for word in text.split() if not any(map(str.isdigit, word)))
 
 
-def answer(leads: Sequence[str], results: Sequence[Mapping[str, Any]], notes: Sequence[str]) -> str:
+def answer(figures: Sequence[tuple[str, Computed]], notes: Sequence[str]) -> str:
     """One sentence for each figure that the host computed, and then the conventions followed."""
     told = (
         # "Came to" suits both "revenue" and "total assets".
-        f"{lead} {'came to' if result['unit'] in _AMOUNTS else 'was'} {_amount(result)}."
-        for lead, result in zip(leads, results, strict=True)
+        f"{lead} {'came to' if result['unit'] in _AMOUNTS else 'was'} {amount(result)}."
+        for lead, result in figures
     )
     return " ".join([*told, *notes])
 
@@ -103,7 +121,7 @@ def _operand(node: Node) -> str:
     return f"({subject(node)})" if isinstance(node, Arithmetic) else subject(node)
 
 
-def _amount(result: Mapping[str, Any]) -> str:
+def amount(result: Computed) -> str:
     money = result["unit"] in ("money", "money_per_share") and result["currency"]
     number = f"{Decimal(result['value']):,f}{_SCALES.get(result['scale'], '')}"
     return f"{result['currency'] + ' ' if money else ''}{number}{_UNITS.get(result['unit'], '')}"

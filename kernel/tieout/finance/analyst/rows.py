@@ -160,7 +160,8 @@ def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> Unansw
     rows = [describe(statement, index) for index in sorted(found)]
     return UnansweredError(
         f"More than one row bears on {title}: {'; '.join(rows)}. "
-        "Say which is meant, or define the figure in the question."
+        "Say which is meant, or define the figure in the question.",
+        near=[statement.lines[index].label for index in sorted(found)],
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from tieout.finance.question import talk
-from tieout.finance.question.syntax import UnansweredError
+from tieout.finance.question.syntax import UnansweredError, UnknownWordsError
 from tieout.finance.question.tokens import (
     CONTENT,
     FORMAT,
@@ -90,10 +90,7 @@ def _with_bare_sources(clause: Sequence[Token]) -> list[Token]:
 def _measuring(clause: Sequence[Token]) -> list[Token]:
     loose = [list(run) for is_loose, run in groupby(clause, lambda t: t.kind in _LOOSE) if is_loose]
     if loose:
-        raise UnansweredError(
-            f"The built-in analyst does not understand {' or '.join(map(quoted, loose))}. "
-            "It finds no such company, row or metric in these files."
-        )
+        raise UnknownWordsError(" or ".join(map(quoted, loose)))
     for index, token in enumerate(clause):
         if _is_part_of_a_name(clause, index):
             raise talk.may_matter([token])

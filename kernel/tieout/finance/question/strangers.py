@@ -1,6 +1,7 @@
 """Noticing that a question names a company which the files are not about."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tieout.finance.question.company import Company
@@ -13,6 +14,22 @@ _IN_NAMES = (*_TELLING, Kind.ASIDE, Kind.INSTRUCTION, Kind.CURRENCY, Kind.SCALE)
 
 
 def refuse_strangers(tokens: Sequence[Token], companies: Sequence[Company]) -> None:
+    for name in _strangers(tokens):
+        subjects = " and ".join(dict.fromkeys(company.name for company in companies))
+        raise UnansweredError(
+            f"The files are about {subjects}, not {quoted(name)}."
+            if subjects
+            else f"The files do not say that they are about {quoted(name)}."
+        )
+
+
+def company_names(text: str, tokens: Sequence[Token]) -> list[str]:
+    """The names that stand where a company's would, as the text writes them."""
+    patterns = (r"\W*".join(re.escape(token.text) for token in name) for name in _strangers(tokens))
+    return list(dict.fromkeys(found[0] for each in patterns if (found := re.search(each, text))))
+
+
+def _strangers(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     named = has(tokens, Kind.COMPANY)
     for capitalised, indexes in groupby(range(len(tokens)), lambda at: _in_name(tokens, at)):
         run = list(indexes)
@@ -23,12 +40,7 @@ def refuse_strangers(tokens: Sequence[Token], companies: Sequence[Company]) -> N
         if not (capitalised and has(name, *_TELLING)) or (named and has(name, Kind.UNKNOWN)):
             continue
         if owns or (introduced and not named and not has(after, Kind.TERM)):
-            subjects = " and ".join(dict.fromkeys(company.name for company in companies))
-            raise UnansweredError(
-                f"The files are about {subjects}, not {quoted(name)}."
-                if subjects
-                else f"The files do not say that they are about {quoted(name)}."
-            )
+            yield name
 
 
 def _in_name(tokens: Sequence[Token], index: int) -> bool:

@@ -1,7 +1,7 @@
 """What a question means, before any filing is opened."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -12,10 +12,23 @@ Operator = Literal["+", "-", "*", "/"]
 class UnansweredError(Exception):
     """Why a question gets no figure, and what was found instead."""
 
-    def __init__(self, missing: str, found: Sequence[str] = ()) -> None:
+    def __init__(self, missing: str, found: Sequence[str] = (), near: Sequence[str] = ()) -> None:
         super().__init__(missing)
         self.missing = missing
         self.found = tuple(found)
+        self.near = tuple(near)
+        """The labels of rows that may be what was meant."""
+
+
+class UnknownWordsError(UnansweredError):
+    """Words in the ask that only a filing could give a meaning to."""
+
+    def __init__(self, words: str) -> None:
+        super().__init__(
+            f"The built-in analyst does not understand {words}. "
+            "It finds no such company, row or metric in these files."
+        )
+        self.words = words
 
 
 @dataclass(frozen=True)
@@ -105,6 +118,23 @@ def walk(node: Node) -> Iterator[Node]:
     for child in vars(node).values():
         if isinstance(child, Node):
             yield from walk(child)
+
+
+def redated(node: Node, move: Callable[[When], When]) -> Node:
+    """The same measure, with each period that it names moved."""
+    match node:
+        case Arithmetic():
+            return replace(node, left=redated(node.left, move), right=redated(node.right, move))
+        case Share():
+            return Share(redated(node.part, move), node.whole and redated(node.whole, move))
+        case At():
+            return At(redated(node.of, move), move(node.when))
+        case Over():
+            return replace(node, of=redated(node.of, move), periods=tuple(map(move, node.periods)))
+        case Earlier() | OnBasis():
+            return replace(node, of=redated(node.of, move))
+        case _:
+            return node
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,12 @@ Net increase in cash and cash equivalents | 40 | 80 | 14
 def year(number, months=12, quarter=4, basis="reported"):
     printed = Period(year=number, end=date(number, quarter * 3, 30), months=months)
     return FiscalPeriod(
-        heading=str(number), year=number, quarter=quarter, months=months, printed=printed, basis=basis
+        heading=str(number),
+        year=number,
+        quarter=quarter,
+        months=months,
+        printed=printed,
+        basis=basis,
     )
 
 

@@ -179,7 +179,7 @@ def test_a_quarter_is_never_taken_for_the_year_so_far_or_the_year():
     )
     assert value("What was revenue?", interim) == "500"
     assert value("Revenue for the nine months ended September 30, 2024", interim) == "1400"
-    assert "the nine months to Q3 FY2024" in analysed("What was capex?", interim).leads[0]
+    assert "the nine months to Q3 FY2024" in analysed("What was capex?", interim).measures[0].lead
     assert "do not give" in refusal("Q3 FY2024 capex", interim).missing
     assert "no statement" in refusal("FY2024 revenue", interim).missing
     assert "no statement" in refusal("Revenue in the latest fiscal year", interim).missing

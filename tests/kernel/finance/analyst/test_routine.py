@@ -19,14 +19,20 @@ GROWTH = "What was revenue growth from FY2023 to FY2024?"
 
 def calls(question, spoil=None, outcome="skipped"):
     """Play against a host that does each call but the one numbered `spoil`."""
-    moves = play(SimpleNamespace(task=question, files=[LARKSPUR.document]))
+    moves = play(
+        SimpleNamespace(task=question, files=[LARKSPUR.document], focus=None, wants_paper=False)
+    )
     made, reply = [], None
     try:
         while True:
             call = moves.send(reply)
             arguments = json.loads(call.arguments)
             spoilt = len(made) == spoil
-            reply = Reply(outcome, "Not now.") if spoilt else Reply("done", _output(call.tool, arguments))
+            reply = (
+                Reply(outcome, "Not now.")
+                if spoilt
+                else Reply("done", _output(call.tool, arguments))
+            )
             made.append((call.tool, arguments))
     except StopIteration:
         return made
@@ -95,7 +101,9 @@ def test_every_process_makes_the_same_calls():
         "What is FY2024 revenue? FCF is defined as CFO - capex. ROA is defined as EBIT / assets.",
         "What were FY2024 loans to dealers? Use the balance sheet and the cash flow statement.",
     ]
-    code = f"from kernel.finance.analyst.test_routine import calls; print([*map(calls, {questions})])"
+    code = (
+        f"from kernel.finance.analyst.test_routine import calls; print([*map(calls, {questions})])"
+    )
     printed = {
         subprocess.check_output(
             [sys.executable, "-c", code],

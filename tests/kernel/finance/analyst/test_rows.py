@@ -42,7 +42,7 @@ def only(kind, text):
         ("cash_flow", "Depreciation | 14\nAmortization of debt discount | 3", "D&A", "14"),
         (
             "cash_flow",
-            "Additions to property and equipment, net of $4 of non-cash capital expenditures | -58\n"
+            "Additions to property and equipment, net of non-cash capital expenditures | -58\n"
             "Capital expenditures included in accounts payable | 4",
             "capex",
             "58",

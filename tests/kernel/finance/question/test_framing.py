@@ -108,13 +108,21 @@ def test_a_word_that_is_idle_elsewhere_still_narrows_an_item(asked):
 
 @pytest.mark.parametrize(
     "name",
-    ["Larkspur", "Larkspur Tools, Inc.", "LKSP", "Larkspur (NYSE: LRK)", "Wren (formerly Larkspur)"],
+    [
+        "Larkspur",
+        "Larkspur Tools, Inc.",
+        "LKSP",
+        "Larkspur (NYSE: LRK)",
+        "Wren (formerly Larkspur)",
+    ],
 )
 def test_the_company_is_known_by_any_of_its_names(name):
     assert read(f"What was FY2024 revenue for {name}?").companies == {"Larkspur Tools, Inc."}
 
 
-@pytest.mark.parametrize("name", ["Wren", "Best Wren", "Delta", "7M", "Wren & Finch", "Wren Express"])
+@pytest.mark.parametrize(
+    "name", ["Wren", "Best Wren", "Delta", "7M", "Wren & Finch", "Wren Express"]
+)
 @pytest.mark.parametrize("frame", ["What was {}'s FY2024 revenue?", "FY2024 revenue for {}?"])
 def test_another_company_is_named_beside_the_one_in_the_files(frame, name):
     with pytest.raises(UnansweredError) as refused:

@@ -1,0 +1,90 @@
+"""Taking a question more widely: the same figure in other years."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.analysis import Analysis, format_of_parts, worked
+from tieout.finance.question import Question, UnansweredError
+from tieout.finance.question.syntax import Over, When, redated
+from tieout.modules import Focus
+
+FOCUSES = (
+    Focus("asked", "Just what I asked", "The figure, with its formula and sources."),
+    Focus("prior", "Against the year before", "Also the same figure a year earlier."),
+    Focus(
+        "trend",
+        "Every year in the files",
+        "Also the same figure for each period that the files give.",
+    ),
+)
+_MOST_YEARS = 12
+
+
+def widened(analysis: Analysis, focus: str | None) -> Analysis:
+    """Add the figures that the focus calls for, after those of the question as it was asked."""
+    if focus not in ("prior", "trend"):
+        return analysis
+    asked = analysis.when
+    years = [asked.year - 1] if focus == "prior" else _other_years(analysis)
+    wide, absent = analysis, []
+    for when in (replace(asked, year=year) for year in years):
+        try:
+            wide = _joined(wide, worked(_moved(analysis, when), analysis.filings, when))
+        except UnansweredError:
+            absent.append(calendar.name(when))
+    for part in _parts(analysis, years) if focus == "trend" else ():
+        wide = _joined(wide, part)
+    if absent:
+        spanned = isinstance(analysis.question.ask, Over)
+        which = "a span ending in " * spanned + " or ".join(absent)
+        said = f"The files do not give the same figure for {which}, so that is left out."
+    else:
+        said = "" if years else "The files give no other year to compare with."
+    return replace(wide, notes=tuple(filter(None, (*wide.notes, said))))
+
+
+def _other_years(analysis: Analysis) -> list[int]:
+    asked = analysis.when
+    years = set(calendar.years_like(asked, analysis.filings)) - {asked.year}
+    return sorted(sorted(years, key=lambda year: (abs(year - asked.year), year))[:_MOST_YEARS])
+
+
+def _moved(analysis: Analysis, to: When) -> Question:
+    """The question with every period in it, its definitions' too, moved by the same years."""
+    question = analysis.question
+
+    def move(when: When) -> When:
+        fiscal = calendar.fiscal(when, analysis.filings)
+        return calendar.year_before(fiscal, analysis.when.year - to.year)
+
+    meanings = {key: redated(meaning, move) for key, meaning in question.definitions.items()}
+    return replace(question, ask=redated(question.ask, move), when=to, definitions=meanings)
+
+
+def _parts(analysis: Analysis, years: list[int]) -> Iterator[Analysis]:
+    """For a figure that spans years, the measure itself in each year that the span leaves out."""
+    ask = analysis.question.ask
+    if not isinstance(ask, Over):
+        return
+    shown = format_of_parts(ask, analysis.question.format)
+    for when in (replace(analysis.when, year=year) for year in years):
+        with suppress(UnansweredError):
+            part = replace(_moved(analysis, when), ask=ask.of, format=shown)
+            yield worked(part, analysis.filings, when)
+
+
+def _joined(first: Analysis, more: Analysis) -> Analysis:
+    named = {figure.name for figure in first.figures}
+    new = [each for each in more.measures if each.figure.name not in named]
+    if not new:
+        return first
+    return replace(
+        first,
+        measures=(*first.measures, *new),
+        notes=tuple(dict.fromkeys((*first.notes, *more.notes))),
+        set_aside=tuple(
+            {(e.document, e.cell): e for e in (*first.set_aside, *more.set_aside)}.values()
+        ),
+    )
