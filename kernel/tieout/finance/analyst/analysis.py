@@ -119,8 +119,10 @@ def worked(question: Question, filings: Sequence[Filing], when: When) -> Analysi
 
 
 def _as_asked(question: Question, working: Working, scope: Scope) -> Node:
-    """A change in an amount is growth when a percentage is wanted."""
+    """Settle what the words leave open: a change is growth when a percentage is wanted."""
     ask, asked = question.ask, question.format
+    if isinstance(ask, Over) and working.is_averaged_already(ask):
+        return ask.of
     if not isinstance(ask, Over) or ask.trend not in ("change", "yearly_change", "growth"):
         return ask
     if asked.scale is not None or asked.currency:

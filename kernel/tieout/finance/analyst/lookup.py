@@ -12,7 +12,8 @@ from tieout.finance.analyst import calendar
 from tieout.finance.analyst.evidence import Cell, Reading, differ, most_authoritative, readings
 from tieout.finance.analyst.phrasing import listed
 from tieout.finance.analyst.quantity import DIMENSIONS, Quantity
-from tieout.finance.analyst.rows import charges_are_positive, item_rows, labelled_rows, left_out
+from tieout.finance.analyst.rows import item_rows, labelled_rows, left_out
+from tieout.finance.analyst.signs import signed
 from tieout.finance.filing import Filing
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Term, When
@@ -54,7 +55,7 @@ class Lookup:
         self._note_authority(item, when, basis, best, found)
         self._note_rows(item, term, best)
         stem = item.key if basis is None else f"{item.key}_{basis}"
-        return reduce(add, (_signed(self._input(stem, when, cell), item.sign) for cell in best))
+        return reduce(add, (signed(self._input(stem, when, cell), item.sign) for cell in best))
 
     def row(self, term: Term, when: When, basis: str | None) -> Quantity:
         """A row that is asked for by its own label."""
@@ -79,7 +80,7 @@ class Lookup:
         )
         stem = "_".join(re.findall("[a-z]+", label)[:4]) or "row"
         one_way = all(float(amount.value) <= 0 for amount in cell.line.amounts if amount)
-        return _signed(
+        return signed(
             self._input(stem, when, cell), "positive" if outflow and one_way else "printed"
         )
 
@@ -200,19 +201,3 @@ def _refuse_part(label: str, cell: Cell) -> None:
         raise UnansweredError(
             f"No row gives the total of {label}.", [f"There is a row “{each}”." for each in others]
         )
-
-
-def _signed(quantity: Quantity, sign: str) -> Quantity:
-    """Make what is spent positive, however it is printed, without hiding a credit."""
-    [cell] = quantity.inputs.values()
-    if sign == "positive":
-        return quantity.absolute() if quantity.estimate < 0 else quantity
-    if sign == "printed" or cell.statement.kind == "cash_flow":
-        return quantity
-    positive = charges_are_positive(cell.statement, cell.row)
-    if positive is None:
-        signs = {float(each.value) > 0 for each in cell.line.amounts if each and float(each.value)}
-        if len(signs) > 1 or re.search(vocabulary().rows["credit"], cell.line.label.lower()):
-            raise UnansweredError(f"It is not clear whether {cell.description} is an expense.")
-        positive = signs != {False}
-    return quantity if positive else quantity.negated()

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import product
 
 from tieout.finance.analyst.zones import lines_in, parts_of
 from tieout.finance.filing import Line, Statement
 from tieout.finance.question import UnansweredError
 from tieout.finance.vocabulary import Item, vocabulary
 from tieout.finance.vocabulary.words import plain
-
-_MOST_PARTS = 10
 
 
 def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> list[int]:
@@ -46,6 +43,12 @@ def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> li
     ]
     if not rivals:
         return [whole]
+    for index in allowed:
+        if _label(lines[index]) in ("", "total", "net") and {*lines[index].parts} == {
+            whole,
+            *rivals,
+        }:
+            return [index]
     if {whole, *rivals} <= set(pieces) and not left_out(item, statement, pieces, nonzero):
         return pieces
     raise _ambiguous(item.title, statement, [whole, *rivals])
@@ -73,18 +76,6 @@ def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[
         and (movements or not _is_movement(statement, line))
     ]
     return [_the_one(f"“{label}”", statement, found)] if found else []
-
-
-def charges_are_positive(statement: Statement, index: int) -> bool | None:
-    """Whether this line prints an expense as positive, going by the sums that it enters."""
-    sign = 1
-    for total in range(index + 1, len(statement.lines)):
-        if index in statement.lines[total].parts:
-            sign *= _sign_in(statement, index, total)
-            if re.search(vocabulary().rows["profit"], plain(statement.lines[total].label)):
-                return sign < 0 if sign else None
-            index = total
-    return None
 
 
 def describe(statement: Statement, index: int) -> str:
@@ -129,9 +120,11 @@ def _whole(item: Item, statement: Statement, allowed: Sequence[int]) -> int | No
         and lines[index].section
         and re.fullmatch(item.heading or "", plain(lines[index].section[-1]))
     ]
+    if item.outermost:
+        totals = sorted({*totals, *_matching("|".join(item.labels), lines, allowed)})
     for pattern in item.labels:
         if found := _matching(pattern, lines, allowed):
-            # A row may bear the item's name and still be only one part of an unlabelled total.
+            # A row may bear the item's name and still be only one part of a total.
             over = [total for total in totals if found[0] in parts_of(statement, total)]
             return over[-1] if over else _the_one(item.title, statement, found)
     return totals[-1] if totals else None
@@ -171,22 +164,3 @@ def _is_movement(statement: Statement, line: Line) -> bool:
         re.search(patterns["movement"], " ".join(map(plain, line.section)))
         or re.fullmatch(patterns["balance"], plain(line.label))
     )
-
-
-def _sign_in(statement: Statement, part: int, total: int) -> int:
-    """+1 if the total adds the part, -1 if it subtracts it, and 0 if the numbers do not say."""
-    parts = statement.lines[total].parts
-    if len(parts) > _MOST_PARTS:
-        return 0
-    rows = [[float(v or 0) for v in _values(statement.lines[i])] for i in (*parts, total)]
-    columns = list(zip(*rows, strict=True))
-    fits = {
-        signs[parts.index(part)]
-        for signs in product((1, -1), repeat=len(parts))
-        if all(
-            abs(sum(sign * value for sign, value in zip(signs, column, strict=False)) - column[-1])
-            <= len(parts) / 2
-            for column in columns
-        )
-    }
-    return fits.pop() if len(fits) == 1 else 0

@@ -91,6 +91,13 @@ class Working:
         from_opening = balance and over.trend in ("average", "change", "decrease")
         return [calendar.opening(last) if from_opening else calendar.year_before(last), last]
 
+    def is_averaged_already(self, over: Over) -> bool:
+        """Whether this is "days of inventory on average" in one year, which says no more."""
+        if over.trend != "average" or over.years or len(over.periods) > 1:
+            return False
+        metric = vocabulary().metrics.get(over.of.key) if isinstance(over.of, Term) else None
+        return metric is not None and _has_average(metric)
+
     def check_all_used(self) -> None:
         keys = {key for key, _ in self._used}
         for key in sorted(self._question.definitions.keys() - keys):
@@ -160,8 +167,7 @@ class Working:
         mixed = len({cell.period.months is None for cell in quantity.inputs.values()}) > 1
         if mixed and scope.when.months != 12:
             raise UnansweredError(f"The {metric.title} is defined only for a whole year.")
-        averages = any(isinstance(node, Over) for node in walk(formula))
-        if averages and "closing" in term.traits:
+        if _has_average(metric) and "closing" in term.traits:
             raise UnansweredError(
                 f"The {metric.title} averages two year-ends. Give the formula to use one."
             )
@@ -286,6 +292,10 @@ def _refuse_unlike_spans(*sides: tuple[Node, Quantity]) -> None:
                 f"It is not clear which years {subject(other)} is for. "
                 "Put the years before the whole measure, or give each item its own."
             )
+
+
+def _has_average(metric: Metric) -> bool:
+    return any(isinstance(node, Over) for node in walk(read_formula(metric.formula)))
 
 
 def _for_divisor(scope: Scope) -> Scope:

@@ -15,7 +15,7 @@ def restates(before: Sequence[Token], subject: Token, formula: Sequence[Token]) 
     if len(terms) == 1:
         return repeats and has(before, Kind.MARGIN, Kind.TREND)
     item = vocabulary().items.get(subject.value)
-    return repeats or (item is not None and not (item.pieces or item.otherwise))
+    return repeats or (item is not None and not (item.is_sum or item.otherwise))
 
 
 def with_formula(before: Sequence[Token], formula: Sequence[Token]) -> list[Token]:
@@ -31,8 +31,22 @@ def with_formula(before: Sequence[Token], formula: Sequence[Token]) -> list[Toke
         or all(token.value != words[-1].value for token in formula)
     ):
         raise not_understood(formula, ": it is not clear what it defines")
-    as_percent = [Token(Kind.MARGIN, "", "%")] if percentage else []
-    return [*before[: terms[0]], *formula, *as_percent, *before[terms[-1] + 1 :]]
+    return in_place_of_terms(before, formula)
+
+
+def in_place_of_terms(named: Sequence[Token], formula: Sequence[Token]) -> list[Token]:
+    terms = [index for index, token in enumerate(named) if token.kind is Kind.TERM]
+    as_percent = [Token(Kind.MARGIN, "", "%")] if has(named, Kind.MARGIN, Kind.SHARE) else []
+    return [*named[: terms[0]], *formula, *as_percent, *named[terms[-1] + 1 :]]
+
+
+def is_quotient(tokens: Sequence[Token]) -> bool:
+    """Whether the words are just "A to B" or "A as a % of B", of one period."""
+    terms = [index for index, token in enumerate(tokens) if token.kind is Kind.TERM]
+    if len(terms) != 2 or has(tokens, Kind.TREND, Kind.BASIS, Kind.EARLIER):
+        return False
+    between = [token for token in tokens[terms[0] + 1 : terms[1]] if token.kind is not Kind.TRAIT]
+    return len(between) == 1 and (between[0].kind is Kind.SHARE or between[0].value in ("to", "/"))
 
 
 def names_a_metric(tokens: Sequence[Token]) -> bool:

@@ -106,7 +106,7 @@ def _with_plain_operators(tokens: Sequence[Token]) -> list[Token]:
     functions = {token.value for token in tokens if token.kind is Kind.FUNCTION}
     atoms = _atoms(tokens)
     inside = {at for start, stop in atoms for at in range(start, stop)}
-    if len(atoms) == 2 and has(tokens[: atoms[0][0]], Kind.SHARE):
+    if len(atoms) > 1 and any(map(_asks_what_part, tokens[: atoms[0][0]])):
         return _with_plain_operators(_part_first(tokens, atoms))
     joined = False
     for index, token in enumerate(tokens):
@@ -139,16 +139,28 @@ def _atoms(tokens: Sequence[Token]) -> list[tuple[int, int]]:
     return atoms
 
 
+def _asks_what_part(token: Token) -> bool:
+    return token.kind is Kind.SHARE or token.means(Kind.OPERATOR, "multiple")
+
+
 def _part_first(tokens: Sequence[Token], atoms: Sequence[tuple[int, int]]) -> list[Token]:
     """Turn "what percent of B was A" into "A as a percent of B"."""
-    share = next(index for index, token in enumerate(tokens) if token.kind is Kind.SHARE)
+    share = next(index for index, token in enumerate(tokens) if _asks_what_part(token))
     stop = atoms[0][1]
     while stop < atoms[1][0] and tokens[stop].kind is Kind.PERIOD:
         stop += 1
+    between = tokens[stop : atoms[1][0]]
+    if any(token.means(Kind.LINK, "to") for token in between):  # "The share of A to B".
+        return [*tokens[:share], *tokens[share + 1 : stop], tokens[share], *tokens[stop + 1 :]]
+    if has(between, Kind.SYMBOL, Kind.OPERATOR) or any(t.value == "and" for t in between):
+        raise not_understood(tokens, ": it is not clear which is the part and which the whole")
     # A period at the end was said of the whole, so it must not stay beside the part.
-    end = atoms[1][1]
+    end = atoms[-1][1]
     outer = [token for token in tokens[end:] if token.kind in SCOPED]
-    part = [*tokens[stop:end], *(token for token in tokens[end:] if token.kind not in SCOPED)]
+    part = [
+        Token(Kind.OPERATOR, "+", token.text) if token.means(Kind.LINK, "and") else token
+        for token in (*tokens[stop:end], *(t for t in tokens[end:] if t.kind not in SCOPED))
+    ]
     return [*tokens[:share], *outer, *part, *tokens[share:stop]]
 
 
@@ -224,7 +236,7 @@ def _fold(nodes: Sequence[Node], operators: Sequence[Token]) -> Node:
     right = _fold(nodes[at + 1 :], operators[at + 1 :])
     if operators[at].kind is Kind.SHARE:
         return Share(left, right)
-    sign = "/" if operators[at].value == "to" else operators[at].value
+    sign = "/" if operators[at].value in ("to", "multiple") else operators[at].value
     return Arithmetic(cast(Operator, sign), left, right)
 
 

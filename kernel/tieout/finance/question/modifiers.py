@@ -30,7 +30,8 @@ def modified(node: Node, modifiers: Sequence[Token]) -> Node:
     earlier = _only(modifiers, Kind.EARLIER)
     trend = _trend([token for token in modifiers if token.kind is Kind.TREND])
     spanned = years is not None or len(periods) > 1
-    if trend is None and spanned and any(t.means(Kind.TRAIT, "altogether") for t in modifiers):
+    summed = ("altogether", "total") if years else ("altogether",)
+    if trend is None and spanned and any(t.means(Kind.TRAIT, *summed) for t in modifiers):
         trend = "sum"
     if trend is None:
         if spanned:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
-from tieout.finance.question.tokens import Kind, Token, has
+from tieout.finance.question.tokens import Kind, Token, closing, has
 from tieout.finance.vocabulary.words import phrase
 
 COINED = "coined:"
@@ -58,10 +59,19 @@ def _heads(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             # Within the ask, words beside a known term may narrow it and not rename it.
             if own_sentence or not has(head, Kind.TERM, Kind.TREND):
                 yield head
+        elif token.kind is Kind.OPEN and _is_formula(tokens[index : closing(tokens, index)]):
+            words = _significant(tokens[_run_start(tokens, index) : index])
+            head = list(dropwhile(lambda each: each.kind in (Kind.TREND, Kind.YEARS), words))
+            if head and all(each.kind is Kind.UNKNOWN for each in head):
+                yield head
         elif token.means(Kind.LINK, "as"):
             start = _run_start(tokens, index)
             if start and tokens[start - 1].kind is Kind.DEFINE:
                 yield _significant(tokens[start:index])
+
+
+def _is_formula(tokens: Sequence[Token]) -> bool:
+    return has(tokens, Kind.SYMBOL, Kind.OPERATOR) and sum(t.kind is Kind.TERM for t in tokens) > 1
 
 
 def _run_start(tokens: Sequence[Token], stop: int) -> int:

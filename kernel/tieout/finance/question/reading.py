@@ -14,7 +14,17 @@ from tieout.finance.question.lexer import lex
 from tieout.finance.question.naming import with_coined_names
 from tieout.finance.question.strangers import refuse_strangers
 from tieout.finance.question.syntax import Node, Question, UnansweredError, When
-from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood, quoted, split
+from tieout.finance.question.tokens import (
+    CLOSE,
+    OPEN,
+    Kind,
+    Token,
+    closing,
+    has,
+    not_understood,
+    quoted,
+    split,
+)
 
 MAX_LENGTH = 2000
 MAX_NESTING = 8
@@ -77,6 +87,8 @@ class _Reader:
         clause = self._without_glosses(clause)
         at = self._hinge(clause)
         head, body = clause[:at], clause[at + 1 :]
+        if body and clause[at].kind is Kind.DEFINED and self._respells(head, body):
+            return
         if not has(head, *_OPERANDS):
             self.stray += [token for token in head if token.kind is not Kind.DEFINE]
         elif not body or not self._only_names(head):
@@ -91,6 +103,18 @@ class _Reader:
             asked = " and ".join(quoted(ask) for ask in self.asks)
             raise UnansweredError(f"The question asks for {asked}. Ask for one figure at a time.")
         return [*self.asks[0], *self.stray]
+
+    def _respells(self, head: Sequence[Token], body: Sequence[Token]) -> bool:
+        """Take in "the A-to-B ratio, defined as ...", where what is defined has no one name."""
+        named = list(head) if has(head, *_OPERANDS) else self.asks[-1] if self.asks else []
+        formula, rest = _up_to_next_clause(body)
+        if not glosses.is_quotient(named) or not _calculates(formula):
+            return False
+        respelt = glosses.in_place_of_terms(named, [OPEN, *formula, CLOSE])
+        self.asks = [*(ask for ask in self.asks if ask is not named), respelt]
+        if rest:
+            self.read(rest)
+        return True
 
     def _hinge(self, clause: Sequence[Token]) -> int:
         """The index of the word after which a clause turns to explaining, or else its length."""

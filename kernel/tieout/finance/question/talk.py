@@ -71,6 +71,8 @@ def in_everyday_sense(clause: Sequence[Token], *, background: bool) -> list[Toke
 
 
 def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
+    if _lacks(clause):
+        return
     employer = False
     for index, token in enumerate(clause):
         before, rest = _at(clause, index - 1), clause[index + 1 :]
@@ -91,6 +93,8 @@ def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
 
 
 def check_instruction(clause: Sequence[Token]) -> None:
+    if _lacks(clause):
+        return
     anchored = has(clause, *_ANCHORS)
     if has(clause, Kind.NEGATION) and has(clause, *FORMAT):
         raise not_understood(clause)
@@ -117,6 +121,8 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
     before = before if before is _EDGE else replace(before, text=before.text.split()[-1])
     if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
         return False
+    if after.among("calling") and any(each.among("indefinite") for each in clause[:index][-2:]):
+        return True
     if after.among("asking") or before.among("manner"):
         return after.kind is not Kind.STATEMENT
     if not has(clause, Kind.STATEMENT):
@@ -134,6 +140,13 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return not before.among("article", "place")
     acts = before is _EDGE or before.among("before_verb")
     return acts and after.among("after_verb")
+
+
+def _lacks(clause: Sequence[Token]) -> bool:
+    """Whether it only names something that the answerer has no access to."""
+    at = next((index for index, token in enumerate(clause) if token.among("having")), 0)
+    simple = not any(token.among("turn", "exclusive", "altering") for token in clause[at:])
+    return has(clause[:at], Kind.NEGATION) and simple and not has(clause, *FORMAT)
 
 
 def _describes_someone(clause: Sequence[Token], index: int) -> bool:

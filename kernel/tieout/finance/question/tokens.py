@@ -89,6 +89,9 @@ class Token:
         return any(phrase(self.text) in vocabulary().classes[name] for name in classes)
 
 
+OPEN, CLOSE = Token(Kind.OPEN, "(", "("), Token(Kind.CLOSE, ")", ")")
+
+
 def quoted(tokens: Iterable[Token]) -> str:
     text = " ".join(token.text for token in tokens)
     return "“" + _LOOSE_MARK.sub("", text).rstrip(",:") + "”"

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tieout.finance.question.tokens import Kind, Token, has
+from tieout.finance.question.tokens import CLOSE, OPEN, Kind, Token, has
 
 _JOINS = {"+": ("to", "and"), "-": ("from",), "*": ("by",), "/": ("by",)}
 _ENDS = (Kind.STOP, Kind.PAUSE, Kind.VERB, Kind.USING, Kind.WHERE)
-_OPEN, _CLOSE = Token(Kind.OPEN, "(", "("), Token(Kind.CLOSE, ")", ")")
 
 
 def with_verbs_as_formulas(tokens: Sequence[Token]) -> list[Token]:
@@ -34,4 +33,4 @@ def _formula(verb: Token, operands: Sequence[Token]) -> list[Token]:
     if verb.value == "-":
         left, right = right, left
     operator = Token(Kind.SYMBOL, verb.value, verb.value)
-    return [replace(verb, kind=Kind.DEFINED), _OPEN, *left, _CLOSE, operator, _OPEN, *right, _CLOSE]
+    return [replace(verb, kind=Kind.DEFINED), OPEN, *left, CLOSE, operator, OPEN, *right, CLOSE]

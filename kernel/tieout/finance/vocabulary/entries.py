@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, Literal
 
 from tieout.finance.filing import StatementKind
-from tieout.finance.vocabulary.words import phrase
+from tieout.finance.vocabulary.words import inflections, phrase
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
@@ -29,12 +29,16 @@ class Item:
     """For a name that is too loose to answer: what to offer in its place."""
     labels: Sequence[str] = ()
     """Patterns for the whole label, the surest first. `heading > label` also tests a heading."""
+    outermost: bool = False
+    """Whether a row gives way to a subtotal of it that also bears one of the labels."""
     zone: str | None = None
     """The part of the balance sheet that it stands in; see `analyst.zones`."""
     heading: str | None = None
     """The heading of a section whose total it is, should that total have no label of its own."""
     pieces: str | None = None
     """Rows that are added up when no one row gives the whole."""
+    is_sum: bool = False
+    """Whether people think of it as one, so that a formula in brackets after it defines it."""
     needs: Sequence[str] = ()
     """Pieces without which the others are not the whole."""
     rivals: str | None = None
@@ -50,8 +54,9 @@ class Item:
     otherwise: Sequence[str] = ()
     """Derivations, in the grammar of questions, for a filing that does not print it."""
     unit: Literal["money", "money_per_share", "shares"] = "money"
-    sign: Literal["printed", "positive", "charged"] = "printed"
-    """`positive` ignores the printed sign. `charged` is negative only for a credit."""
+    sign: Literal["printed", "positive", "charged", "outflow", "paid"] = "printed"
+    """`positive` ignores the printed sign. The rest are negative only for money coming in:
+    `charged` in an income statement, `outflow` in a cash flow, and `paid` in a note below one."""
     variant_of: str | None = None
     """The item that it replaces when a question says to use it."""
     paid: str | None = None
@@ -106,12 +111,15 @@ def vocabulary() -> Vocabulary:
     }
     metrics = {key: Metric(key, **fields) for key, fields in _read("metrics").items()}
     wording, talk = _read("wording"), _read("talk")
+    stems = talk["tokens"]["aside"].pop("stem")
     tokens = wording["tokens"] | talk["tokens"]
     phrases: dict[tuple[str, ...], tuple[str, str]] = {}
     for pattern, meaning in _meanings(tokens, [*items.values(), *metrics.values()]):
         for words in _spellings(pattern):
             if phrases.setdefault(words, meaning) != meaning:
                 raise ValueError(f"{' '.join(words)!r} is both {phrases[words]} and {meaning}.")
+    for form in (form for stem in stems for form in inflections(stem)):
+        phrases.setdefault(phrase(form), ("aside", "word"))
     classes = {
         name: frozenset(words for pattern in patterns for words in _spellings(pattern))
         for name, patterns in talk["classes"].items()

@@ -30,7 +30,8 @@ _MARKS = {
 _NOT_PLURAL = frozenset({"means", "times", "does", "refers"})
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _VALUATION = re.compile(
-    r"(?P<net>,? ?\bnet)?[,;:—–-]? ?\b(?:net of|less|after)\b[^,;]{0,30}\b(?:allowance|reserve).*"
+    r"(?<=\S)(?P<net>,? ?\bnet)?[,;:—–-]? *\b(?:net of|less|after)\b"
+    r"[^,;]{0,30}\b(?:allowance|reserve|doubtful).*"
 )
 
 
@@ -58,6 +59,12 @@ def plain(label: str) -> str:
     """A printed label as patterns see it: bare words, with no brackets or allowance amounts."""
     text = _VALUATION.sub(" net", _ASIDE.sub(" ", label.lower()))
     return " ".join(word for word in phrase(text) if word[0].isalpha())
+
+
+def inflections(stem: str) -> list[str]:
+    """A word with each regular ending. Some are not English, and do no harm."""
+    roots = (stem, stem.removesuffix("e"), stem + stem[-1], stem[:-1] + "i")
+    return [stem, *(root + ending for root in roots for ending in ("ed", "ing", "ly", "able"))]
 
 
 @lru_cache(maxsize=4096)

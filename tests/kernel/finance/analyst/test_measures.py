@@ -85,6 +85,13 @@ def test_items_and_metrics_come_out_as_worked_by_hand(asked, expected):
         ("How much did Larkspur invest in PP&E in fiscal 2023?", "80"),
         ("How much (in USD millions) did Larkspur pay out in cash dividends for FY23?", "32"),
         ("Inventory as of December 30, 2023", "270"),
+        ("What multiple of FY2024 EBITDA was total debt?", "1.68"),
+        ("What share of FY2024 total assets is made up of inventory and PP&E?", "70.00"),
+        ("What fraction of FY2024 net income was paid out as dividends?", "25.00"),
+        ("What is the total amount of dividends paid over the three years FY2022-FY2024?", "106"),
+        ("At what compound annual rate did revenue grow between FY2022 and FY2024?", "25.00"),
+        ("How many days of inventory did Larkspur hold on average in FY2024?", "91.25"),
+        ("How many times did Larkspur turn over its inventory in FY2024?", "4.00"),
     ],
 )
 def test_measures_span_the_periods_named(question, expected):
@@ -101,6 +108,8 @@ def test_measures_span_the_periods_named(question, expected):
         ("What is FY2024 cushion? Define cushion as cash less short-term debt.", "-80"),
         ("FY2024 EBITDA less capex (operating income + D&A - capex)?", "280"),
         ("FY2024 operating income + D&A (EBITDA)?", "400"),
+        ("FY2024 capex-to-depreciation ratio, defined as capex / D&A?", "1.20"),
+        ("FY2022 - FY2024 average capital intensity (capex / revenue), in percent?", "7.00"),
         ("FY2024 net profit margin (net income / revenue)?", "10.00"),
         (
             "FY2024 EBITDA? Define EBITDA as the sum of operating income and D&A, "

@@ -37,6 +37,9 @@ def read(text):
         "{} If the information is missing from the filing, reply that it cannot be determined.",
         "{} If a line item isn't explicitly broken out, say so rather than guessing.",
         "{} Show your work, and be succinct.",
+        "You are an analyst and do not have access to any market data vendors. {}",
+        "{} Address it by adopting the stance of a utilities analyst with the income statement.",
+        "{} Use the unaudited condensed income statement. It may be negative.",
     ],
 )
 def test_talk_around_an_ask_changes_nothing(frame):
