@@ -75,7 +75,9 @@ def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[
         and any(line.amounts)
         and (movements or not _is_movement(statement, line))
     ]
-    return [_the_one(f"“{label}”", statement, found)] if found else []
+    # Earnings per share may repeat the label of the earnings.
+    money = [i for i in found if any(a and a.unit == "money" for a in statement.lines[i].amounts)]
+    return [_the_one(f"“{label}”", statement, money or found)] if found else []
 
 
 def describe(statement: Statement, index: int) -> str:

@@ -153,7 +153,8 @@ class Working:
                 f"and the question needs it for FY{scope.when.year}."
             )
         quantity = self.build(meaning, replace(scope, within=(*scope.within, term.key)))
-        if isinstance(entry, Item) and quantity.dimension != DIMENSIONS[entry.unit]:
+        unit = entry.unit if isinstance(entry, Item) and not entry.may_mean else None
+        if unit and quantity.dimension != DIMENSIONS[unit]:
             raise UnansweredError(f"The definition of “{term.words}” does not give an amount.")
         coined_rate = any(word in term.key for word in ("margin", "growth", "cagr"))
         percent = entry.percent == "always" if isinstance(entry, Metric) else coined_rate

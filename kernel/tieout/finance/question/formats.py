@@ -24,6 +24,8 @@ def read_format(tokens: Sequence[Token]) -> Format:
         raise UnansweredError(f"A figure can have at most {_MOST_PLACES} decimal places.")
     if unit is None and any(token.means(Kind.FUNCTION, "/") for token in tokens):
         unit = "quotient"
+    if unit in (None, "quotient") and any(token.among("fractional") for token in tokens):
+        unit = "ratio"
     if scale is None and any(
         before.text.lower() == "in" and token.kind is Kind.CURRENCY
         for before, token in pairwise(tokens)

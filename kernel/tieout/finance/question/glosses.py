@@ -37,14 +37,19 @@ def with_formula(before: Sequence[Token], formula: Sequence[Token]) -> list[Toke
 def in_place_of_terms(named: Sequence[Token], formula: Sequence[Token]) -> list[Token]:
     terms = [index for index, token in enumerate(named) if token.kind is Kind.TERM]
     as_percent = [Token(Kind.MARGIN, "", "%")] if has(named, Kind.MARGIN, Kind.SHARE) else []
-    return [*named[: terms[0]], *formula, *as_percent, *named[terms[-1] + 1 :]]
+    dates = [token for token in named[terms[0] : terms[-1]] if token.kind is Kind.PERIOD]
+    lead = [token for token in named[: terms[0]] if token.kind is not Kind.SHARE]
+    return [*lead, *formula, *as_percent, *dates, *named[terms[-1] + 1 :]]
 
 
 def is_quotient(tokens: Sequence[Token]) -> bool:
     """Whether the words are just "A to B" or "A as a % of B", of one period."""
     terms = [index for index, token in enumerate(tokens) if token.kind is Kind.TERM]
-    if len(terms) != 2 or has(tokens, Kind.TREND, Kind.BASIS, Kind.EARLIER):
+    dates = {when for token in tokens for when in token.periods}
+    if len(terms) != 2 or len(dates) > 1 or has(tokens, Kind.TREND, Kind.BASIS, Kind.EARLIER):
         return False
+    if has(tokens[: terms[0]], Kind.SHARE):
+        return True
     between = [token for token in tokens[terms[0] + 1 : terms[1]] if token.kind is not Kind.TRAIT]
     return len(between) == 1 and (between[0].kind is Kind.SHARE or between[0].value in ("to", "/"))
 

@@ -93,7 +93,8 @@ def _without_carrier(tokens: Sequence[Token]) -> list[Token]:
     if len(terms) == 2 and tokens[terms[0]].text.lower() in _CARRIERS:
         between = tokens[terms[0] + 1 : terms[1]]
         if all(
-            token.kind in MODIFIERS or token.means(Kind.LINK, "is", "from") for token in between
+            token.kind in MODIFIERS or token.means(Kind.LINK, "is", "from", "as")
+            for token in between
         ):
             paid = Token(Kind.TRAIT, "cash", tokens[terms[0]].text)
             return [*tokens[: terms[0]], paid, *tokens[terms[0] + 1 :]]

@@ -32,7 +32,8 @@ _QUARTER = (
     rf"|(?P<ordinal>{'|'.join(_ORDINALS)}) (?:fiscal )?quarter)"
 )
 _LENGTH = (
-    rf"(?:(?:(?P<months>{_COUNT}) month(?: period)?|(?:fiscal )?(?P<span>year|quarter))"
+    rf"(?:(?:(?P<months>{_COUNT}) month(?: period)?|(?:fiscal )?(?P<span>year|quarter)"
+    r"|(?P<weeks>1[2-4]|2[67]|39|40|5[23]) week(?: period)?)"
     r" (?:ended|ending|to) (?:on )?)?"
 )
 _PERIODS = [
@@ -120,6 +121,7 @@ def _when(match: re.Match[str]) -> When:
             end = date(year, _MONTHS.index(part["month"][:3]) + 1, int(part["day"]))
         except ValueError:
             raise UnansweredError(f"“{match[0].strip()}” is not a date.") from None
+        months = round(int(part["weeks"]) / 13) * 3 if part["weeks"] else months
         months = months or {"year": 12, "quarter": 3}.get(part["span"], 0)
         return When(year, months=months, end=end)
     if quarter := part.get("q") or part.get("q_first") or _ORDINALS.get(part.get("ordinal", "")):

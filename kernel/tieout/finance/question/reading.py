@@ -87,7 +87,7 @@ class _Reader:
         clause = self._without_glosses(clause)
         at = self._hinge(clause)
         head, body = clause[:at], clause[at + 1 :]
-        if body and clause[at].kind is Kind.DEFINED and self._respells(head, body):
+        if body and self._respells(head, body):
             return
         if not has(head, *_OPERANDS):
             self.stray += [token for token in head if token.kind is not Kind.DEFINE]
@@ -128,7 +128,13 @@ class _Reader:
                 return index
             subject = sum(each.kind is Kind.TERM for each in head) == 1 or self.asks
             joins = token.means(Kind.LINK, "as", "is") or token.means(Kind.PAUSE, ":")
-            if joins and subject and not has(head, *_OPERATORS) and _is_formula(head, body):
+            equates = self.asks and token.means(Kind.LINK, "is") and _is_a_name(head)
+            if (
+                joins
+                and subject
+                and not has(head, *_OPERATORS)
+                and (equates or _is_formula(head, body))
+            ):
                 return index
         return len(clause)
 
@@ -224,6 +230,10 @@ def _calculates(tokens: Sequence[Token]) -> bool:
 
 def _is_formula(head: Sequence[Token], body: Sequence[Token]) -> bool:
     return has(head, Kind.DEFINE) or _calculates(body)
+
+
+def _is_a_name(tokens: Sequence[Token]) -> bool:
+    return [t.kind for t in tokens if t.kind not in (Kind.TRAIT, Kind.PAUSE)] == [Kind.TERM]
 
 
 def _up_to_next_clause(body: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
