@@ -44,7 +44,7 @@ def render(
 ) -> bytes:
     """`entries` are those disclosed. Of the state, only what they hold too may be shown."""
     answer, read = checked_answer(state), cache(read_blob)
-    script = _asset("seal.js") + _asset("check.js")
+    script = "".join(map(_asset, ("seal.js", "visible.js", "check.js")))
     numbers = {id(entry.event): entry.header.seq for entry in entries}
     page = (
         _environment()

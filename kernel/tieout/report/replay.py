@@ -15,29 +15,31 @@ from tieout.report.seal import CHAIN_SLOT
 from tieout.report.verify import Verification, examine, is_trace
 from tieout.runtime.result import FigureResult, figure_result
 from tieout.runtime.timeline import Moment, moments, round_starts
+from tieout.text import lead_and_rest
 
 
 class Replay(Record):
     verification: Verification
     task: str | None
-    reason: str | None
+    headline: tuple[str, str]
     figures: tuple[FigureResult, ...]
-    """The task, reason and figures are given only where the file is intact."""
+    """The task, headline and figures are given only where the file is intact."""
     moments: tuple[Moment, ...]
 
 
 def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> Replay:
-    if not is_trace(data) and b'id="tieout-' not in data:
+    if (b'"tieout-trace"' if is_trace(data) else b'id="tieout-') not in data:
         raise InputError(f"{name} is neither a Tieout report nor a trace.")
     verification, entries = examine(data, trusted, ())
     shown = entries or _legible(data)
     events = [entry.event for entry in entries]
     figures = {each.figure.name: each for each in events if isinstance(each, e.FigureVerified)}
     named = next((each.figures for each in events if isinstance(each, e.AnswerChecked)), figures)
+    reason = next((each.reason for each in events if isinstance(each, e.RunEnded)), None)
     return Replay(
         verification=verification,
         task=next((each.task for each in events if isinstance(each, e.RunStarted)), None),
-        reason=next((each.reason for each in events if isinstance(each, e.RunEnded)), None),
+        headline=lead_and_rest(verification.answer or reason or ""),
         figures=tuple(figure_result(figures[name]) for name in named if name in figures),
         moments=moments(shown, round_starts(shown), t),
     )

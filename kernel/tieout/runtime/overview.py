@@ -17,6 +17,7 @@ from tieout.runtime.narration import narrate
 from tieout.runtime.result import Result, result_of
 from tieout.runtime.rounds import Round, RoundOutcome
 from tieout.runtime.state import RunState
+from tieout.text import lead_and_rest
 
 ROUNDS_A_PAGE = 25
 _LONG_RUN = 500
@@ -48,6 +49,8 @@ class ToolUse(Contract):
 class Overview(Record):
     language: Language
     result: Result
+    headline: tuple[str, str]
+    """The first sentence of its answer, or of why there is none, and the rest."""
     kind: str
     by: str
     approve: ApprovalMode
@@ -64,9 +67,11 @@ class Overview(Record):
 
 def overview_of(state: RunState, head: Head, language: Language, *, driven: bool) -> Overview:
     policy, waiting = state.policy, state.open_round and state.open_round.waiting
+    result = result_of(state, head, driven=driven)
     return Overview(
         language=language,
-        result=result_of(state, head, driven=driven),
+        result=result,
+        headline=lead_and_rest(result.answer or result.reason or ""),
         kind=state.started.kind,
         by=state.started.by,
         approve=policy.approve,

@@ -10,9 +10,11 @@ from bottle import Bottle, HTTPResponse, abort, request
 from tieout.ledger.signing import encode
 from tieout_console.web.console import Console
 
-_STATIC = Path(__file__).parents[2] / "static"
+STATIC = Path(__file__).parents[2] / "static"
 _REPORT = Path(str(files("tieout.report"))) / "page"
-_SHARED = {"tokens.css": _REPORT / "tokens.css", "js/seal.js": _REPORT / "seal.js"}
+_SHARED = {
+    name: _REPORT / Path(name).name for name in ("tokens.css", "js/seal.js", "js/visible.js")
+}
 """What the console has in common with a report."""
 
 # Not the system's own table, which on Windows may call a script plain text.
@@ -26,12 +28,14 @@ _TYPES = {
 
 
 def add(app: Bottle, console: Console) -> None:
-    found = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*")}
+    found = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*")}
     assets = {name: path for name, path in (found | _SHARED).items() if path.suffix in _TYPES}
 
     @app.get("/")
     def index() -> HTTPResponse:
-        page = (_STATIC / "index.html").read_text("utf-8")
+        with console.home() as home:  # Known before the first paint, the theme does not flash.
+            root = f'<html lang="{home.settings.language}" data-theme="{home.settings.theme}">'
+        page = (STATIC / "index.html").read_text("utf-8").replace("<html>", root)
         # Naming every module at once spares the browser finding them a level at a time.
         scripts = (
             name for name, path in assets.items() if _TYPES[path.suffix] == "text/javascript"

@@ -1,5 +1,6 @@
 """Settings, keys and the data folder, and what is installed."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,12 @@ from bottle import Bottle
 from pydantic import RootModel, ValidationError
 
 from tieout.errors import InputError
+from tieout.evidence.sources import MAX_FILE
 from tieout.gate.admission import explain
 from tieout.gate.budget import DEFAULT_LIMIT, with_limits
 from tieout.host.seat import seat
 from tieout.host.toolbox import Toolbox
+from tieout.language import Language, words
 from tieout.ledger.location import choose_home
 from tieout.ledger.record import Record
 from tieout.ledger.settings import Settings
@@ -20,6 +23,7 @@ from tieout.runtime.controls import typed
 from tieout.version import VERSION
 from tieout_console.web.console import Console
 from tieout_console.web.replies import body
+from tieout_console.web.routes.page import STATIC
 
 
 class Changes(RootModel[dict[str, Any]]):
@@ -51,6 +55,8 @@ def add(app: Bottle, console: Console) -> None:
                 "default_budget": DEFAULT_LIMIT,
                 "native": console.shell is not None,
                 "version": VERSION,
+                "max_file": MAX_FILE,
+                "words": _words(home.settings.language),
             }
 
     @app.route("/api/settings", method="PATCH")
@@ -123,6 +129,12 @@ def _add_keys(app: Bottle, console: Console) -> None:
     def rotate() -> None:
         with console.home() as home:
             home.keys.rotate()
+
+
+def _words(language: Language) -> dict[str, str]:
+    """The kernel's, and the page's own."""
+    own = {} if language == "en" else json.loads((STATIC / f"{language}.json").read_bytes())
+    return {**words(language), **own}
 
 
 def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:

@@ -1,9 +1,5 @@
 
-// The page's check of itself. It is inlined after seal.js.
-const HIDDEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
-const visible = (text) =>
-  text.replace(HIDDEN, (found) => "\\u" + found.charCodeAt(0).toString(16).padStart(4, "0"));
-
+// The page's check of itself. It is inlined after seal.js and visible.js.
 const LABELS = {
   succeeded: "Conclusion",
   unanswered: "Not answered",

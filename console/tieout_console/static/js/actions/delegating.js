@@ -1,0 +1,122 @@
+// From files and a request to a confirmed card. Nothing runs until `start`.
+import { api, Problem } from "../api.js";
+import { askToNotify, browse } from "../shell.js";
+import { state, tell } from "../store.js";
+import { t } from "../words.js";
+import { changeTab, openTab, setText, tabOf, watch } from "./tabs.js";
+
+/** @type {Map<number, Promise<unknown>>} */
+const queues = new Map();
+
+/** Do a tab's jobs one at a time, so that a request waits for the files dropped before it.
+ * @param {number} id @param {string} doing @param {(tab: Tab) => Promise<unknown>} job */
+function inTurn(id, doing, job) {
+  changeTab(id, { busy: tabOf(id)?.busy ?? doing });
+  const done = (queues.get(id) ?? Promise.resolve()).then(async () => {
+    const tab = tabOf(id);
+    changeTab(id, { busy: doing });
+    await (tab && job(tab))?.finally(() => changeTab(id, { busy: undefined }));
+  });
+  queues.set(id, done.catch(() => {}));
+  return done;
+}
+
+/** The current tab if a task is being drawn up there, and otherwise a new one. */
+function draftingTab() {
+  const tab = tabOf(state.active);
+  return tab && !tab.run && !tab.replay ? tab.id : openTab();
+}
+
+/** @param {number} id @param {(tab: Tab) => Promise<Shelved[]>} fetchFiles */
+const attach = (id, fetchFiles) =>
+  inTurn(id, t("Adding files…"), async (tab) => {
+    const added = await fetchFiles(tab);
+    changeTab(id, { files: [...(tabOf(id)?.files ?? []), ...added] });
+    if (tab.draft) await redraw(id, {}, tab.draft.step);
+  });
+
+/** One file that cannot be used does not keep the rest out. @param {File[]} files */
+export const addFiles = (files) =>
+  attach(draftingTab(), async () => {
+    const outcomes = await Promise.allSettled(files.map(upload));
+    complain(outcomes.flatMap((each) => (each.status === "rejected" ? [each.reason.message] : [])));
+    return outcomes.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
+  });
+
+/** @param {File} file */
+async function upload(file) {
+  const limit = state.profile.max_file;
+  if (file.size <= limit) return api.upload(file);
+  throw new Problem(t("{name} is larger than the limit of {limit} MB.", { name: file.name, limit: limit / 1e6 }));
+}
+
+/** @param {string[]} problems */
+const complain = (problems) => problems.length && tell(problems.join("\n"), true);
+
+export async function pickFiles() {
+  if (state.profile.native) {
+    const { files, problems } = await api.pickFiles();
+    complain(problems);
+    if (files.length) await attach(draftingTab(), async () => files);
+  } else {
+    const files = await browse(".pdf");
+    if (files.length) await addFiles(files);
+  }
+}
+
+/** @param {Tab} tab @param {Shelved} file */
+export function removeFile(tab, file) {
+  changeTab(tab.id, { files: tab.files.filter((each) => each !== file) });
+  return api.dropFile(file.id);
+}
+
+/** @param {number} id @param {Partial<Order>} changes @param {Draft["step"]} step */
+async function redraw(id, changes, step) {
+  const { draft, files = [] } = tabOf(id) ?? {};
+  const budget = { ...draft?.order.budget, ...changes.budget };
+  const order = { task: "", ...draft?.order, ...changes, budget, files: files.map((file) => file.id) };
+  changeTab(id, { draft: { order, offer: await api.offer(order), step } });
+}
+
+/** Draw up the task anew with these changes, and show this step of it.
+ * @param {number} id @param {Partial<Order>} changes @param {Draft["step"]} step */
+export const propose = (id, changes, step = "clarify") =>
+  inTurn(id, t("Reading your request…"), () => redraw(id, changes, step));
+
+/** @param {Tab} tab */
+export function goBack({ id, draft }) {
+  if (draft?.step === "confirm") return changeTab(id, { draft: { ...draft, step: "clarify" } });
+  setText(id, draft?.order.task ?? "");
+  changeTab(id, { draft: undefined });
+}
+
+/** Start the run on the card that is on screen. While another is being drawn up, there is none.
+ * @param {number} id */
+export async function start(id) {
+  const { draft, busy } = tabOf(id) ?? {};
+  if (!draft || busy) return;
+  askToNotify();
+  await inTurn(id, t("Starting…"), async () => {
+    const { run } = await api.start({ ...draft.order, card: draft.offer.digest }).catch(async (error) => {
+      await redraw(id, {}, "confirm");
+      throw error;
+    });
+    changeTab(id, { run, draft: undefined, files: [] });
+    await watch(run);
+  });
+}
+
+/** A new task over files that the server already has. If it cannot be drawn up, its text is left to edit.
+ * @param {number} id @param {string} task @param {() => Promise<Shelved[]>} fetchFiles */
+async function begin(id, task, fetchFiles) {
+  setText(id, task);
+  await attach(id, fetchFiles);
+  await propose(id, { task });
+  setText(id, "");
+}
+
+/** @param {string} run @param {string} task */
+export const followUp = (run, task) => begin(openTab(), task, () => api.filesOfRun(run));
+
+/** @param {string} module @param {number} number @param {Template} template */
+export const trySample = (module, number, { task }) => begin(openTab(), task, () => api.filesOfTemplate(module, number));

@@ -1,0 +1,104 @@
+// The one way to the server.
+import { state } from "./store.js";
+import { t } from "./words.js";
+
+/** Something that could not be done, in words for the person. main.js shows those that nobody catches. */
+export class Problem extends Error {}
+
+/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
+async function call(method, path, body) {
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(`/api${path}`, { method, body: sent }).catch(() => {
+    throw new Problem(state.profile ? t("Tieout is not answering. Is it still open?") : "Tieout is not answering.");
+  });
+  const value = await response.json().catch(() => ({ message: response.statusText }));
+  if (!response.ok) throw new Problem(value.message);
+  return value;
+}
+
+/** @param {string} path @param {File} file */
+const send = (path, file) => call("POST", `${path}?${new URLSearchParams({ name: file.name })}`, file);
+
+/** @param {string} run @param {string} sha256 @param {number} page */
+const pagePath = (run, sha256, page) => `/runs/${run}/sources/${sha256}/pages/${page}`;
+
+export const api = {
+  /** @type {() => Promise<Profile>} */
+  profile: () => call("GET", "/settings"),
+  /** @type {(changes: Partial<Settings>) => Promise<Profile>} */
+  changeSettings: (changes) => call("PATCH", "/settings", changes),
+  /** @type {() => Promise<Catalogue>} */
+  catalogue: () => call("GET", "/catalogue"),
+  /** @type {(path: string) => Promise<void>} */
+  chooseFolder: (path) => call("PUT", "/folder", { path }),
+  /** @type {() => Promise<TrustedKey[]>} */
+  keys: () => call("GET", "/keys"),
+  /** @type {(act: "trust" | "distrust" | "rotate", details?: object) => Promise<void>} */
+  changeKeys: (act, details) => call("POST", `/keys/${act}`, details),
+
+  /** @type {(file: File) => Promise<Shelved>} */
+  upload: (file) => send("/files", file),
+  /** @type {(id: string) => Promise<void>} */
+  dropFile: (id) => call("DELETE", `/files/${id}`),
+  /** @type {(run: string) => Promise<Shelved[]>} */
+  filesOfRun: (run) => call("POST", `/runs/${run}/files`),
+  /** @type {(module: string, number: number) => Promise<Shelved[]>} */
+  filesOfTemplate: (module, number) => call("POST", `/templates/${encodeURIComponent(module)}/${number}/files`),
+  /** @type {(order: Order) => Promise<Offer>} */
+  offer: (order) => call("POST", "/cards", order),
+  /** @type {(order: Order) => Promise<Result>} */
+  start: (order) => call("POST", "/runs", order),
+  /** @type {(file: File) => Promise<Replay>} */
+  replay: (file) => send("/replays", file),
+
+  /** @type {(run: string) => Promise<Overview>} */
+  overview: (run) => call("GET", `/runs/${run}`),
+  /** @type {(run: string, before: number) => Promise<RoundCard[]>} */
+  rounds: (run, before) => call("GET", `/runs/${run}/rounds?before=${before}`),
+  /** @type {(run: string, only: Filter, before?: number) => Promise<{events: Moment[], more: boolean}>} */
+  events: (run, only, before) => call("GET", `/runs/${run}/events?only=${only}${before ? `&before=${before}` : ""}`),
+  /** @type {(run: string) => Promise<{events: number, head: string, key: string}>} */
+  check: (run) => call("POST", `/runs/${run}/check`),
+  /** @type {(run: string, act: Act) => Promise<void>} */
+  steer: (run, act) => call("POST", `/runs/${run}/controls`, act),
+  /** @type {(run: string) => Promise<void>} */
+  resume: (run) => call("POST", `/runs/${run}/resume`),
+  /** @type {(run: string, word: {call: string, happened: boolean, result?: string}) => Promise<void>} */
+  reconcile: (run, word) => call("POST", `/runs/${run}/reconcile`, word),
+  /** @type {(run: string, label: {title?: string, pinned?: boolean}) => Promise<void>} */
+  label: (run, label) => call("PATCH", `/runs/${run}`, label),
+  /** @type {(run: string) => Promise<void>} */
+  erase: (run) => call("DELETE", `/runs/${run}`),
+
+  /** @type {(run: string, sha256: string, page: number) => Promise<{pages: number, lines: string[]}>} */
+  lines: (...place) => call("GET", pagePath(...place)),
+  /** @type {(run: string, sha256: string, page: number) => Promise<{width: number, height: number}>} */
+  pageSize: (...place) => call("GET", `${pagePath(...place)}/size`),
+  /** @type {(run: string, sha256: string, page: number) => string} */
+  pictureUrl: (...place) => `/api${pagePath(...place)}/picture`,
+
+  /** @type {(what: {kind: "report" | "trace" | "text" | "key", run?: string, sha256?: string}) => Promise<Shelved[]>} */
+  prepare: (what) => call("POST", "/exports", what),
+  /** @type {(id: string) => string} */
+  exportUrl: (id) => `/api/exports/${id}`,
+  /** @type {(id: string, envelope?: string) => Promise<{path: string | null}>} */
+  save: (id, envelope) => call("POST", `/exports/${id}/save`, { envelope }),
+
+  /** @type {() => Promise<{files: Shelved[], problems: string[]}>} */
+  pickFiles: () => call("POST", "/window/files"),
+  /** @type {() => Promise<{path: string | null}>} */
+  pickFolder: () => call("POST", "/window/folder"),
+  /** @type {(title: string, text: string) => Promise<void>} */
+  notify: (title, text) => call("POST", "/window/notify", { title, text }),
+  /** @type {(title: string) => Promise<void>} */
+  setTitle: (title) => call("POST", "/window/title", { title }),
+};
+
+/** Follow every run. After a drop the browser reconnects, and says where it had got to.
+ * @param {{snapshot(runs: Listing[]): void, changes(changes: Change[]): void, dropped(): void}} on */
+export function follow(on) {
+  const stream = new EventSource("/api/events");
+  stream.addEventListener("snapshot", ({ data }) => on.snapshot(JSON.parse(data).runs));
+  stream.addEventListener("changes", ({ data }) => on.changes(JSON.parse(data)));
+  stream.addEventListener("error", on.dropped);
+}

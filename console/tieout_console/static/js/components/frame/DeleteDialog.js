@@ -1,0 +1,27 @@
+import { api } from "../../api.js";
+import { html } from "../../html.js";
+import { showDialog } from "../../store.js";
+import { t } from "../../words.js";
+import { Dialog } from "../Dialog.js";
+
+/** @param {{listing: Listing}} props */
+export function DeleteDialog({ listing }) {
+  const erase = () => api.erase(listing.run).then(() => showDialog(null));
+  return html`
+    <${Dialog} title=${t("Delete this run?")} size="narrow">
+      <div class="dialog-body">
+        <p class="quote">${listing.title ?? listing.task}</p>
+        <p>${t("Its task, results and decisions are erased for good, with Tieout's copies of any files that no other run uses.")}</p>
+        <p class="label">${t("What remains")}</p>
+        <ul>
+          <li>${t("The type, time and hash of each event, and a record that the run was erased.")}</li>
+          <li>${t("Reports and traces that you have saved or sent, your original files, and any backups.")}</li>
+          <li>${t("Whatever its tools did outside Tieout.")}</li>
+        </ul>
+      </div>
+      <div class="dialog-foot">
+        <button autofocus onClick=${() => showDialog(null)}>${t("Keep it")}</button>
+        <button class="danger" onClick=${erase}>${t("Delete for good")}</button>
+      </div>
+    <//>`;
+}

@@ -1,0 +1,79 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { openRun, tabOf } from "../../actions/tabs.js";
+import { changed, isComposing } from "../../hooks.js";
+import { html } from "../../html.js";
+import { useStore } from "../../store.js";
+import { t } from "../../words.js";
+import { HistoryRow } from "./HistoryRow.js";
+
+const A_PAGE = 100;
+
+/** @param {number} daysAgo */
+function midnight(daysAgo) {
+  const now = new Date();
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime();
+}
+
+/** @param {Listing[]} listings @returns {[string, Listing[]][]} */
+function groups(listings) {
+  const [today, yesterday] = [midnight(0), midnight(1)];
+  /** @param {number} from @param {number} to */
+  const between = (from, to) =>
+    listings.filter(({ pinned, started }) => !pinned && from <= Date.parse(started) && Date.parse(started) < to);
+  return [
+    [t("Pinned"), listings.filter(({ pinned }) => pinned)],
+    [t("Today"), between(today, Infinity)],
+    [t("Yesterday"), between(yesterday, today)],
+    [t("Earlier"), between(-Infinity, yesterday)],
+  ];
+}
+
+/** @param {Listing} listing @param {string} search */
+function matches({ run, title, task }, search) {
+  const text = `${title ?? ""} ${task} ${run}`.toLowerCase();
+  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+}
+
+export function History() {
+  const listings = useStore((state) => state.listings);
+  const current = useStore((state) => tabOf(state.active)?.run);
+  const [search, setSearch] = useState("");
+  const [limit, setLimit] = useState(A_PAGE);
+  const [focused, setFocused] = useState("");
+  const [today, setToday] = useState(midnight(0));
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => addEventListener("focus", () => setToday(midnight(0))), []);
+
+  const shown = groups(listings.filter((each) => matches(each, search))).filter(([, runs]) => runs.length);
+  const rows = shown.flatMap(([, runs]) => runs.slice(0, limit));
+  const tabStop = rows.find(({ run }) => run === focused) ?? rows[0];
+
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const stops = /** @type {HTMLElement[]} */ ([...(ref.current?.querySelectorAll("#search, .open-run") ?? [])]);
+    const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (at < 0 || isComposing(event)) return;
+    if (move) stops[at + move]?.focus();
+    else if (event.key === "Enter" && at === 0 && rows.length) openRun(rows[0].run);
+    else return;
+    event.preventDefault();
+  }
+
+  return html`
+    <div class="history" ref=${ref} onKeyDown=${onKeyDown}>
+      <input id="search" type="search" autocomplete="off" aria-label=${t("Search runs")} placeholder=${t("Search runs")}
+        value=${search} onInput=${changed((input) => setSearch(input.value))} />
+      <div class="scroll">
+        ${shown.map(([name, runs]) => html`
+          <h2 key=${name} class="label">${name} <span>${runs.length}</span></h2>
+          <ul key=${`${name} runs`} aria-label=${name}>
+            ${runs.slice(0, limit).map((each) => html`
+              <${HistoryRow} key=${each.run} listing=${each} today=${today} current=${each.run === current}
+                tabStop=${each === tabStop} onFocus=${() => setFocused(each.run)} />`)}
+          </ul>
+          ${runs.length > limit && html`<button class="link" onClick=${() => setLimit(limit + A_PAGE)}>${t("Show more")}</button>`}`)}
+        ${!shown.length && html`<p class="quiet small">${search ? t("No run matches.") : t("Your runs will be listed here.")}</p>`}
+      </div>
+    </div>`;
+}

@@ -1,0 +1,34 @@
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+
+/** What a printed number counts, such as "USD million". @param {Cell} cell */
+function measureOf({ currency, scale, unit }) {
+  const scales = { 0: "", 3: t("thousand"), 4: t("ten thousand"), 6: t("million"), 8: t("hundred million"), 9: t("billion") };
+  const units = { shares: t("shares"), money_per_share: t("per share") };
+  return [currency, new Map(Object.entries(scales)).get(`${scale}`) ?? `× 10^${scale}`, new Map(Object.entries(units)).get(unit)]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A figure's inputs by name, or cells that were set aside, by the reason.
+ * @param {{cells: Cell[], heading: string, onCell?: (cell: Cell) => void}} props */
+export const CellTable = ({ cells, heading, onCell }) => html`
+  <table>
+    <thead>
+      <tr><th>${heading}</th><th>${t("Row")}</th><th>${t("Column")}</th><th class="number">${t("As printed")}</th></tr>
+    </thead>
+    <tbody>
+      ${cells.map((cell) => html`
+        <tr class=${onCell && "leads"} onClick=${() => onCell?.(cell)}>
+          <td class=${cell.name && "hash"}>${cell.name ?? cell.reason}</td>
+          <td>${cell.row || t("Total with no label")}<span class="sub">${cell.document}, ${t("p. {page}", cell)}</span></td>
+          <td>${cell.column}${cell.basis !== "reported" && html`<span class="sub">${t(cell.basis)}</span>`}</td>
+          <td class="number tight">
+            ${onCell
+              ? html`<button class="link mono" title=${t("Show it on its page")}>${cell.text}</button>`
+              : html`<span class="mono">${cell.text}</span>`}
+            <span class="sub">${measureOf(cell)}</span>
+          </td>
+        </tr>`)}
+    </tbody>
+  </table>`;

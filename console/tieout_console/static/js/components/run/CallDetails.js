@@ -1,0 +1,23 @@
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+
+/** A JSON object's fields as text. A number keeps its digits, however many.
+ * @param {string} json @returns {[string, string][]} */
+function fields(json) {
+  /** @param {string} _ @param {unknown} value @param {{source: string}} [context] */
+  const exact = (_, value, context) => (typeof value === "number" && context && JSON.rawJSON?.(context.source)) || value;
+  const shown = (/** @type {unknown} */ value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+  return Object.entries(JSON.parse(json, exact)).map(([name, value]) => [name, shown(value)]);
+}
+
+/** @param {{call: WaitingCall}} props */
+export const CallDetails = ({ call }) => html`
+  <dl class="arguments">
+    ${fields(call.arguments).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
+    ${fields(call.defaults).map(([name, value]) => html`<dt>${name} (${t("default")})</dt><dd>${value}</dd>`)}
+  </dl>
+  <details>
+    <summary>${t("As proposed, with its digest")}</summary>
+    <p class="hash prose">${call.arguments}</p>
+    <p class="hash quiet">SHA-256 ${call.arguments_sha256}</p>
+  </details>`;

@@ -1,0 +1,40 @@
+import { amounts } from "../../format.js";
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+
+/** @param {RoundCard} round */
+function gateOf({ outcome, waiting, attempts }) {
+  if (outcome === "refused") return ["alert", "✕", t("Refused")];
+  if (outcome === "skipped") return ["quiet", "–", t("Skipped")];
+  if (waiting === "approval.requested") return ["pending", "△", t("Held for approval")];
+  if (waiting === "budget.exhausted") return ["pending", "△", t("Held for budget")];
+  return attempts ? ["verified", "✓", t("Admitted")] : ["quiet", "○", t("Not sent")];
+}
+
+/** @param {RoundCard} round @param {boolean} live */
+function resultOf({ outcome, waiting, attempts, result }, live) {
+  if (outcome && ["failed", "broke", "drifted"].includes(outcome)) {
+    return html`<span class="alert">✕ ${t(outcome)}</span> ${result}`;
+  }
+  if (outcome || !attempts) return result;
+  return html`<span class="pending">${live && !waiting ? `◐ ${t("Running")}` : `△ ${t("No receipt")}`}</span>`;
+}
+
+/** @param {{round: RoundCard, live: boolean}} props */
+export function RoundCard({ round, live }) {
+  const [tone, mark, word] = gateOf(round);
+  const result = resultOf(round, live);
+  return html`
+    <li class=${round.outcome ? "card round" : "card round unsettled"}>
+      <div class="spread">
+        <span><span class="quiet mono">${round.number}</span> <strong class="mono">${round.tool}</strong></span>
+        <span class="small">
+          ${round.used && html`<span class="quiet">${amounts(round.used)}</span>`}
+          <span class=${tone}>${mark} ${word}</span>
+        </span>
+      </div>
+      <details class="proposal"><summary class="hash quiet"><span>${round.arguments}</span></summary></details>
+      ${result && html`<p class="small">${result}</p>`}
+      ${round.decisions.map((decision) => html`<p class="judgement">${decision}</p>`)}
+    </li>`;
+}

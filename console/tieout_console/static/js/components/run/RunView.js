@@ -1,0 +1,57 @@
+import { api } from "../../api.js";
+import { hasEnded } from "../../format.js";
+import { html } from "../../html.js";
+import { useStore } from "../../store.js";
+import { t } from "../../words.js";
+import { FileChips } from "../FileChips.js";
+import { Conclusion } from "../result/Conclusion.js";
+import { StatusMark } from "../StatusMark.js";
+import { Meters } from "./Meters.js";
+import { Plan } from "./Plan.js";
+import { Rounds } from "./Rounds.js";
+import { Waiting } from "./Waiting.js";
+
+/** @param {{run: string}} props */
+export function RunView({ run }) {
+  const { overview, progress, trouble } = useStore((state) => state.runs[run]) ?? {};
+  const problem = trouble && html`<p class="caution trouble" role="alert"><strong class="alert">✕</strong> ${trouble}</p>`;
+  if (!overview) return html`<h1 class="label">${t("Run")} ${run}</h1>${problem || html`<p class="quiet">${t("Opening…")}</p>`}`;
+
+  const { result, sources, rounds } = overview;
+  const ended = hasEnded(result.status);
+  const work = html`
+    <${Plan} run=${run} steps=${result.plan} live=${!ended} />
+    <${Meters} result=${result} live=${!ended} />
+    <${Rounds} run=${run} latest=${rounds} live=${result.status === "running"} />`;
+  const files = html`<${FileChips} files=${sources} />`;
+
+  if (ended) {
+    return html`
+      ${problem}
+      <${Conclusion} overview=${overview} />
+      <${Waiting} overview=${overview} />
+      <h2 class="label">${overview.kind === "question" ? t("Question") : t("Task")}</h2>
+      <p class="prose">${result.task}</p>
+      ${files}
+      <p class="quiet small">${t("Given by {by}. Steps proposed by: {proposer}.", { by: overview.by, proposer: t(result.proposer) })}</p>
+      <details class="machinery">
+        <summary>${t("How it was done")}</summary>
+        ${work}
+      </details>`;
+  }
+  return html`
+    <div class="spread">
+      <p class="label status" role="status"><${StatusMark} status=${result.status} /></p>
+      <button onClick=${() => api.steer(run, { act: "stop" })}>${t("Stop")}</button>
+    </div>
+    <h1 class="task prose">${result.task}</h1>
+    ${files}
+    ${problem}
+    ${progress && html`
+      <label class="reading">
+        <span class="cut">${t("Reading {document}: page {done} of {total}", progress)}</span>
+        <progress max=${progress.total} value=${progress.done} />
+      </label>`}
+    <${Waiting} overview=${overview} />
+    ${work}`;
+}

@@ -1,0 +1,44 @@
+import { api } from "../../api.js";
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+import { Approval } from "./Approval.js";
+import { BudgetForm } from "./BudgetForm.js";
+import { Pause } from "./Pause.js";
+import { Reconcile } from "./Reconcile.js";
+
+/** Room for the next call, and as much again as the run has had, so that it does not stop at once.
+ * @param {Usage} limit @param {Usage} needed */
+function suggested(limit, needed) {
+  const meters = /** @type {Meter[]} */ (Object.keys(limit));
+  const short = meters.filter((meter) => Number(needed[meter]) > Number(limit[meter]));
+  const more = short.map((meter) => [meter, 2 * Number(needed[meter])]);
+  return { ...limit, ...Object.fromEntries(more) };
+}
+
+/** What a run needs of a person, if anything. @param {{overview: Overview}} props */
+export function Waiting({ overview: { result, needed } }) {
+  const { run, status, waiting, reason } = result;
+  if (status === "needs_approval" && waiting) return html`<${Approval} key=${waiting.id} run=${run} call=${waiting} />`;
+  if (["needs_reconcile", "stopped"].includes(status) && waiting) {
+    return html`<${Reconcile} key=${waiting.id} run=${run} call=${waiting} />`;
+  }
+  if (status === "needs_budget" && needed) {
+    return html`
+      <${Pause} title=${t("The budget has run out")}>
+        <p>${t("Set new limits. Nothing that has been paid for is done again.")}</p>
+        <${BudgetForm} run=${run} limits=${suggested(result.budget, needed)} action=${t("Add budget and continue")} primary />
+      <//>`;
+  }
+  if (status === "needs_user") {
+    return html`
+      <${Pause} title=${t("A question for you")}>
+        <p class="quote prose">${reason}</p>
+        <p class="quiet small">${t("Type your answer below.")}</p>
+      <//>`;
+  }
+  return status === "interrupted" && html`
+    <${Pause} title=${t("This run was interrupted")}>
+      <p>${t("Its log is intact. It goes on from where it was, and repeats nothing that had an effect.")}</p>
+      <div class="actions"><button class="primary" onClick=${() => api.resume(run)}>${t("Resume")}</button></div>
+    <//>`;
+}

@@ -1,0 +1,102 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { completions, send } from "../../actions/commands.js";
+import { pickFiles, removeFile } from "../../actions/delegating.js";
+import { setText } from "../../actions/tabs.js";
+import { hasEnded } from "../../format.js";
+import { changed, isComposing, submitted } from "../../hooks.js";
+import { html } from "../../html.js";
+import { state, useStore } from "../../store.js";
+import { t } from "../../words.js";
+import { FileChips } from "../FileChips.js";
+import { IconButton } from "../IconButton.js";
+
+const LISTED_TASK = 500; // A task as long as this has been cut short in the history.
+
+/** @param {Tab} tab @param {Status} [status] */
+function invitation({ run, draft }, status) {
+  if (!run) return draft ? t("Tell it more…") : t("Ask about your files, or type / for commands");
+  if (status === "needs_user") return t("Type your answer");
+  return status && hasEnded(status) ? t("Ask a follow-up about the same files") : t("Send the run a message");
+}
+
+/** What has been sent, the latest first. */
+const earlierRequests = () => [
+  ...new Set([...state.sent, ...state.listings.map(({ task }) => task).filter((task) => task.length < LISTED_TASK)]),
+];
+
+/** @param {{tab: Tab, active: boolean}} props */
+export function Composer({ tab, active }) {
+  const text = useStore((state) => state.texts[tab.id] ?? "");
+  const status = useStore((state) => state.runs[tab.run ?? ""]?.overview?.result.status);
+  const ref = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const [chosen, setChosen] = useState(0);
+  const [dismissed, setDismissed] = useState("");
+  const id = `composer-${tab.id}`;
+
+  useLayoutEffect(() => {
+    const leftInHistory = tab.run && document.activeElement?.closest(".history");
+    if (active && !tab.draft && !leftInHistory) ref.current?.focus();
+  }, [active, Boolean(tab.draft)]);
+  useLayoutEffect(() => {
+    ref.current?.style.setProperty("height", "auto");
+    ref.current?.style.setProperty("height", `${ref.current.scrollHeight}px`);
+    setChosen(0);
+  }, [text]);
+
+  const options = text === dismissed ? [] : completions(tab, text);
+  const option = options[chosen];
+
+  /** @param {string} name */
+  function recall(name) {
+    setText(tab.id, name);
+    setDismissed(name);
+  }
+
+  function submit() {
+    const typed = ref.current?.value.trim();
+    if (typed) send(tab, typed);
+    else /** @type {HTMLFormElement | null} */ (document.getElementById(`draft-${tab.id}`))?.requestSubmit();
+  }
+
+  /** What a key does here, if it does not just edit the text. @param {KeyboardEvent} event */
+  function actionOf({ key, shiftKey, repeat }) {
+    const move = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (shiftKey) return;
+    if (option && move) return () => setChosen((chosen + move + options.length) % options.length);
+    if (option && key === "Escape") return () => setDismissed(text);
+    if (option && option.name !== text && (key === "Tab" || key === "Enter")) return () => setText(tab.id, option.name);
+    if (key === "Enter") return () => repeat || submit();
+    const earlier = move ? ["", ...earlierRequests()] : [];
+    const next = move && earlier.includes(text) ? earlier[earlier.indexOf(text) - move] : undefined;
+    if (next !== undefined) return () => recall(next);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const action = isComposing(event) ? undefined : actionOf(event);
+    if (action) event.preventDefault();
+    action?.();
+  }
+
+  return html`
+    <form class="composer" onSubmit=${submitted(submit)}>
+      ${option && html`
+        <ul id="${id}-options" role="listbox" aria-label=${t("Commands")} onMouseDown=${(/** @type {Event} */ e) => e.preventDefault()}>
+          ${options.map(({ name, about }, index) => html`
+            <li id="${id}-${index}" role="option" aria-selected=${index === chosen} onClick=${() => setText(tab.id, name)}>
+              <code>${name}</code><span class="quiet">${about}</span>
+            </li>`)}
+        </ul>`}
+      <div class="box">
+        ${!tab.draft && html`<${FileChips} files=${tab.files} onRemove=${(/** @type {Shelved} */ file) => removeFile(tab, file)} />`}
+        <div class="line">
+          ${!tab.run && html`<${IconButton} icon="clip" label=${t("Add files")} onClick=${pickFiles} />`}
+          <textarea id=${id} ref=${ref} rows="1" aria-label=${t("Request")} placeholder=${invitation(tab, status)}
+            aria-autocomplete="list" aria-controls=${option && `${id}-options`} aria-activedescendant=${option && `${id}-${chosen}`}
+            value=${text} onInput=${changed((input) => setText(tab.id, input.value))} onKeyDown=${onKeyDown} />
+          <${IconButton} type="submit" class="primary" icon="send" label=${t("Send")} />
+        </div>
+      </div>
+      <p class="busy" role="status">${tab.busy}</p>
+    </form>`;
+}

@@ -1,0 +1,23 @@
+import { clear } from "../../actions/commands.js";
+import { goBack } from "../../actions/delegating.js";
+import { submitted, useFocus } from "../../hooks.js";
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+
+/** A step in drawing up a task. Enter goes on, but a key held down does not carry through the next step.
+ * @param {{tab: Tab, title: string, action: string, onSubmit: (fields: Record<string, any>) => unknown, children: unknown}} props */
+export function DraftForm({ tab, title, action, onSubmit, children }) {
+  const ref = useFocus([tab.draft?.order.task]);
+  const onKeyDown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && event.repeat && event.preventDefault();
+  return html`
+    <form id="draft-${tab.id}" class="draft" onSubmit=${submitted(onSubmit)} onKeyDown=${onKeyDown}>
+      <h1>${title}</h1>
+      ${children}
+      <div class="actions">
+        <button ref=${ref} class="primary" aria-disabled=${Boolean(tab.busy)}>${action}</button>
+        <button type="button" onClick=${() => goBack(tab)}>${t("Back")}</button>
+        <button type="button" onClick=${() => document.getElementById(`composer-${tab.id}`)?.focus()}>${t("Tell it more")}</button>
+        <button type="button" class="link" onClick=${() => clear(tab)}>${t("Cancel")}</button>
+      </div>
+    </form>`;
+}

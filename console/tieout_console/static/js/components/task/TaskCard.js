@@ -1,0 +1,45 @@
+import { grant } from "../../actions/commands.js";
+import { propose, start } from "../../actions/delegating.js";
+import { approvals, outputs } from "../../format.js";
+import { changed } from "../../hooks.js";
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+import { BudgetFields } from "../BudgetFields.js";
+import { FileChips } from "../FileChips.js";
+import { DraftForm } from "./DraftForm.js";
+
+/** @param {Choice[]} options @param {string | null} chosen */
+const titleAmong = (options, chosen) => t(options.find(({ key }) => key === chosen)?.title ?? "");
+
+/** @param {{tab: Tab, draft: Draft}} props */
+export function TaskCard({ tab, draft }) {
+  const { card, digest, focuses, scope } = draft.offer;
+  const setLimit = changed(
+    (input) => input.reportValidity() && propose(tab.id, { budget: { [input.name]: input.value } }, "confirm"),
+  );
+  return html`
+    <${DraftForm} tab=${tab} title=${t("Task card")} action=${t("Start")} onSubmit=${() => start(tab.id)}>
+      <dl class="terms card unsettled">
+        <dt>${t("Task")}</dt><dd class="prose">${card.task}</dd>
+        ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd>${t(value)}</dd>`)}
+        ${card.focus && html`<dt>${t("Focus")}</dt><dd>${titleAmong(focuses, card.focus)}</dd>`}
+        <dt>${t("Output")}</dt><dd>${titleAmong(outputs(), card.output)}</dd>
+        <dt>${t("Approvals")}</dt><dd>${titleAmong(approvals(), card.approve)}</dd>
+        <dt>${t("Files")}</dt><dd>${card.sources.length ? html`<${FileChips} files=${card.sources} />` : t("None")}</dd>
+        <dt>${t("Model")}</dt><dd>${t(card.proposer)}</dd>
+        <dt>${t("Tools")}</dt>
+        <dd class="ticks">
+          ${scope.map(({ name, effect }) => html`
+            <label key=${name}>
+              <input type="checkbox" checked=${card.tools.some((tool) => tool.name === name)}
+                onChange=${changed((input) => grant(tab.id, draft, name, input.checked))} />
+              <code>${name}</code>${effect !== "read" && html`<span class="pending small">△ ${t(effect)}</span>`}
+            </label>`)}
+        </dd>
+        <dt>${t("Budget")}</dt><dd><${BudgetFields} limits=${card.budget} onChange=${setLimit} /></dd>
+      </dl>
+      <p class="quiet small">
+        ${t("Nothing runs until you start it. This card then enters the run's chain as")} <code title=${digest}>${digest.slice(0, 12)}</code>
+      </p>
+    <//>`;
+}

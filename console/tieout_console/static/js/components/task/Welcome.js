@@ -1,0 +1,46 @@
+import { pickFiles, trySample } from "../../actions/delegating.js";
+import { setText } from "../../actions/tabs.js";
+import { html } from "../../html.js";
+import { state, useStore } from "../../store.js";
+import { t } from "../../words.js";
+
+/** @param {{tab: Tab}} props */
+export function Welcome({ tab }) {
+  const catalogue = useStore((state) => state.catalogue);
+  const modules = catalogue?.modules.filter(({ templates }) => templates.length) ?? [];
+  const [sample] = modules.flatMap(({ name, templates }) =>
+    templates.flatMap((each, number) => (each.sample ? [() => trySample(name, number, each)] : [])),
+  );
+  const { model, tool_files } = state.profile.settings;
+
+  /** @param {string} module @param {number} number @param {Template} template */
+  function choose(module, number, template) {
+    if (template.sample) return trySample(module, number, template);
+    setText(tab.id, template.task);
+    document.getElementById(`composer-${tab.id}`)?.focus();
+  }
+
+  return html`
+    <div class="welcome">
+      <h1>${t("What shall we tie out?")}</h1>
+      <p class="quiet">${t("Ask a question of your documents. Each figure is traced to its cell, and the run is sealed in a report that anyone can verify.")}</p>
+      <div class="drop-zone">
+        <p>${t("Drop PDFs here, or a report to verify")}</p>
+        <div class="actions">
+          <button onClick=${pickFiles}>${t("Choose files…")}</button>
+          ${sample && html`<button class="primary" onClick=${sample}>${t("Try the sample")}</button>`}
+        </div>
+      </div>
+      <p class="quiet small">
+        ${model === "builtin" && !tool_files.length
+          ? t("The built-in analyst is in use: rules, not a language model. Nothing leaves this machine.")
+          : catalogue && t("Steps are proposed by: {proposer}. Tools of your own may reach outside this machine.", { proposer: t(catalogue.proposer) })}
+      </p>
+      ${modules.map(({ name, templates }) => html`
+        <h2 class="label">${t("Templates")} · ${t(name)}</h2>
+        <ul class="templates">
+          ${templates.map((each, number) => html`
+            <li><button onClick=${() => choose(name, number, each)}>${t(each.title)}<span class="sub">${each.task}</span></button></li>`)}
+        </ul>`)}
+    </div>`;
+}

@@ -1,0 +1,75 @@
+// Numbers, times and statuses as people read them.
+import { state } from "./store.js";
+import { t } from "./words.js";
+
+const locale = () => (state.profile.settings.language === "en" ? navigator.language.replace(/^(?!en).*/, "en") : "zh-CN");
+
+/** @param {number | string} amount */
+export const grouped = (amount) => Number(amount).toLocaleString("en", { maximumFractionDigits: 9 });
+
+/** @param {number} bytes */
+export const fileSize = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const formats = new Map();
+
+/** @param {Intl.DateTimeFormatOptions} options @returns {(time: string) => string} */
+const timeAs = (options) => (time) => {
+  const key = locale() + JSON.stringify(options);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(locale(), options);
+  formats.set(key, format);
+  return Number.isNaN(Date.parse(time)) ? time : format.format(new Date(time)); // A forged time may be anything.
+};
+export const clock = timeAs({ timeStyle: "short" });
+export const clockWithSeconds = timeAs({ timeStyle: "medium", hourCycle: "h23" });
+export const day = timeAs({ dateStyle: "medium" });
+
+/** @returns {[Meter, string][]} */
+export const meters = () => [
+  ["calls", t("Calls")],
+  ["reads", t("Reads")],
+  ["tokens", t("Tokens")],
+  ["cost", t("Cost, USD")],
+];
+
+/** @param {Usage} usage */
+export const amounts = (usage) =>
+  meters()
+    .filter(([meter]) => Number(usage[meter]))
+    .map(([meter, name]) => `${name} ${grouped(usage[meter])}`)
+    .join(" · ");
+
+/** @param {Status} status */
+export const hasEnded = (status) => !/^(running|interrupted|needs_)/.test(status);
+
+/** A status's tone, mark and word. @param {Status} status */
+export const describe = (status) =>
+  ({
+    running: ["pending", "◐", t("Running")],
+    interrupted: ["pending", "△", t("Interrupted")],
+    needs_approval: ["pending", "△", t("Needs approval")],
+    needs_budget: ["pending", "△", t("Needs budget")],
+    needs_user: ["pending", "△", t("Needs your answer")],
+    needs_reconcile: ["pending", "△", t("Outcome unknown")],
+    succeeded: ["verified", "✓", t("Done")],
+    unanswered: ["pending", "○", t("Not answered")],
+    stopped: ["pending", "○", t("Stopped")],
+    failed: ["alert", "✕", t("Failed")],
+    denied: ["alert", "✕", t("Denied")],
+  })[status] ?? ["pending", "○", t(status)];
+
+/** @returns {Choice[]} */
+export const outputs = () => [
+  { key: "answer", title: t("An answer"), about: t("On screen. You can issue its report at any time.") },
+  { key: "report", title: t("A signed report"), about: t("It opens for you to save when the run ends.") },
+  { key: "paper", title: t("A working paper too"), about: t("The report, with notes on how the work was done.") },
+];
+
+/** @returns {Choice[]} */
+export const approvals = () => [
+  { key: "key", title: t("Key steps"), about: t("Ask me before anything is written or sent.") },
+  { key: "every", title: t("Every step"), about: t("Ask me before each call, even a read.") },
+  { key: "auto", title: t("Never ask"), about: t("Every call is still gated and logged.") },
+];
+
+export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";

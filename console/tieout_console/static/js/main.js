@@ -1,0 +1,25 @@
+import { render } from "preact";
+import { followRuns } from "./actions/feed.js";
+import { loadCatalogue, takeProfile } from "./actions/settings.js";
+import { openRun } from "./actions/tabs.js";
+import { api, Problem } from "./api.js";
+import { App } from "./components/frame/App.js";
+import { html } from "./html.js";
+import { listenForShortcuts } from "./shortcuts.js";
+import { state, tell } from "./store.js";
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Problem)) return;
+  event.preventDefault();
+  if (state.profile) tell(event.reason.message, true);
+  else document.body.textContent = event.reason.message;
+});
+
+const opened = location.hash.slice(1);
+takeProfile(await api.profile());
+const loading = Promise.all([followRuns(), loadCatalogue()]);
+render(html`<${App} />`, document.body);
+listenForShortcuts();
+await loading;
+if (state.listings.some(({ run }) => run === opened)) await openRun(opened);
+document.documentElement.dataset.ready = "true";

@@ -1,0 +1,142 @@
+// What the server sends, by the names of its Python models, and what the page keeps.
+
+type Meter = "calls" | "reads" | "tokens" | "cost";
+type Usage = Record<Meter, number | string>;
+type Limits = Partial<Record<Meter, string>>;
+type Effect = "read" | "write" | "external";
+type ApprovalMode = "key" | "every" | "auto";
+type Output = "answer" | "report" | "paper";
+type Weight = "human" | "key" | "mechanical";
+type Filter = "key" | "all" | "human";
+type Status =
+  | "running" | "interrupted"
+  | "needs_approval" | "needs_budget" | "needs_user" | "needs_reconcile"
+  | "succeeded" | "unanswered" | "failed" | "denied" | "stopped";
+
+interface Source { name: string; sha256: string; size: number }
+interface Contract { name: string; version: string; effect: Effect }
+interface Shelved { id: string; name: string; size: number }
+interface Choice { key: string; title: string; about: string }
+
+interface Cell {
+  text: string; document: string; sha256: string; page: number; box: number[];
+  row: string; column: string; unit: string; scale: number; currency: string | null;
+  period: { year: number; end: string | null } | null; basis: string;
+  name?: string; reason?: string;
+}
+interface Figure {
+  name: string; value: string; display: string; unit: string; scale: number; currency: string | null;
+  formula: string; places: number; inputs: Cell[]; cautions: string[];
+  constants: { value: string; ground: string }[];
+  bridges: { kind: string; note: string; equation: string | null }[];
+}
+interface WaitingCall {
+  id: string; tool: string; effect: Effect; target: string | null;
+  arguments: string; arguments_sha256: string; defaults: string;
+}
+interface Result {
+  run: string; status: Status; task: string; proposer: string; reason: string | null; answer: string | null;
+  figures: Figure[]; set_aside: Cell[]; found: string[]; instead: string[];
+  plan: { title: string; status: "open" | "active" | "done" | "skipped" | "advanced" }[];
+  spent: Usage; budget: Usage; events: number; head: string; waiting: WaitingCall | null;
+}
+interface RoundCard {
+  number: number; tool: string; arguments: string; attempts: number; waiting: string | null;
+  outcome: string | null; result: string | null; used: Usage | null; decisions: string[];
+}
+interface Card {
+  task: string; understood: { label: string; value: string }[]; focus: string | null; output: Output;
+  approve: ApprovalMode; proposer: string; sources: Source[]; tools: Contract[]; budget: Usage;
+}
+interface Overview {
+  result: Result; headline: [string, string]; kind: string; by: string; sources: Source[]; card: Card | null;
+  tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
+  rounds: RoundCard[]; paper: string[]; needed: Usage | null;
+}
+interface Listing {
+  run: string; started: string; status: Status; task: string; events: number;
+  title: string | null; pinned: boolean;
+}
+interface Moment {
+  seq: number; round: number; type: string; time: string; hash: string; weight: Weight; text: string | null;
+}
+interface Live {
+  overview: Overview | null;
+  /** Those that have streamed in since the run was opened. */
+  events: Moment[];
+  progress: { document: string; done: number; total: number } | null;
+  trouble: string | null;
+}
+interface Change extends Live { run: string; listing: Listing | null }
+
+type Act =
+  | { act: "decide"; approval: string; verdict: "approved" | "allowed_for_run" | "rejected" }
+  | { act: "say"; text: string }
+  | { act: "skipped" | "advanced"; step: number }
+  | { act: "budget"; limits: Limits }
+  | { act: "revoke" | "withdraw"; tool: string }
+  | { act: "stop" };
+
+interface Order {
+  task: string; files: string[]; focus?: string; output?: Output; approve?: ApprovalMode;
+  budget?: Limits; deny?: string[]; card?: string;
+}
+interface Offer { card: Card; digest: string; doubt: string | null; focuses: Choice[]; scope: Contract[] }
+interface Draft { order: Order; offer: Offer; step: "clarify" | "confirm" }
+
+interface Replay {
+  verification: {
+    verdict: "trusted" | "untrusted" | "altered"; problems: string[]; status: Status | null;
+    signers: { keyid: string; name: string | null; issued: string }[]; run: string | null;
+  };
+  task: string | null; headline: [string, string]; figures: Figure[]; moments: Moment[];
+}
+/** What this browser made of a file, apart from the server. */
+type Recheck =
+  | { verdict: "intact"; events: number; head: string }
+  | { verdict: "altered"; problem: string; seq?: number }
+  | { verdict: "unchecked" };
+interface Replayed extends Replay { name: string; recheck: Recheck }
+
+interface Settings {
+  name: string; language: "en" | "zh-Hans"; theme: "system" | "light" | "dark"; notifications: boolean;
+  output: Output; approve: ApprovalMode; budget: Limits; model: string; tool_files: string[]; denied: string[];
+}
+interface Profile {
+  settings: Settings; person: string; folder: string; folder_fixed: boolean; default_budget: Usage;
+  native: boolean; version: string; max_file: number; words: Record<string, string>;
+}
+interface Template { title: string; task: string; sample: boolean }
+interface Catalogue {
+  proposer: string;
+  tools: (Contract & { description: string })[];
+  modules: { name: string; model: string | null; proposer: string; templates: Template[] }[];
+}
+interface TrustedKey { keyid: string; name: string; tool: string | null; own: boolean; current: boolean }
+
+/** A tab holds a run, a replay, or else a task that is being drawn up. */
+interface Tab { id: number; files: Shelved[]; run?: string; replay?: Replayed; draft?: Draft; busy?: string }
+type Section = "events" | "tools" | "seal" | "sources";
+type OpenDialog =
+  | { kind: "settings" | "help" }
+  | { kind: "report"; run: string }
+  | { kind: "source"; run: string; cell: Cell }
+  | { kind: "delete"; listing: Listing };
+
+interface State {
+  profile: Profile;
+  catalogue: Catalogue | null;
+  online: boolean;
+  listings: Listing[];
+  runs: Record<string, Live>;
+  tabs: Tab[];
+  active: number;
+  /** What is typed in each tab. It is kept apart, so that a keystroke redraws only the composer. */
+  texts: Record<number, string>;
+  sent: string[];
+  dossier: Section | null;
+  dialog: OpenDialog | null;
+  notice: { text: string; alert: boolean } | null;
+}
+
+interface JSON { rawJSON?(text: string): unknown }
