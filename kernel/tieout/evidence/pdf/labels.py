@@ -114,7 +114,9 @@ def _margin(labels: Sequence[Phrase], first: Span) -> float:
 def _joins(last: Stub, label: Phrase | None, line: Line, previous: Line) -> bool | None:
     """Whether a line goes on with the row or heading before it, or None if its words don't say."""
     drop = (line.baseline - previous.baseline) / line.size
-    if drop > _LOOSEST_LEADING or (last.entries and line.entries):
+    # No label begins with an amount, so one that seems to may be set further from its start.
+    begun = bool(label and label.text.startswith("$") and not last.entries)
+    if drop > _LOOSEST_LEADING + begun or (last.entries and line.entries):
         return False
     if not last.phrases:
         return drop < _CENTRED_NUMBERS

@@ -12,7 +12,7 @@ from tieout.evidence.pdf.opening import loaded, opened, page_text
 from tieout.evidence.pdf.tables import Draft, build_table
 from tieout.evidence.pdf.words import read_words
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raised whenever the same bytes would be read differently, so that cached readings lapse."""
 
 _LONGEST_RUN = 3

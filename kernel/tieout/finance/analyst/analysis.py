@@ -123,6 +123,8 @@ def _as_asked(question: Question, working: Working, scope: Scope) -> Node:
     ask, asked = question.ask, question.format
     if isinstance(ask, Over) and working.is_averaged_already(ask):
         return ask.of
+    if isinstance(ask, Over) and ask.trend == "decrease" and asked.unit == "percent":
+        return ask if working.build(ask, scope).shown_as else replace(ask, trend="decline")
     if not isinstance(ask, Over) or ask.trend not in ("change", "yearly_change", "growth"):
         return ask
     if asked.scale is not None or asked.currency:
@@ -137,7 +139,7 @@ def _as_asked(question: Question, working: Working, scope: Scope) -> Node:
 
 def format_of_parts(ask: Over, asked: Format) -> Format:
     """How to show the measure in each period. A rate of growth says nothing of that."""
-    return Format() if ask.trend in ("growth", "cagr") else asked
+    return Format() if ask.trend in ("growth", "decline", "cagr") else asked
 
 
 def _measures(ask: Node, asked: Format, working: Working, scope: Scope) -> Iterator[Measure]:

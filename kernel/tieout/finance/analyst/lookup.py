@@ -87,6 +87,11 @@ class Lookup:
     def _input(self, stem: str, when: When, cell: Cell) -> Quantity:
         if cell.amount.unit not in DIMENSIONS:
             raise UnansweredError(f"{cell.description} is not an amount of money or shares.")
+        if any("scale" in each.check and not each.holds for each in cell.statement.footings):
+            raise UnansweredError(
+                f"No scale was found on page {cell.statement.pages[0]} of {cell.filing.document}, "
+                "though the filing states one elsewhere, so its amounts cannot be sized."
+            )
         place = (cell.filing.document, cell.amount.cell)
         if place not in self.names:
             stems = (stem, *(f"{stem}_{letter}" for letter in "bcdefghijklmnopqrstuvwxyz"))

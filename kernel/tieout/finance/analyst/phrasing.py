@@ -38,6 +38,7 @@ _TRENDS = {
     "change": "change in {}",
     "yearly_change": "change in {}",
     "decrease": "decrease in {}",
+    "decline": "rate of decline in {}",
     "growth": "growth in {}",
     "cagr": "compound annual growth in {}",
 }

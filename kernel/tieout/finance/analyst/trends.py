@@ -23,9 +23,11 @@ def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[Whe
             return last - first
         case "decrease":
             return first - last
-        case "growth":
+        case "growth" | "decline":
             _check_base(first, periods[0])
-            return ((last - first) / first).showing("percent")
+            return ((last - first if trend == "growth" else first - last) / first).showing(
+                "percent"
+            )
         case "cagr":
             _check_base(first, periods[0])
             years = periods[-1].year - periods[0].year

@@ -27,7 +27,9 @@ from tieout.finance.question.syntax import (
     When,
     walk,
 )
+from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, Metric, vocabulary
+from tieout.finance.vocabulary.words import plain
 
 _DAYS_IN_YEAR = ("360", "365", "366")
 _MOST_TERMS = 400
@@ -138,9 +140,8 @@ class Working:
         """The term, or the variant or source of it that the question says to use."""
         for ingredient in self._question.ingredients:
             wanted, _ = _ingredient(ingredient)
-            entry = vocabulary().entry(wanted.key)
-            variant = entry and entry.variant_of == term.key and wanted.key not in scope.built_in
-            if variant or wanted.key == term.key:
+            deriving = wanted.key != term.key and wanted.key in scope.built_in
+            if _stands_for(wanted, term) and not deriving:
                 return replace(wanted, source=wanted.source or term.source)
         return term
 
@@ -200,6 +201,10 @@ class Working:
             raise UnansweredError(
                 f"“{term.words}” is a balance, which the cash flow statement does not give."
             )
+        if term.source not in (None, *item.statements):
+            with suppress(NotPrintedError):
+                row = replace(term, key=ROW + plain(term.words))
+                return self.lookup.row(row, scope.when, scope.basis)
         try:
             return self.lookup.item(item, term, scope.when, scope.basis)
         except NotPrintedError as absent:
@@ -218,6 +223,8 @@ class Working:
         raise absent
 
     def _arithmetic(self, node: Arithmetic, scope: Scope) -> Quantity:
+        if whole := _with_depreciation_whole(node):
+            return self.build(whole, scope)
         hundred = Number("100")
         if node.operator == "*" and hundred in (node.left, node.right):
             quantity = self.build(node.right if node.left == hundred else node.left, scope)
@@ -279,7 +286,7 @@ class Working:
     def _year_end_wanted(self, node: Node) -> bool:
         told = (_ingredient(each) for each in self._question.ingredients)
         return isinstance(node, Term) and any(
-            term.key == node.key and averaged is False for term, averaged in told
+            _stands_for(term, node) and averaged is False for term, averaged in told
         )
 
 
@@ -293,6 +300,22 @@ def _refuse_unlike_spans(*sides: tuple[Node, Quantity]) -> None:
                 f"It is not clear which years {subject(other)} is for. "
                 "Put the years before the whole measure, or give each item its own."
             )
+
+
+def _with_depreciation_whole(node: Arithmetic) -> Node | None:
+    """ "... + depreciation + amortization" is one item, which most filers print on one row."""
+    whole = Term("da", "depreciation and amortization")
+    match node:
+        case Arithmetic("+", Term("depreciation"), Term("amortization")):
+            return whole
+        case Arithmetic("+", Arithmetic("+", rest, Term("depreciation")), Term("amortization")):
+            return Arithmetic("+", rest, whole)
+    return None
+
+
+def _stands_for(wanted: Term, term: Term) -> bool:
+    entry = vocabulary().entry(wanted.key)
+    return term.key in (wanted.key, entry and entry.variant_of)
 
 
 def _has_average(metric: Metric) -> bool:

@@ -15,7 +15,15 @@ from itertools import pairwise
 from typing import cast
 
 from tieout.finance.question.modifiers import MODIFIERS, SCOPED, modified
-from tieout.finance.question.syntax import Arithmetic, Node, Number, Operator, Share, Term
+from tieout.finance.question.syntax import (
+    Arithmetic,
+    Node,
+    Number,
+    Operator,
+    Share,
+    Term,
+    UnansweredError,
+)
 from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood
 
 _ATOMS = (Kind.TERM, Kind.NUMBER, Kind.OPEN)
@@ -235,10 +243,21 @@ def _fold(nodes: Sequence[Node], operators: Sequence[Token]) -> Node:
     at = min(reversed(range(len(operators))), key=lambda i: _binding(operators[i], loose))
     left = _fold(nodes[: at + 1], operators[:at])
     right = _fold(nodes[at + 1 :], operators[at + 1 :])
+    if operators[at].value == "to" and Number in (type(left), type(right)):
+        raise not_understood([operators[at]], " beside a number")
+    if operators[at].value == "/" and right == Number("2") and _divides_by_a_sum(left):
+        raise UnansweredError("It is not clear what is halved. Put the average in brackets.")
     if operators[at].kind is Kind.SHARE:
         return Share(left, right)
     sign = "/" if operators[at].value in ("to", "multiple") else operators[at].value
     return Arithmetic(cast(Operator, sign), left, right)
+
+
+def _divides_by_a_sum(node: Node) -> bool:
+    match node:
+        case Arithmetic("/", _, Arithmetic("+")):
+            return True
+    return False
 
 
 def _binding(operator: Token, loose: bool) -> int:

@@ -26,15 +26,16 @@ _PUNCTUATION = {
 _OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _OPTIONAL_PLURAL = re.compile(r"(?<=[a-z])\(e?s\)")
+_STEP = re.compile(r"(?:1|0\.(?P<places>0*1))(?P<percent>%)?")
 _LONGEST_NAME = 10
 
 
 def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()) -> list[Token]:
     """Tokens for all of the text. `labels` are the rows that the filings print."""
     tokens = list(_Lexer(_OPTIONAL_PLURAL.sub("", text), companies, _printed(labels)).tokens())
-    for step in (_former_names, _tickers, _quantities, join_periods, _subtractions, _afterthoughts):
+    for step in (_former_names, _tickers, _quantities, _steps, join_periods, _subtractions):
         tokens = step(tokens)
-    return with_verbs_as_formulas(tokens)
+    return with_verbs_as_formulas(_comparisons(_afterthoughts(tokens)))
 
 
 class _Lexer:
@@ -209,6 +210,30 @@ def _quantities(tokens: Sequence[Token]) -> list[Token]:
         else:
             joined.append(token)
     return joined
+
+
+def _steps(tokens: Sequence[Token]) -> list[Token]:
+    """Read "the nearest 0.1%" as one decimal place of a percentage."""
+    read: list[Token] = []
+    for token in tokens:
+        if not (token.kind is Kind.NUMBER and read and read[-1].means(Kind.PLACES, "nearest")):
+            read.append(token)
+        elif step := _STEP.fullmatch(token.value):
+            read[-1] = Token(Kind.PLACES, str(len(step["places"] or "")), f"nearest {token.text}")
+            read += [Token(Kind.UNIT, "percent", "%")] if step["percent"] else []
+        else:
+            read[-1] = Token(Kind.QUALIFIER, "alteration", f"nearest {token.text}")
+    return read
+
+
+def _comparisons(tokens: Sequence[Token]) -> list[Token]:
+    """After "how much higher", "than" subtracts."""
+    read, comparing = [], False
+    for token in tokens:
+        subtracts = comparing and token.text == "than"
+        read.append(replace(token, kind=Kind.OPERATOR, value="-") if subtracts else token)
+        comparing = token.among("comparing") or (comparing and token.kind is not Kind.STOP)
+    return read
 
 
 def _afterthoughts(tokens: Sequence[Token]) -> list[Token]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-Trend = Literal["average", "sum", "change", "yearly_change", "decrease", "growth", "cagr"]
+Trend = Literal[
+    "average", "sum", "change", "yearly_change", "decrease", "decline", "growth", "cagr"
+]
 Operator = Literal["+", "-", "*", "/"]
 
 

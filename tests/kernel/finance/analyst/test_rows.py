@@ -1,6 +1,7 @@
 import pytest
 
 from kernel.finance.analyst.books import analysed, filing, refusal, statement, value, year
+from kernel.finance.statements.company import cover, read, statements
 
 OPERATING = """
 Revenues | 900 | 700
@@ -57,6 +58,13 @@ def only(kind, text):
         ("balance", "Accounts receivable, trade, less allowances of $2 | 16", "net AR", "16"),
         ("balance", EQUITY.format(0, 140, 500), "shareholders' equity", "470"),
         ("balance", EQUITY.format(0, 140, 500), "total liabilities", "500"),
+        ("balance", EQUITY.format(0, 140, 500), "total shareholders' equity", "470"),
+        (
+            "balance",
+            "Total Larkspur stockholders' equity | 47\nTotal stockholders' equity | 50",
+            "total shareholders' equity",
+            "50",
+        ),
     ],
 )
 def test_an_item_is_found_however_it_is_printed(kind, text, asked, expected):
@@ -132,3 +140,10 @@ def test_of_two_companies_only_the_one_named_is_used():
     theirs = filing(statement("income", "Net sales | 70"), document="wren.pdf", entity="Wren Corp")
     assert value("Wren's FY2024 revenue", ours, theirs) == "70"
     assert "Ask about one of them" in refusal("FY2024 revenue", ours, theirs).missing
+
+
+def test_amounts_whose_scale_was_not_found_are_not_given():
+    unscaled, *others = statements(scale="")[0], *statements()[1:]
+    assert (
+        "No scale was found" in refusal("FY2022 revenue", read(cover(), unscaled, *others)).missing
+    )

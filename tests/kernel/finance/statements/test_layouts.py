@@ -280,3 +280,10 @@ def test_years_may_ascend():
     filing = read(cover(), *map(swapped, statements()))
     assert_read_rightly(filing)
     assert [period.year for period in only(filing, "income").periods] == [2021, 2022]
+
+
+def test_a_label_goes_on_over_a_gap_to_the_amounts_that_end_it():
+    label = "Property and equipment, net of accumulated depreciation -"
+    balance = BALANCE.replace("Property and equipment, net", f"{label}\n\n $1,366 and $1,299")
+    filing = read(cover(), *statements(bodies=(INCOME, balance, CASH_FLOW)))
+    assert f"{label} $1,366 and $1,299" in [line.label for line in only(filing, "balance").lines]
