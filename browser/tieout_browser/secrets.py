@@ -1,0 +1,114 @@
+"""Passwords that the host holds, each for one origin, and their removal from all that is said."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import urlsplit
+
+from tieout.errors import InputError
+from tieout.net.allowlist import DEFAULT_PORTS, Denial, canonical, endpoint_of
+from tieout_browser.errors import BrowserError
+
+VARIABLE_PREFIX = "TIEOUT_SECRET_"
+MASK = "[hidden]"
+SHORTEST_TYPED = 6
+"""A shorter password in a command's text is too likely to be an ordinary word of the page."""
+
+
+@dataclass(frozen=True)
+class Secret:
+    """A password, and the only origin whose pages may be given it."""
+
+    value: str = field(repr=False)
+    origin: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "origin", _origin(self.origin))
+        if not self.value.strip():
+            raise InputError(f"The secret for {self.origin} is empty.")
+
+    @classmethod
+    def from_host(cls, name: str, origin: str) -> Self:
+        """Read TIEOUT_SECRET_NAME, or else the keychain's entry for that name and origin."""
+        variable = VARIABLE_PREFIX + re.sub(r"\W", "_", name).upper()
+        service = f"tieout:{_origin(origin)}"
+        value = os.environ.get(variable)
+        if not value and not os.environ.get("TIEOUT_HOME"):
+            import keyring
+
+            with suppress(keyring.errors.KeyringError):
+                value = keyring.get_password(service, name)
+        if not value:
+            raise InputError(
+                f"There is no secret {name!r}. Set {variable}, or run: keyring set {service} {name}"
+            )
+        return cls(value, origin)
+
+
+class Secrets:
+    def __init__(self, held: Mapping[str, Secret]) -> None:
+        self._held = dict(held)
+        self._values: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
+        for secret in held.values():
+            self._conceal(secret.value)
+
+    def release(self, name: str, origin: str) -> str:
+        secret = self._held.get(name)
+        if secret is None:
+            known = ", ".join(sorted(self._held)) or "none"
+            raise BrowserError("secret", f"There is no secret {name!r}. This browser has: {known}.")
+        if secret.origin != origin:
+            raise BrowserError(
+                "secret", f"{name!r} is for {secret.origin}, and that field belongs to {origin}."
+            )
+        return secret.value
+
+    def note_typed(self, password: str) -> None:
+        if len(password.strip()) >= SHORTEST_TYPED:
+            self._conceal(password)
+
+    def redact(self, text: str) -> str:
+        return self._pattern.sub(MASK, text) if self._pattern else text
+
+    def found_in(self, text: str) -> list[str]:
+        """The secrets in a text, as it spells them."""
+        return sorted(set(self._pattern.findall(text))) if self._pattern else []
+
+    def held_in(self, data: bytes) -> bool:
+        return any(secret.value.encode() in data for secret in self._held.values())
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def _conceal(self, value: str) -> None:
+        self._values.add(value.strip())
+        longest_first = sorted(self._values, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(_spellings, longest_first)), re.IGNORECASE)
+
+
+def _spellings(value: str) -> str:
+    """Matches a value as it is, in a URL (even one inside another), or escaped in JSON."""
+
+    def one(character: str) -> str:
+        encoded = "".join(f"%(?:25)*{byte:02x}" for byte in character.encode(errors="replace"))
+        if character.isspace():
+            return rf"(?:\s|\+|{encoded})"
+        escape = "" if character.isalnum() else r"\\?"
+        also = "|¦" if character == "|" else ""  # As a table's row spells it.
+        return f"(?:{encoded}|{escape}{re.escape(character)}{also})"
+
+    runs = re.findall(r"\s+|\S", value)  # A snapshot collapses white space.
+    return "".join(one(run[0]) + ("+" if run.isspace() else "") for run in runs)
+
+
+def _origin(url: str) -> str:
+    endpoint = endpoint_of(url)
+    if isinstance(endpoint, Denial) or not (host := canonical(endpoint.host)):
+        raise InputError(f"{url!r} is not an origin. Write one such as https://bank.example.")
+    scheme = urlsplit(url).scheme
+    authority = str(endpoint._replace(host=host)).removesuffix(f":{DEFAULT_PORTS[scheme]}")
+    return f"{scheme}://{authority}"
