@@ -27,7 +27,9 @@ def check_row(cell: TiedCell, pages: Mapping[int, Page]) -> None:
     if not here or not _is_level(here, value):
         raise CheckError(f"the label {printed[:200]!r} is not on its line.")
     for upper, lower in pairwise(here):
-        if not 0 <= lower.base - upper.base + 0.3 * lower.size < 2.5 * lower.size:
+        # No label begins with an amount, so a line that does may follow after a blank one.
+        reach = 3.1 if lower.text.startswith("$") else 2.5
+        if not 0 <= lower.base - upper.base + 0.3 * lower.size < reach * lower.size:
             raise CheckError(f"the lines of {printed[:200]!r} do not follow each other.")
     for line in here:
         _check_whole(page, line)

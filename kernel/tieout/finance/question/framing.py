@@ -18,6 +18,7 @@ from tieout.finance.question.tokens import (
     not_understood,
     quoted,
 )
+from tieout.finance.vocabulary import vocabulary
 
 _LOOSE = (Kind.ASIDE, Kind.NEGATION, Kind.UNKNOWN, Kind.PERSONA)
 _STARTS = (Kind.ASK, Kind.USING, Kind.PERSONA, Kind.WHERE, Kind.DEFINE)
@@ -32,8 +33,9 @@ def without_framing(sentence: Sequence[Token], *, company_named: bool) -> list[T
     """The tokens of a sentence that bear on what is measured."""
     if talk.is_fallback(sentence):
         return []
+    _refuse_wondering(sentence)
     kept: list[Token] = []
-    in_role = asking = False
+    in_role = asking = measured = False
     for written in _clauses(sentence):
         background = talk.is_background(written, in_role=in_role)
         in_role = background and (in_role or not any(t.among("personal") for t in written))
@@ -49,8 +51,11 @@ def without_framing(sentence: Sequence[Token], *, company_named: bool) -> list[T
                 talk.check_background(clause, company_named=company_named)
             else:
                 talk.check_instruction(clause)
+                if measured and clause[-1].kind is not Kind.OPEN:
+                    talk.check_afterthought(clause)
             kept += _structure(clause)
         asking = asking or has(clause, Kind.ASK, Kind.TERM)
+        measured = has(clause, Kind.TERM)
     return kept if _measures(kept) else []
 
 
@@ -94,6 +99,7 @@ def _measuring(clause: Sequence[Token]) -> list[Token]:
     for index, token in enumerate(clause):
         if _is_part_of_a_name(clause, index):
             raise talk.may_matter([token])
+    _refuse_counts(clause)
     names = [index for index, token in enumerate(clause) if token.kind is Kind.COMPANY]
     for one, other in pairwise(names):
         if clause[one + 1].value == "'s" and other == one + 2:
@@ -122,6 +128,23 @@ def _refuse_yes_or_no(clause: Sequence[Token]) -> None:
         raise UnansweredError(
             f"{quoted(clause)} asks for a yes or no. The built-in analyst gives figures."
         )
+
+
+def _refuse_counts(clause: Sequence[Token]) -> None:
+    for first, second in pairwise(token for token in clause if token.text != "of"):
+        item = vocabulary().items.get(second.value) if second.kind is Kind.TERM else None
+        if first.among("counting") and item and item.unit == "money" and not has(clause, *FORMAT):
+            raise UnansweredError(
+                f"The statements give {quoted([second])} in money, not in number."
+            )
+
+
+def _refuse_wondering(sentence: Sequence[Token]) -> None:
+    for first, second in pairwise(sentence):
+        manner = second.kind in _LOOSE or second.means(Kind.GLUE, "auxiliary")
+        asks = first.among("wondering") and (manner or second.means(Kind.LINK, "is"))
+        if asks and has(sentence, Kind.TERM) and not has(sentence, Kind.TREND):
+            raise UnansweredError(_REFUSALS["judgement"].format(quoted([first, second])))
 
 
 def _refuse_qualifiers(clause: Sequence[Token]) -> None:

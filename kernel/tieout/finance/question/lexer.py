@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from tieout.finance.question.company import Company
+from tieout.finance.question.cues import with_cues
 from tieout.finance.question.periods import COUNTS, join_periods, period_at, years_at
 from tieout.finance.question.tokens import ROW, Kind, Token
 from tieout.finance.question.verbs import with_verbs_as_formulas
@@ -35,7 +36,7 @@ def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()
     tokens = list(_Lexer(_OPTIONAL_PLURAL.sub("", text), companies, _printed(labels)).tokens())
     for step in (_former_names, _tickers, _quantities, _steps, join_periods, _subtractions):
         tokens = step(tokens)
-    return with_verbs_as_formulas(_comparisons(_afterthoughts(tokens)))
+    return with_verbs_as_formulas(with_cues(tokens))
 
 
 class _Lexer:
@@ -224,26 +225,6 @@ def _steps(tokens: Sequence[Token]) -> list[Token]:
         else:
             read[-1] = Token(Kind.QUALIFIER, "alteration", f"nearest {token.text}")
     return read
-
-
-def _comparisons(tokens: Sequence[Token]) -> list[Token]:
-    """After "how much higher", "than" subtracts."""
-    read, comparing = [], False
-    for token in tokens:
-        subtracts = comparing and token.text == "than"
-        read.append(replace(token, kind=Kind.OPERATOR, value="-") if subtracts else token)
-        comparing = token.among("comparing") or (comparing and token.kind is not Kind.STOP)
-    return read
-
-
-def _afterthoughts(tokens: Sequence[Token]) -> list[Token]:
-    """After a comma, the "with" of ", with D&A from the cash flow statement" says what to use."""
-    return [
-        replace(token, kind=Kind.USING)
-        if token.text == "with" and before and before.value == ","
-        else token
-        for before, token in zip([None, *tokens], tokens, strict=False)
-    ]
 
 
 def _subtractions(tokens: Sequence[Token]) -> list[Token]:

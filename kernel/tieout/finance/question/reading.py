@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from tieout.finance.question import glosses
 from tieout.finance.question.company import Company
@@ -32,6 +32,7 @@ MAX_OPERANDS = 60
 
 _OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE)
 _LENGTHS = {"quarter": 3, "year": 12}
+_LEADS = (Kind.USING, Kind.ASK, Kind.STATEMENT, Kind.PAUSE)
 _OPERANDS = (Kind.TERM, Kind.NUMBER)
 
 
@@ -92,7 +93,9 @@ class _Reader:
         if not has(head, *_OPERANDS):
             self.stray += [token for token in head if token.kind is not Kind.DEFINE]
         elif not body or not self._only_names(head):
-            self.asks.append([token for token in head if token.kind is not Kind.DEFINE])
+            self.asks.append(
+                [replace(t, kind=Kind.ASK) if t.kind is Kind.DEFINE else t for t in head]
+            )
         if body:
             self._explain(head, clause[at], body)
 
@@ -102,7 +105,15 @@ class _Reader:
         if len(self.asks) > 1:
             asked = " and ".join(quoted(ask) for ask in self.asks)
             raise UnansweredError(f"The question asks for {asked}. Ask for one figure at a time.")
-        return [*self.asks[0], *self.stray]
+        [ask] = self.asks
+        lead = [
+            token
+            for token in takewhile(lambda t: t.kind is not Kind.TERM, ask)
+            if token.kind in _LEADS
+        ]
+        if lead and lead[-1].kind is Kind.USING:
+            raise not_understood(ask, ": it says what to use, and not what to work out")
+        return [*ask, *self.stray]
 
     def _respells(self, head: Sequence[Token], body: Sequence[Token]) -> bool:
         """Take in "the A-to-B ratio, defined as ...", where what is defined has no one name."""

@@ -2,7 +2,8 @@
 
 No list could hold every segment, product or place, so an unknown word is judged by where it
 stands. Background (a role, an apology) may use any word that does not single something out. An
-instruction may use unknown verbs and adverbs for consulting a statement, and no unknown noun.
+instruction may use everyday words, and unknown verbs and adverbs for consulting a statement, but
+no unknown noun.
 """
 
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from itertools import dropwhile, pairwise, takewhile
 
 from tieout.finance.question.syntax import UnansweredError
 from tieout.finance.question.tokens import CONTENT, FORMAT, Kind, Token, has, not_understood
+from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.words import stems
 
 _EDGE = Token(Kind.STOP, "", "")
 _ANCHORS = (*FORMAT, Kind.STATEMENT, Kind.ASK, Kind.USING, Kind.INSTRUCTION, Kind.PERSONA)
@@ -85,11 +88,20 @@ def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
             raise may_matter([token, rest[0]])
         if token.means(Kind.ASIDE, "narrowing") or token.among("asking"):
             check_instruction(clause[index:])
+        if token.kind is Kind.UNKNOWN and not _is_everyday(token) and _is_said_of_it(clause, index):
+            raise may_matter([token])
         owned = token.value == "'s" and before.kind is Kind.COMPANY
         if owned or token.kind is Kind.USING or token.among("pointing"):
             governed = list(dropwhile(lambda each: each.among("article", "place"), rest))
-            if _at(governed, 0).kind is Kind.UNKNOWN:
-                raise may_matter(governed[:1])
+            if strange := _first_strange(governed):
+                raise may_matter([strange])
+
+
+def check_afterthought(clause: Sequence[Token]) -> None:
+    """Straight after a measure, any word may narrow it, as in "capex (planned)"."""
+    words = [t for t in clause if t.kind in (Kind.ASIDE, Kind.UNKNOWN, Kind.USING)]
+    if words and not has(clause, *FORMAT, Kind.STATEMENT, Kind.INSTRUCTION):
+        raise may_matter(words)
 
 
 def check_instruction(clause: Sequence[Token]) -> None:
@@ -121,7 +133,12 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
     before = before if before is _EDGE else replace(before, text=before.text.split()[-1])
     if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
         return False
-    if after.among("calling") and any(each.among("indefinite") for each in clause[:index][-2:]):
+    if _sets_a_scene(clause, index):
+        return True
+    if _is_everyday(token) and after.kind is not Kind.STATEMENT:
+        return not _is_singled_out(clause, index)
+    someone = token.among("calling") or after.among("calling")
+    if someone and any(each.among("indefinite") for each in clause[:index][-2:]):
         return True
     if after.among("asking") or before.among("manner"):
         return after.kind is not Kind.STATEMENT
@@ -140,6 +157,43 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return not before.among("article", "place")
     acts = before is _EDGE or before.among("before_verb")
     return acts and after.among("after_verb")
+
+
+def _is_everyday(token: Token) -> bool:
+    return not vocabulary().everyday.isdisjoint(stems(token.value))
+
+
+def _is_singled_out(clause: Sequence[Token], index: int) -> bool:
+    """Whether a clause comes to its point at this word, as "answer for the client" does."""
+    lead = _at([each for each in clause[:index] if not each.among("definite")][-1:], 0)
+    ends = _at(clause, index + 1).kind in (Kind.STOP, Kind.PAUSE, Kind.CLOSE)
+    singled = ends and (lead.among("singling") or lead.means(Kind.ASIDE, "narrowing"))
+    return singled or _is_said_of_it(clause, index)
+
+
+def _is_said_of_it(clause: Sequence[Token], index: int) -> bool:
+    """Whether a word stands as "cloud" does in "I want it for the cloud"."""
+    lead = [each for each in clause[:index] if not each.among("definite", "each")][-2:]
+    return _at(lead, 0).among("referring") and _at(lead, 1).among("scoping")
+
+
+def _first_strange(tokens: Sequence[Token]) -> Token | None:
+    """Of the unknown words that these begin with, the first that could name something."""
+    unknown = list(takewhile(lambda token: token.kind is Kind.UNKNOWN, tokens))
+    ends = _at(tokens, len(unknown)).kind in (Kind.STOP, Kind.PAUSE)
+    strange = [token for token in unknown if not _is_everyday(token)] or unknown[-1:] * ends
+    return next(iter(strange), None)
+
+
+def _sets_a_scene(clause: Sequence[Token], index: int) -> bool:
+    """Whether a word only describes some occasion or person: "for a banking interview"."""
+    before = list(dropwhile(lambda each: not each.among("article"), reversed(clause[:index])))
+    ends = (Kind.GLUE, Kind.LINK, Kind.PAUSE, Kind.STOP)
+    words = list(takewhile(lambda each: each.kind not in ends, clause[len(before) :]))
+    if clause[index] not in words[:-1] or not _at(before, 0).among("indefinite"):
+        return False
+    head = words[-1]
+    return not head.among("figure") and (head.kind is Kind.ASIDE or _is_everyday(head))
 
 
 def _lacks(clause: Sequence[Token]) -> bool:

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, Literal
 
 from tieout.finance.filing import StatementKind
-from tieout.finance.vocabulary.words import inflections, phrase
+from tieout.finance.vocabulary.words import phrase
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
@@ -87,6 +87,7 @@ class Vocabulary:
     """Each known run of words, with the kind of token that it is and its value."""
     classes: Mapping[str, frozenset[tuple[str, ...]]]
     """Runs of words, by the part that they play in the talk around an ask."""
+    everyday: frozenset[str]
     company: Mapping[str, Sequence[str]]
     """Word lists for telling a company's name."""
     rows: Mapping[str, str]
@@ -111,20 +112,20 @@ def vocabulary() -> Vocabulary:
     }
     metrics = {key: Metric(key, **fields) for key, fields in _read("metrics").items()}
     wording, talk = _read("wording"), _read("talk")
-    stems = talk["tokens"]["aside"].pop("stem")
     tokens = wording["tokens"] | talk["tokens"]
     phrases: dict[tuple[str, ...], tuple[str, str]] = {}
     for pattern, meaning in _meanings(tokens, [*items.values(), *metrics.values()]):
         for words in _spellings(pattern):
             if phrases.setdefault(words, meaning) != meaning:
                 raise ValueError(f"{' '.join(words)!r} is both {phrases[words]} and {meaning}.")
-    for form in (form for stem in stems for form in inflections(stem)):
-        phrases.setdefault(phrase(form), ("aside", "word"))
+    everyday = frozenset(" ".join(_read("everyday").values()).split())
     classes = {
         name: frozenset(words for pattern in patterns for words in _spellings(pattern))
         for name, patterns in talk["classes"].items()
     }
-    return Vocabulary(items, metrics, phrases, classes, wording["company"], wording["rows"])
+    return Vocabulary(
+        items, metrics, phrases, classes, everyday, wording["company"], wording["rows"]
+    )
 
 
 def _read(name: str) -> dict[str, Any]:

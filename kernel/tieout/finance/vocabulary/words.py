@@ -28,6 +28,7 @@ _MARKS = {
     "!": ".",
 }
 _NOT_PLURAL = frozenset({"means", "times", "does", "refers"})
+_ENDINGS = ("ed", "ing", "ly", "ally", "able")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _VALUATION = re.compile(
     r"(?<=\S)(?P<net>,? ?\bnet)?[,;:—–-]? *\b(?:net of|less|after)\b"
@@ -61,10 +62,12 @@ def plain(label: str) -> str:
     return " ".join(word for word in phrase(text) if word[0].isalpha())
 
 
-def inflections(stem: str) -> list[str]:
-    """A word with each regular ending. Some are not English, and do no harm."""
-    roots = (stem, stem.removesuffix("e"), stem + stem[-1], stem[:-1] + "i")
-    return [stem, *(root + ending for root in roots for ending in ("ed", "ing", "ly", "able"))]
+def stems(word: str) -> set[str]:
+    """What a word may be a regular form of. Some are not English, and do no harm."""
+    found = {word}
+    for root in (word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)):
+        found |= {root, f"{root}e", re.sub(r"(.)\1$", r"\1", root), re.sub("i$", "y", root)}
+    return found
 
 
 @lru_cache(maxsize=4096)

@@ -122,6 +122,8 @@ def test_measures_span_the_periods_named(question, expected):
         ("How capital intensive was Larkspur in FY2024? Measure it as capex / revenue.", "0.060"),
         ("What share of FY2024 assets was funded by debt? Use total debt / total assets.", "39.41"),
         ("What is FY2024 interest coverage, where EBIT is pretax income?", "6.50"),
+        ("What is FY2024 FCF, if FCF is defined as CFO less dividends?", "198"),
+        ("FY2024 D&A margin? Take D&A from the cash flow statement.", "5.00"),
         ("FY2024 capex-to-depreciation ratio, defined as capex / D&A?", "1.20"),
         ("FY2022 - FY2024 average capital intensity (capex / revenue), in percent?", "7.00"),
         ("FY2024 net profit margin (net income / revenue)?", "10.00"),

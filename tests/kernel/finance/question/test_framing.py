@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from tieout.finance.question import Company, UnansweredError, read_question
 from tieout.finance.vocabulary import vocabulary
-from tieout.finance.vocabulary.words import phrase
+from tieout.finance.vocabulary.words import phrase, stems
 
 COMPANIES = [Company.called("Larkspur Tools, Inc.", ["LKSP"])]
+KNOWN = {word for words in vocabulary().phrases for word in words}
 ASK = "what was Larkspur's FY2024 revenue?"
 
 
@@ -37,6 +38,9 @@ def read(text):
         "{} If the information is missing from the filing, reply that it cannot be determined.",
         "{} If a line item isn't explicitly broken out, say so rather than guessing.",
         "{} Show your work, and be succinct.",
+        "For an upcoming lending committee meeting, {} Skip the commentary.",
+        "{} Cross-check it, and avoid relying on third-party estimates.",
+        "{} The income statement should be your point of reference.",
         "You are an analyst and do not have access to any market data vendors. {}",
         "{} Address it by adopting the stance of a utilities analyst with the income statement.",
         "{} Use the unaudited condensed income statement. It may be negative.",
@@ -56,6 +60,16 @@ def test_talk_around_an_ask_changes_nothing(frame):
         ("{} Give the answer per employee.", "employee"),
         ("{} Assume the divestiture never happened.", "divestiture"),
         ("{} Add the rebates.", "Add"),
+        ("{} Use the new figures.", "new"),
+        ("{} Answer for Discover.", "Discover"),
+        ("{} Give twice the figure.", "twice"),
+        ("{} Give it for each team.", "team"),
+        ("{} State it in today's dollars.", "dollars"),
+        ("{} My boss wants it for cloud.", "cloud"),
+        ("{} Answer for the client.", "client"),
+        ("{} Give it for a typical restaurant.", "restaurant"),
+        ("{} Give it on a levered basis.", "levered"),
+        ("I am asking about the new wireless. {}", "wireless"),
         ("You are an analyst covering Europe. {}", "Europe"),
         ("You run the international division. {}", "international"),
     ],
@@ -85,7 +99,8 @@ def test_talk_that_could_change_the_figure_is_refused_and_quoted(frame, word):
 )
 @given(word=st.text("bcdfgklmnprtaeiou", min_size=6, max_size=10))
 def test_any_unknown_word_that_could_name_a_segment_is_refused(frame, word):
-    assume(phrase(word) not in vocabulary().phrases)
+    assume(phrase(word)[0] not in KNOWN)
+    assume(vocabulary().everyday.isdisjoint(stems(*phrase(word))))
     with pytest.raises(UnansweredError, match=word):
         read(frame.format(word))
 
@@ -102,6 +117,10 @@ def test_any_unknown_word_that_could_name_a_segment_is_refused(frame, word):
         "capex, before support",
         "gross revenue",
         "equity value",
+        "capex (planned)",
+        "capex, as committed",
+        "debt (senior)",
+        "revenue (consulting)",
     ],
 )
 def test_a_word_that_is_idle_elsewhere_still_narrows_an_item(asked):
@@ -137,6 +156,12 @@ def test_another_company_is_named_beside_the_one_in_the_files(frame, name):
     ("question", "reason"),
     [
         ("Why did revenue grow?", "explanation or a judgement"),
+        ("How does Larkspur recognize revenue?", "explanation or a judgement"),
+        ("How well did Larkspur use its assets in FY2024?", "explanation or a judgement"),
+        ("Where is revenue shown?", "explanation or a judgement"),
+        ("What are the terms of Larkspur's debt?", "explanation or a judgement"),
+        ("What did Larkspur use its cash for?", "not what to work out"),
+        ("How many acquisitions did Larkspur make?", "not in number"),
         ("Did revenue grow in FY2024?", "yes or no"),
         ("What is the revenue forecast?", "no forecasts"),
         ("What was revenue? What was capex?", "one figure at a time"),
@@ -151,3 +176,12 @@ def test_another_company_is_named_beside_the_one_in_the_files(frame, name):
 def test_what_is_not_one_figure_is_refused_with_the_reason(question, reason):
     with pytest.raises(UnansweredError, match=reason):
         read(question)
+
+
+@pytest.mark.parametrize("lead", ["She wants", "A client wants to know", "My boss has asked for"])
+def test_a_wish_may_bring_in_the_ask(lead):
+    assert read(f"{lead} Larkspur's FY2024 revenue.").ask == read(ASK).ask
+
+
+def test_a_scale_in_a_role_is_not_the_scale_asked_for():
+    assert read(f"You are an analyst at a billion-dollar fund. {ASK}").format.scale is None
