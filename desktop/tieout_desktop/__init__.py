@@ -1,0 +1,1 @@
+"""The desktop app: a native window around the console. Everything here is internal."""

@@ -1,0 +1,3 @@
+from tieout_desktop.start import main
+
+main()

@@ -1,0 +1,118 @@
+"""On Linux the window has a process of its own.
+
+Qt aborts when it cannot start, and the console outlives that to use the browser instead. Qt also
+loads while the console does, and its changes to the environment reach no tool.
+"""
+
+import atexit
+import os
+import signal
+import socket
+import threading
+import traceback
+from typing import NoReturn
+
+from tieout_desktop.line import Line
+from tieout_desktop.preferences import Preferences
+from tieout_desktop.roles import Host, NoWindowError
+
+
+class WindowApart:
+    def __init__(self, preferences: Preferences) -> None:
+        """Make it before any thread, lock or port, so that the fork takes none along."""
+        ours, theirs = socket.socketpair()
+        self._process = os.fork()
+        if not self._process:
+            ours.close()
+            _be_the_window(Line(theirs), preferences)
+        theirs.close()
+        atexit.register(self._discard)
+        self._line = Line(ours)
+        self._trouble: str | None = preferences.say(
+            "The web view stopped before it showed the page."
+        )
+
+    def run(self, host: Host) -> None:
+        answers = {name: getattr(host, name) for name in ("address", "busy", "open_outside")}
+        answers["report"] = self._report
+        listener = threading.Thread(target=self._line.listen, args=(answers,), daemon=True)
+        listener.start()
+        try:
+            host.serve()
+            listener.join()
+        except BaseException:
+            self._discard()
+            raise
+        if self._wait() and self._trouble:
+            raise NoWindowError(self._trouble)
+
+    def _discard(self) -> None:
+        os.kill(self._process, signal.SIGKILL)
+        self._wait()
+
+    def _wait(self) -> int:
+        atexit.unregister(self._discard)
+        return os.waitpid(self._process, 0)[1]
+
+    def _report(self, trouble: str | None) -> None:
+        """None says that the page is showing."""
+        self._trouble = trouble
+
+    def pick_files(self) -> list[str]:
+        return self._line.call("pick_files") or []
+
+    def pick_folder(self) -> list[str]:
+        return self._line.call("pick_folder") or []
+
+    def pick_destination(self, name: str) -> list[str]:
+        return self._line.call("pick_destination", name) or []
+
+    def set_title(self, title: str) -> None:
+        self._line.call("set_title", title)
+
+    def come_forward(self) -> None:
+        self._line.call("come_forward")
+
+
+class _DistantHost:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+
+    def serve(self) -> None:
+        """The other process already does."""
+
+    def address(self) -> str:
+        return str(self._line.call("address") or os._exit(0))
+
+    def busy(self) -> bool:
+        return bool(self._line.call("busy"))
+
+    def open_outside(self, url: str) -> None:
+        self._line.call("open_outside", url)
+
+
+def _be_the_window(line: Line, preferences: Preferences) -> NoReturn:
+    """It never returns into the code that forked, and it goes when that process goes."""
+
+    def listen() -> None:
+        names = ("pick_files", "pick_folder", "pick_destination", "set_title", "come_forward")
+        line.listen({name: getattr(window, name) for name in names})
+        os._exit(0)
+
+    def give_up(why: str) -> NoReturn:
+        line.tell("report", why)
+        os._exit(1)
+
+    try:
+        os.setpgid(0, 0)  # Ctrl-C is for the console, which then ends this.
+        from tieout_desktop.qt import QtWindow
+
+        window = QtWindow(preferences, lambda: line.tell("report", None), give_up)
+        threading.Thread(target=listen, daemon=True).start()
+        window.run(_DistantHost(line))
+        os._exit(0)
+    except (ImportError, NoWindowError) as error:
+        give_up(str(error))
+    except BaseException:  # noqa: BLE001
+        traceback.print_exc()
+    os._exit(1)
