@@ -1,9 +1,7 @@
 """The report in a real browser, opened from a file."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 import tieout
@@ -14,18 +12,9 @@ from tieout.finance import sample
 HOSTILE = "</script><script>document.title='owned'</script><img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("google-chrome")
-    if not path:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def page(browser):
-    with browser.new_context(offline=True) as context:
+def page(chromium):
+    with chromium.new_context(offline=True) as context:
         yield context.new_page()
 
 

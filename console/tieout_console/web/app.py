@@ -20,6 +20,7 @@ from tieout_console.web.routes import (
 )
 
 MAX_UPLOAD = MAX_FILE
+ROUTES = (page, tasks, runs, steering, sources, exports, settings, window)
 _CAUSES = {404: "not_found", 405: "method"}
 
 
@@ -27,7 +28,7 @@ def create_app(console: Console, port: int, token: str) -> WSGIApplication:
     app = Bottle(autojson=False)
     app.install(in_json)
     app.default_error_handler = _explain
-    for routes in (page, tasks, runs, steering, sources, exports, settings, window):
+    for routes in ROUTES:
         routes.add(app, console)
     return Guard(app, port, token)
 

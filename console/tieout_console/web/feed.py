@@ -6,7 +6,7 @@ launch, misses no event and repeats none.
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic_core import to_json
@@ -75,7 +75,9 @@ class Feed:
                     change["events"] = moments(
                         new, history.starts, translator(home.settings.language)
                     )
-            change["overview"] = self._views.overview(home, run)
+            overview = change["overview"] = self._views.overview(home, run)
+            result = overview.result  # It was read later than the listing, and the two must agree.
+            change["listing"] = replace(listing, status=result.status, events=result.events)
         except TieoutError as error:  # One damaged run must not end the stream of the rest.
             change["trouble"] = str(error)
         return change

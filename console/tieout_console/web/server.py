@@ -32,9 +32,11 @@ class Server:
         """Load the console and serve it on other threads. Requests made before this just wait."""
         from waitress import create_server
 
+        from tieout.net.consoles import announce
         from tieout_console.web.app import MAX_UPLOAD, create_app
         from tieout_console.web.console import Console
 
+        announce(self.port)
         self._console = Console(self._shell)
         server = create_server(
             create_app(self._console, self.port, self.token),

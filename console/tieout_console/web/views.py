@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from tieout.errors import TieoutError
+from tieout.language import translator
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
+from tieout.runtime.narration import narrate
 from tieout.runtime.overview import Overview, kept_overview, overview_of
 from tieout.runtime.run import History, read_run
 from tieout_console.web.drivers import Drivers
@@ -41,8 +43,12 @@ class Views:
         if kept := kept_overview(home, run):
             return kept
         driven = self._is_driven(home, run)  # First, or a run that ends now would seem interrupted.
+        language = home.settings.language
         with self.history(home, run) as history:
-            return overview_of(history.state, history.head, home.settings.language, driven=driven)
+            overview = overview_of(history.state, history.head, language, driven=driven)
+        inbox = () if overview.result.ended else home.store.inbox(run).values()
+        queued = tuple(narrate(control, translator(language)) for control in inbox)
+        return overview.model_copy(update={"queued": queued})
 
     @contextmanager
     def history(self, home: Home, run: str) -> Iterator[History]:

@@ -63,6 +63,8 @@ class Overview(Record):
     """Its latest paragraphs."""
     needed: Usage | None
     """The budget with which a run that has run out could make its next call."""
+    queued: tuple[str, ...] = ()
+    """What people have done that the run will take in when its round ends."""
 
 
 def overview_of(state: RunState, head: Head, language: Language, *, driven: bool) -> Overview:

@@ -106,6 +106,8 @@ class RunState:
         elif isinstance(event, e.ProposerFailed):
             self.proposer_error = event.error
         elif isinstance(event, e.RunEnded):
+            if event.status == "succeeded":
+                self.plan.begin(None)
             self.ended = event
         elif not isinstance(event, e.RunStarted | e.PayloadsErased):
             assert_never(event)

@@ -51,7 +51,7 @@ interface Card {
 interface Overview {
   result: Result; headline: [string, string]; kind: string; by: string; sources: Source[]; card: Card | null;
   tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
-  rounds: RoundCard[]; paper: string[]; needed: Usage | null;
+  rounds: RoundCard[]; paper: string[]; needed: Usage | null; queued: string[];
 }
 interface Listing {
   run: string; started: string; status: Status; task: string; events: number;

@@ -4,7 +4,7 @@ import { hasEnded } from "../format.js";
 import { showDialog, state, update } from "../store.js";
 import { t } from "../words.js";
 import { followUp, propose } from "./delegating.js";
-import { closeTab, openTab, setText, tabOf } from "./tabs.js";
+import { changeTab, closeTab, openTab, setText, tabOf } from "./tabs.js";
 
 /** @returns {{name: string, about: string, run: (tab: Tab, tool: string) => unknown}[]} */
 export const commands = () => [
@@ -73,11 +73,17 @@ function deny(tab, tool) {
 }
 
 /** @param {number} id @param {Draft} draft @param {string} tool @param {boolean} granted */
-export function grant(id, { offer, order, step }, tool, granted) {
+export function grant(id, draft, tool, granted) {
+  const { offer, order, step } = draft;
   if (!offer.scope.some(({ name }) => name === tool)) throw new Problem(t("This task has no tool {tool}.", { tool }));
-  const others = (order.deny ?? state.profile.settings.denied).filter((name) => name !== tool);
-  return propose(id, { deny: granted ? others : [...others, tool] }, step);
+  const others = deniedBy(order).filter((name) => name !== tool);
+  const deny = granted ? others : [...others, tool];
+  changeTab(id, { draft: { ...draft, order: { ...order, deny } } }); // The tick moves at once; Start waits for the card.
+  return propose(id, { deny }, step);
 }
+
+/** @param {Order} order */
+export const deniedBy = (order) => order.deny ?? state.profile.settings.denied;
 
 /** @param {string} run @param {string} tool @param {"approved" | "rejected"} verdict */
 function decide(run, tool, verdict) {

@@ -18,18 +18,16 @@ export function Sources({ run, overview: { sources, result } }) {
       ${sources.map((source) => html`<option value=${source.sha256}>${source.name}</option>`)}
     </select>
     <p class="hash quiet">SHA-256 ${sha256}</p>
+    <p><button class="link" onClick=${() => exportFile({ kind: "text", run, sha256 })}>${t("Download all its text")}</button></p>
     ${text && html`
       <div class="spread">
-        <label>
+        <label class="tight">
           ${t("Page")}${" "}
           <input type="number" min="1" max=${text.pages} required value=${page}
             onChange=${changed((input) => input.reportValidity() && setPlace({ sha256, page: input.valueAsNumber }))} />
           <span class="quiet"> / ${text.pages}</span>
         </label>
-        <span class="actions">
-          <button class="link" onClick=${() => copy(text.lines.join("\n"))}>${t("Copy page")}</button>
-          <button class="link" onClick=${() => exportFile({ kind: "text", run, sha256 })}>${t("Download all")}</button>
-        </span>
+        <button class="link" onClick=${() => copy(text.lines.join("\n"))}>${t("Copy page")}</button>
       </div>
       <ol class="lines hash" aria-label=${t("Lines")}>${text.lines.map((line) => html`<li>${line}</li>`)}</ol>`}`;
 }

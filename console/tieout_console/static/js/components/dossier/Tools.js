@@ -30,7 +30,7 @@ export function Tools({ run, overview: { tools, result } }) {
           </p>
           ${tool.allowed_on.length > 0 && html`
             <p class="spread">
-              <span class="judgement">${t("Needs no approval on {targets}", { targets: tool.allowed_on.join(", ") })}</span>
+              <span>${t("Needs no approval for")} <span class="hash">${tool.allowed_on.join(" ").slice(0, 300)}</span></span>
               ${live && html`<button class="link" onClick=${() => api.steer(run, { act: "withdraw", tool: tool.name })}>${t("Withdraw")}</button>`}
             </p>`}
         </li>`)}

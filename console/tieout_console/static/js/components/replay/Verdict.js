@@ -2,6 +2,8 @@ import { clock, day } from "../../format.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 
+const OWN = "this home"; // What the ledger calls its own keys.
+
 /** @param {{replay: Replayed, altered: boolean}} props */
 export function Verdict({ replay: { verification, recheck }, altered }) {
   const { verdict, signers: [signer], problems } = verification;
@@ -17,10 +19,10 @@ export function Verdict({ replay: { verification, recheck }, altered }) {
   return html`
     <section class=${trusted && !faults.length ? "card verdict" : "card verdict pause"} aria-label=${t("Verdict")}>
       ${trusted
-        ? html`<strong class="verified">✓ ${t("Intact, and signed by {name}", signer)}</strong>`
+        ? html`<strong class="verified">✓ ${signer.name === OWN ? t("Intact, and signed with your own key") : t("Intact, and signed by {name}", signer)}</strong>`
         : html`
           <strong class="pending">△ ${t("Intact, but the signer is unknown")}</strong>
-          <p>${t("Anyone can make a key. Ask the sender for theirs, and add it under Keys in the settings.")}</p>`}
+          <p>${t("Anyone can make a key. Ask the sender for theirs, and add it in the settings, under Keys and signers.")}</p>`}
       ${faults.map((fault) => html`<p class="alert">✕ ${fault}</p>`)}
       <dl>
         <dt>${t("Signer's key")}</dt><dd class="hash">${signer.keyid}</dd>

@@ -20,9 +20,9 @@ export const CellTable = ({ cells, heading, onCell }) => html`
     <tbody>
       ${cells.map((cell) => html`
         <tr class=${onCell && "leads"} onClick=${() => onCell?.(cell)}>
-          <td class=${cell.name && "hash"}>${cell.name ?? cell.reason}</td>
-          <td>${cell.row || t("Total with no label")}<span class="sub">${cell.document}, ${t("p. {page}", cell)}</span></td>
-          <td>${cell.column}${cell.basis !== "reported" && html`<span class="sub">${t(cell.basis)}</span>`}</td>
+          <td class=${cell.name && (cell.name.length < 24 ? "hash tight" : "hash")}>${cell.name ?? cell.reason}</td>
+          <td>${cell.row || t("Total with no label")}<span class="sub">${cell.document}, <span class="tight">${t("p. {page}", cell)}</span></span></td>
+          <td>${cell.column}${cell.basis !== "reported" && !cell.column.toLowerCase().includes(cell.basis) && html`<span class="sub">${t(cell.basis)}</span>`}</td>
           <td class="number tight">
             ${onCell
               ? html`<button class="link mono" title=${t("Show it on its page")}>${cell.text}</button>`

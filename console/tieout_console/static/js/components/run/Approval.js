@@ -26,7 +26,10 @@ export function Approval({ run, call }) {
         <button onClick=${decide("rejected")}>${t("Reject")}</button>
       </div>
       <p class="quiet small">
-        ${t("“Allow for this run” covers only {tool} on the same target. You can withdraw it in the dossier.", call)}
+        ${t("“Allow for this run” covers later calls to {tool} with the same: {names}. You can withdraw it in the dossier.", {
+          tool: call.tool,
+          names: Object.keys(JSON.parse(call.target ?? "{}")).join(", ") || t("None"),
+        })}
       </p>
     <//>`;
 }

@@ -17,7 +17,7 @@ export function RunView({ run }) {
   const problem = trouble && html`<p class="caution trouble" role="alert"><strong class="alert">✕</strong> ${trouble}</p>`;
   if (!overview) return html`<h1 class="label">${t("Run")} ${run}</h1>${problem || html`<p class="quiet">${t("Opening…")}</p>`}`;
 
-  const { result, sources, rounds } = overview;
+  const { result, sources, rounds, queued } = overview;
   const ended = hasEnded(result.status);
   const work = html`
     <${Plan} run=${run} steps=${result.plan} live=${!ended} />
@@ -52,6 +52,11 @@ export function RunView({ run }) {
         <span class="cut">${t("Reading {document}: page {done} of {total}", progress)}</span>
         <progress max=${progress.total} value=${progress.done} />
       </label>`}
+    ${queued.length > 0 && html`
+      <div class="caution queued" role="status">
+        <span class="pending small">○ ${t("Takes effect when this round ends")}</span>
+        <ul>${queued.map((act) => html`<li class="judgement">${act}</li>`)}</ul>
+      </div>`}
     <${Waiting} overview=${overview} />
     ${work}`;
 }

@@ -2,18 +2,9 @@ import { api } from "../../api.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { Approval } from "./Approval.js";
-import { BudgetForm } from "./BudgetForm.js";
 import { Pause } from "./Pause.js";
 import { Reconcile } from "./Reconcile.js";
-
-/** Room for the next call, and as much again as the run has had, so that it does not stop at once.
- * @param {Usage} limit @param {Usage} needed */
-function suggested(limit, needed) {
-  const meters = /** @type {Meter[]} */ (Object.keys(limit));
-  const short = meters.filter((meter) => Number(needed[meter]) > Number(limit[meter]));
-  const more = short.map((meter) => [meter, 2 * Number(needed[meter])]);
-  return { ...limit, ...Object.fromEntries(more) };
-}
+import { TopUp } from "./TopUp.js";
 
 /** What a run needs of a person, if anything. @param {{overview: Overview}} props */
 export function Waiting({ overview: { result, needed } }) {
@@ -22,13 +13,7 @@ export function Waiting({ overview: { result, needed } }) {
   if (["needs_reconcile", "stopped"].includes(status) && waiting) {
     return html`<${Reconcile} key=${waiting.id} run=${run} call=${waiting} />`;
   }
-  if (status === "needs_budget" && needed) {
-    return html`
-      <${Pause} title=${t("The budget has run out")}>
-        <p>${t("Set new limits. Nothing that has been paid for is done again.")}</p>
-        <${BudgetForm} run=${run} limits=${suggested(result.budget, needed)} action=${t("Add budget and continue")} primary />
-      <//>`;
-  }
+  if (status === "needs_budget" && needed) return html`<${TopUp} run=${run} limit=${result.budget} needed=${needed} />`;
   if (status === "needs_user") {
     return html`
       <${Pause} title=${t("A question for you")}>

@@ -30,7 +30,7 @@ export function Keys() {
       ${keys.map(({ keyid, name, tool, own }) => html`
         <li key=${keyid + tool}>
           <p class="spread">
-            <span>${t(name)}${tool && html` <span class="quiet">${t("for receipts of {tool}", { tool })}</span>`}</span>
+            <span>${own ? t("You") : name}${tool && html` <span class="quiet">${t("for receipts of {tool}", { tool })}</span>`}</span>
             ${!own && html`<button class="link" onClick=${() => change("distrust", { keyid })}>${t("Stop trusting")}</button>`}
           </p>
           <p class="hash quiet">${keyid}</p>

@@ -1,4 +1,4 @@
-import { grant } from "../../actions/commands.js";
+import { deniedBy, grant } from "../../actions/commands.js";
 import { propose, start } from "../../actions/delegating.js";
 import { approvals, outputs } from "../../format.js";
 import { changed } from "../../hooks.js";
@@ -31,7 +31,7 @@ export function TaskCard({ tab, draft }) {
         <dd class="ticks">
           ${scope.map(({ name, effect }) => html`
             <label key=${name}>
-              <input type="checkbox" checked=${card.tools.some((tool) => tool.name === name)}
+              <input type="checkbox" checked=${!deniedBy(draft.order).includes(name)}
                 onChange=${changed((input) => grant(tab.id, draft, name, input.checked))} />
               <code>${name}</code>${effect !== "read" && html`<span class="pending small">△ ${t(effect)}</span>`}
             </label>`)}

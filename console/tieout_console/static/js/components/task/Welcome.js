@@ -37,7 +37,7 @@ export function Welcome({ tab }) {
           : catalogue && t("Steps are proposed by: {proposer}. Tools of your own may reach outside this machine.", { proposer: t(catalogue.proposer) })}
       </p>
       ${modules.map(({ name, templates }) => html`
-        <h2 class="label">${t("Templates")} · ${t(name)}</h2>
+        <h2 class="label">${t("Templates")} · ${t(name.charAt(0).toUpperCase() + name.slice(1))}</h2>
         <ul class="templates">
           ${templates.map((each, number) => html`
             <li><button onClick=${() => choose(name, number, each)}>${t(each.title)}<span class="sub">${each.task}</span></button></li>`)}
