@@ -19,6 +19,7 @@ _EDGE = Token(Kind.STOP, "", "")
 _ANCHORS = (*FORMAT, Kind.STATEMENT, Kind.ASK, Kind.USING, Kind.INSTRUCTION, Kind.PERSONA)
 _OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.FUNCTION)
 _PREDICATIVE = ("ed", "able", "ible")
+_IN_TITLES = (Kind.UNKNOWN, Kind.ASIDE, Kind.QUALIFIER)
 _DESCRIBING = (Kind.TERM, Kind.TREND, Kind.YEARS, Kind.MARGIN, Kind.TRAIT)
 
 
@@ -144,11 +145,10 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return after.kind is not Kind.STATEMENT
     if not has(clause, Kind.STATEMENT):
         return False
-    if before.among("indefinite") and after.text == "of":  # "A printout of the balance sheet".
-        return (
-            _at([t for t in clause[index + 1 :] if t.kind is not Kind.GLUE], 0).kind
-            is Kind.STATEMENT
-        )
+    rest = list(dropwhile(lambda each: each.means(Kind.ASIDE, "word"), clause[index + 1 :]))
+    if _at(rest, 0).among("relating") and not any(t.among("figure") for t in clause[index:][:3]):
+        # "Stay within the bounds of the balance sheet".
+        return _at([t for t in rest[1:] if t.kind is not Kind.GLUE], 0).kind is Kind.STATEMENT
     if token.value.endswith("ly"):
         return not before.among("article") or after.text.endswith(("ed", "ing"))
     if token.value.endswith(_PREDICATIVE) and (
@@ -206,6 +206,10 @@ def _lacks(clause: Sequence[Token]) -> bool:
 def _describes_someone(clause: Sequence[Token], index: int) -> bool:
     """Whether a word of the grammar only qualifies an everyday noun: "an earnings call"."""
     token = clause[index]
+    if token.among("officer"):
+        return has(clause, Kind.PERSONA) and not has(clause, Kind.PERIOD, Kind.ASK)
+    if token.kind in (Kind.UNKNOWN, Kind.QUALIFIER) and _is_in_a_title(clause, index):
+        return True
     indefinite = any(each.among("indefinite") for each in clause[:index][-3:])
     if token.kind not in _DESCRIBING and not (token.value == "scope" and indefinite):
         return False
@@ -214,6 +218,16 @@ def _describes_someone(clause: Sequence[Token], index: int) -> bool:
         rest = list(dropwhile(lambda each: each.among("place", "article"), rest))
     noun = _at(list(dropwhile(lambda each: each.kind in _DESCRIBING, rest)), 0)
     return noun.kind is Kind.UNKNOWN or noun.among("calling")
+
+
+def _is_in_a_title(clause: Sequence[Token], index: int) -> bool:
+    """Whether a word stands between "a" and a calling: "a REIT industry analyst"."""
+    before, after = (
+        list(takewhile(lambda each: each.kind in _IN_TITLES, side))
+        for side in (reversed(clause[:index]), clause[index + 1 :])
+    )
+    opened = _at(clause, index - len(before) - 1).text.split()[-1:]
+    return opened in (["a"], ["an"]) and any(token.among("calling") for token in after)
 
 
 def _is_strange(token: Token) -> bool:

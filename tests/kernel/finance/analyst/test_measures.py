@@ -124,6 +124,7 @@ def test_measures_span_the_periods_named(question, expected):
         ("What is FY2024 interest coverage, where EBIT is pretax income?", "6.50"),
         ("What is FY2024 FCF, if FCF is defined as CFO less dividends?", "198"),
         ("FY2024 D&A margin? Take D&A from the cash flow statement.", "5.00"),
+        ("What is FY2024 ROE? Leave it as a decimal rather than a percentage.", "0.25"),
         ("FY2024 capex-to-depreciation ratio, defined as capex / D&A?", "1.20"),
         ("FY2022 - FY2024 average capital intensity (capex / revenue), in percent?", "7.00"),
         ("FY2024 net profit margin (net income / revenue)?", "10.00"),
