@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
-# Set up Tieout in .venv, then try it, test it or measure it.
+# Set up Tieout in .venv, then open it, package it, test it or measure it.
 set -euo pipefail
 cd "$(dirname "$0")"
 
 usage() {
   cat >&2 <<'USAGE'
-Usage: ./build.sh COMMAND
+Usage: ./build.sh [COMMAND]
 
-  run     answer the sample question, then write, verify and open its report
-  test    run ruff, mypy, import-linter and pytest (further arguments go to pytest)
-  bench   run the benchmarks (further arguments name the PDF to time, and a question)
+  package  build the app into dist/ (the default)
+  app      open the app without building it
+  run      answer the sample question, then write, verify and open its report
+  test     run ruff, mypy, import-linter and pytest (further arguments go to pytest)
+  smoke    build the app, then drive it from launch to a report that verifies
+  bench    run the benchmarks (further arguments name the PDF to time, and a question)
+  system   install only the Debian packages that the window and its tests need (as root)
 USAGE
   exit 2
 }
@@ -23,6 +27,32 @@ system_packages() {
     return 1
   fi
 }
+
+# Install whichever of these Debian packages are absent. Only Linux needs any.
+need() {
+  [ "$(uname)" = Linux ] || return 0
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Check that you have what Debian calls: $*" >&2
+    return 0
+  fi
+  local missing=() present name
+  present=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+  for name in "$@"; do
+    grep -qxF -e "$name" -e "${name}t64" <<<"$present" && continue
+    # Newer releases renamed some libraries.
+    if apt-cache show "${name}t64" >/dev/null 2>&1; then name=${name}t64; fi
+    missing+=("$name")
+  done
+  [ ${#missing[@]} -eq 0 ] || system_packages "${missing[@]}"
+}
+
+WINDOW=(
+  libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0 libgssapi-krb5-2
+  libnss3 libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0 libxcb-shape0
+  libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0 libxkbfile1
+  libxrandr2 libxtst6
+)
+SCREEN=(dbus-daemon fonts-dejavu-core openbox wmctrl xdotool xvfb)
 
 find_python() {
   for python in ${PYTHON:+"$PYTHON"} python3 python3.14 python3.13 python3.12 python3.11 python; do
@@ -69,17 +99,48 @@ test_programs() {
   command -v cosign >/dev/null || echo "cosign is not installed, so its test will be skipped." >&2
 }
 
-command=${1:-}
+package() {
+  need "${WINDOW[@]}" binutils
+  if ! python -c 'import sys, sysconfig
+sys.exit(sys.platform == "linux" and not sysconfig.get_config_var("Py_ENABLE_SHARED"))'; then
+    need "lib$(python -c 'import sys; print("python%d.%d" % sys.version_info[:2])')"
+  fi
+  echo "Building the app …" >&2
+  pyinstaller --noconfirm --log-level WARN desktop/bundle/Tieout.spec
+  case "$(uname)" in
+    Darwin) echo "The app is dist/Tieout.app" ;;
+    *) echo "The app is dist/Tieout/Tieout" ;;
+  esac
+}
+
+command=${1:-package}
 [ $# -eq 0 ] || shift
 case "$command" in
+  package)
+    install "[desktop,package]"
+    package
+    ;;
+  app)
+    install "[desktop]"
+    need "${WINDOW[@]}" || true # The app then uses the system browser.
+    exec tieout-desktop
+    ;;
+  smoke)
+    install "[desktop,package,test]"
+    need "${SCREEN[@]}"
+    package
+    pytest tests/e2e/packaged.py "$@"
+    ;;
+  system) need "${WINDOW[@]}" "${SCREEN[@]}" binutils ;;
   run)
     install ""
     mkdir -p out
     tieout sample --report out/sample-report.html "$@"
     ;;
   test)
-    install "[test]"
+    install "[desktop,test]"
     test_programs
+    need "${WINDOW[@]}" "${SCREEN[@]}" || echo "The tests of the window will be skipped." >&2
     ruff check .
     ruff format --check .
     mypy
@@ -87,9 +148,12 @@ case "$command" in
     pytest "$@"
     ;;
   bench)
-    install "[bench]"
+    install "[bench,desktop]"
     python tests/benchmarks/step.py
     python tests/benchmarks/cold_ask.py "$@"
+    if [ "$(uname)" = Linux ] && need "${WINDOW[@]}" "${SCREEN[@]}"; then
+      PYTHONPATH=tests python tests/benchmarks/window.py
+    fi
     ;;
   *) usage ;;
 esac

@@ -51,7 +51,9 @@ if sys.platform == "darwin":
         },
     )
 elif sys.platform == "linux":
-    contents.strip(Path(DISTPATH, "Tieout", "_internal"))
+    inside = Path(DISTPATH, "Tieout", "_internal")
+    contents.strip(inside)
+    (inside / "PySide6/Qt/resources/locales").mkdir(exist_ok=True)  # Or Chromium makes it.
     shutil.copy(ICON, Path(DISTPATH, "Tieout", "tieout.png"))
     for name in ("tieout.desktop", "add-to-menu.sh"):
         shutil.copy(Path(SPECPATH, name), Path(DISTPATH, "Tieout"))
