@@ -44,16 +44,24 @@ class Chromium:
     cdp: CDPSession
     pid: int
     downloads: Path
+    _cut_off: bool = False
+
+    @property
+    def alive(self) -> bool:
+        return self.browser.is_connected() and not self._cut_off
 
     async def answers(self) -> bool:
-        with suppress(Error, TimeoutError):
+        try:
             async with asyncio.timeout(CLOSE_TIMEOUT):
                 await self.cdp.send("Browser.getVersion")
-                return True
-        return False
+        except Error:  # Its pipe has closed, or its driver's has.
+            self._cut_off = True
+        except TimeoutError:
+            return False
+        return self.alive
 
     def kill(self) -> None:
-        if not self.browser.is_connected():  # Its process id may be another's by now.
+        if not self.alive:  # Its process id may be another's by now.
             return
         with suppress(OSError):
             if sys.platform == "win32":
@@ -108,6 +116,8 @@ async def launch(
 
 
 async def _end(chromium: Chromium) -> None:
+    if not chromium.alive:
+        return
     closing = asyncio.ensure_future(chromium.browser.close())
     if not (await asyncio.wait([closing], timeout=CLOSE_TIMEOUT))[0]:
         chromium.kill()

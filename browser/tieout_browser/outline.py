@@ -13,7 +13,7 @@ from tieout_browser.world import World
 
 PAGE_SIZE = 12_000
 ALL = 50_000_000
-_LINE = 2_000
+_LINE = 1_000
 _ROW = 120
 _DEEPEST_FRAME = 8
 _FRAME_TIMEOUT = 3
@@ -45,6 +45,7 @@ class Outline:
     lines: list[Line] = field(default_factory=list)
     title: str = ""
     more: bool = False
+    challenge: str = ""
 
     async def read(self, world: World, key: int | None = None) -> None:
         self.title = self.clean(await self._read(world, key, 0, 0))
@@ -68,6 +69,7 @@ class Outline:
             if self.more:
                 break
         self.more |= found["more"]
+        self.challenge = self.challenge or found["challenge"]
         return str(found["title"])
 
     async def _walk(self, world: World, key: int | None) -> Any:

@@ -131,11 +131,13 @@ class Session:
             raise BrowserError("crashed", f"The {what} crashed. {_AFRESH}")
         if not finished:
             raise await self._after_timeout(window, seconds)
-        if failure is None or isinstance(failure, BrowserError):
+        if failure is None:
             return task.result()
         if not await window.chromium.answers():
             await self._abandon(window)
             raise BrowserError("crashed", f"The browser crashed. {_AFRESH}") from failure
+        if crashed():
+            raise BrowserError("crashed", f"The page crashed. {_AFRESH}") from failure
         if not isinstance(failure, Error):
             raise failure
         if window.tabs.leave_closed():

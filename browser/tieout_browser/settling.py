@@ -49,9 +49,8 @@ async def acting(window: Window, tab: Tab, world: World | None = None) -> AsyncI
     except Error:
         if not tab.page.is_closed():
             raise
-    left = bool(tab.requested or tab.navigating)
     busy = await _quiet(window, tab)
-    stayed = left and tab.commits == commits and not news.failure and tab.status != 204
+    stayed = tab.set_off and tab.commits == commits and not news.failure and tab.status != 204
     if action.download or (stayed and not tab.moved_within):
         await news.until(lambda: window.downloads.begun or news.failure, TO_BEGIN)
     popup = await _popup(window, tab)

@@ -37,6 +37,8 @@ class Tab:
         """A new document has been asked for, and has neither come nor been given up."""
         self.fetching: set[Request] = set()
         self.popups_due = False
+        self.set_off = False
+        """The present command began a navigation, whatever came of it."""
         self.moved_within = False
         """The present command changed the address without loading a document."""
         self.challenge = ""
@@ -71,7 +73,7 @@ class Tab:
 
     def begin(self) -> None:
         """A command waits only for what it set going itself."""
-        self.popups_due = self.moved_within = False
+        self.popups_due = self.set_off = self.moved_within = False
         self.fetching.clear()
         self.requested.clear()
         if not self.navigating:
@@ -83,11 +85,12 @@ class Tab:
             case "frameRequestedNavigation" if params["disposition"] == "currentTab":
                 self.requested.add(frame)
             case "frameRequestedNavigation" | "windowOpen":
-                self.popups_due = True
+                self.popups_due |= params.get("userGesture", True)  # Any other is blocked.
             case "frameStartedLoading":
                 self.requested.discard(frame)
                 self.loading.add(frame)
                 self.navigating |= frame == self.frame
+                self.set_off |= frame == self.frame
             case "frameStoppedLoading" | "frameDetached":
                 self.loading.discard(frame)
                 if frame == self.frame:

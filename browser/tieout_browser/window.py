@@ -67,7 +67,7 @@ class Window:
 
     @property
     def alive(self) -> bool:
-        return self.chromium.browser.is_connected()
+        return self.chromium.alive
 
     def begin(self, answer: str | None) -> None:
         """Forget what belonged to the last command."""

@@ -72,7 +72,11 @@ class World:
     async def find_listeners(self) -> bool:
         """Tell the script which elements listen for clicks. Returns whether any are new."""
         if self._document is None:
-            self._document = (await self._invoke("function () { return document }", []))["objectId"]
+            # It must be the page's own handle. Asked through ours, Chromium crashes later on.
+            ours = await self._invoke("function () { return document }", [])
+            node = (await self._send("DOM.describeNode", {"objectId": ours["objectId"]}))["node"]
+            theirs = await self._send("DOM.resolveNode", {"backendNodeId": node["backendNodeId"]})
+            self._document = theirs["object"]["objectId"]
         found = await self._send(
             "DOMDebugger.getEventListeners",
             {"objectId": self._document, "depth": -1, "pierce": True},

@@ -53,7 +53,7 @@ async def read(step: Step, mode: Mode, limit: int = ALL, find: str = "") -> Outl
         except (PageRefusalError, DocumentGoneError) as error:
             raise element.refusal(error) from error
         return outline
-    while True:  # A page that is replaced while it is read is read again.
+    for _ in range(5):  # A page that is replaced while it is read is read again.
         tab = tabs.here()
         await tab.until_parsed()
         outline = Outline(tab, mode, clean, limit, find)
@@ -63,6 +63,7 @@ async def read(step: Step, mode: Mode, limit: int = ALL, find: str = "") -> Outl
             continue
         tabs.settle_here()
         return outline
+    raise DocumentGoneError
 
 
 async def _paged(step: Step, mode: Mode) -> str:
@@ -73,6 +74,8 @@ async def _paged(step: Step, mode: Mode) -> str:
     lines, more = outline.page(number, lambda line: _ref(step, outline, line))
     if not lines and number > 1:
         raise command.misused(f"There is no page {number}.")
+    if outline.challenge:
+        lines.insert(0, f"[This page needs a person: it asks for {outline.challenge}.]")
     if more:
         narrow = "a ref" if mode == "text" else "--find TEXT or a ref"
         lines.append(f"[There is more: add --page {number + 1}, or narrow it with {narrow}.]")

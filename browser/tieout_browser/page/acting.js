@@ -34,7 +34,7 @@ function elementAt(x, y) {
 function reaches(hit, el) {
   for (let node = hit; node; node = parentOf(node)) {
     if (node === el || (node.localName === "label" && node.control === el)) return true;
-    const own = node.matches("a[href], button, input, select, textarea, iframe, [role=button]");
+    const own = plain(node).matches("a[href], button, input, select, textarea, iframe, [role=button]");
     if (own && !isWrapper(el, node)) return false;
     if (!own && latest.get(node)?.role === "clickable" && !isWrapper(el, node)) return false;
   }
@@ -44,7 +44,7 @@ function reaches(hit, el) {
 
 /** Whether the two are one control, as a tab and the link that fills it are. */
 const isWrapper = (el, inner) =>
-  holds(el, inner) && tidy(el.textContent) === tidy(inner.textContent) && !FIELDS.has(inner.localName);
+  holds(el, inner) && !FIELDS.has(inner.localName) && nameOf(el, "button") === nameOf(inner, "button");
 
 function coveredBy(hit) {
   if (!hit) return new Refusal("not_visible", "it cannot be scrolled into view");

@@ -9,10 +9,11 @@ const latest = new WeakMap();
 
 /** Where a click leads: a link's address, or the address to which a button sends its form. */
 function destinationOf(el) {
+  el = plain(el);
   const link = el.closest("a[href], area[href]");
   if (link) return URL.parse(link.getAttribute("href"), link.baseURI)?.href ?? "";
   if (!el.form) return "";
-  const action = el.getAttribute("formaction") ?? el.form.getAttribute("action");
+  const action = el.getAttribute("formaction") ?? plain(el.form).getAttribute("action");
   return action ? (URL.parse(action, el.baseURI)?.href ?? action) : "";
 }
 
@@ -20,7 +21,7 @@ function destinationOf(el) {
 function rowOf(el, role, name) {
   let node = parentOf(el);
   for (let depth = 0; node && node !== document.body; depth++, node = parentOf(node)) {
-    if (node.matches(ROWS) && !isLayout(node)) return node;
+    if (plain(node).matches(ROWS) && !isLayout(node)) return node;
     if (depth >= ROW_DEPTH || /^t[dh]$/.test(node.localName)) continue;
     for (const sibling of [node.previousElementSibling, node.nextElementSibling]) {
       if (sibling?.localName !== node.localName) continue;
@@ -48,10 +49,10 @@ function rowText(node, shown) {
     if (child.localName === "input") {
       const fixed = !shown && (child.type === "hidden" || child.readOnly);
       if (fixed) text += ` ${child.value} `;
-    } else if (!child.matches("select, textarea, [contenteditable], [role=timer], li > :is(ul, ol)")) {
+    } else if (!plain(child).matches("select, textarea, [contenteditable], [role=timer], li > :is(ul, ol)")) {
       if (shown && (CONTROLS.has(roleOf(child)) && child.localName !== "a")) continue;
       if (shown && getComputedStyle(child).display === "none") continue;
-      text += ` ${child.getAttribute("alt") ?? ""}${rowText(child, shown)} `;
+      text += ` ${plain(child).getAttribute("alt") ?? ""}${rowText(child, shown)} `;
     }
   }
   return text;

@@ -13,6 +13,7 @@ function drawable() {
 }
 
 function ownWords(el) {
+  el = plain(el);
   const value = FIELDS.has(el.localName) ? el.value : "";
   return value + (el.getAttribute("placeholder") ?? "") + (el.getAttribute("alt") ?? "");
 }
@@ -28,7 +29,7 @@ function sensitive(texts) {
     }
     let covers = el.localName === "input" && el.value !== "" && isPrivate(el);
     if (texts.length && !covers) {
-      const root = el.shadowRoot ?? el;
+      const root = el.shadowRoot ?? plain(el);
       const inChildren = [...root.children].some((child) => has(child.textContent));
       const direct = [...root.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && has(node.data));
       covers = has(ownWords(el)) || direct || (!inChildren && has(root.textContent));

@@ -33,11 +33,25 @@ const listening = new WeakSet();
 /** Fields that were ever seen to hold a password: "show password" does not show it to us. */
 const passwords = new WeakSet();
 
+/** A form's fields hide its own properties: one named "matches" takes that method's place. */
+const plain = (node) => (node instanceof HTMLFormElement ? new Proxy(node, UNSHADOWED) : node);
+const UNSHADOWED = {
+  get(form, name) {
+    const found = Reflect.get(HTMLFormElement.prototype, name, form);
+    return typeof found === "function" ? found.bind(form) : found;
+  },
+};
+
 const tidy = (text) => text.replace(/[\s\x00-\x1f\x7f-\x9f]+/g, " ").trim();
-const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
-const isShown = (el) => el.checkVisibility({ visibilityProperty: true });
+const isShown = (el) => plain(el).checkVisibility({ visibilityProperty: true });
+
+function parentOf(node) {
+  node = plain(node);
+  return node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+}
 
 function childrenOf(el) {
+  el = plain(el);
   if (el.shadowRoot) return el.shadowRoot.childNodes;
   if (el.localName === "slot") {
     const assigned = el.assignedNodes();
@@ -66,6 +80,7 @@ function standsFor(el) {
 }
 
 function roleOf(el) {
+  el = plain(el);
   const stated = el.getAttribute("role")?.trim().split(" ")[0];
   const tag = el.localName;
   if (stated && /^[a-z]+$/.test(stated) && TAG_ROLES[tag] !== "iframe") {
@@ -89,7 +104,7 @@ function contentOf(el, except) {
     if (UNREAD.has(node.localName) || FIELDS.has(node.localName)) continue;
     const { display, visibility } = getComputedStyle(node);
     if (display === "none" || visibility !== "visible") continue;
-    const label = node.getAttribute("aria-label") || node.getAttribute("alt");
+    const label = plain(node).getAttribute("aria-label") || plain(node).getAttribute("alt");
     const inner = label || contentOf(node, except) || svgTitle(node);
     text += display === "inline" && !label && node.localName !== "br" ? inner : ` ${inner} `;
   }
@@ -99,6 +114,7 @@ function contentOf(el, except) {
 const svgTitle = (el) => (el.localName === "svg" && el.querySelector("title")?.textContent) || "";
 
 function nameOf(el, role) {
+  el = plain(el);
   const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const labels = ids.map((id) => el.getRootNode().getElementById?.(id)).filter(Boolean);
   const first = (...sources) => {

@@ -24,7 +24,11 @@ function labelOf(el, role) {
 function isClickable(el, style, underPointer) {
   if (el === document.body || el === document.documentElement) return false;
   if (el.localName === "label" && el.control) return false;
-  if ((style.cursor === "pointer" && !underPointer) || el.hasAttribute("onclick")) return true;
+  if (el.hasAttribute("onclick")) return true;
+  if (style.cursor === "pointer" && !underPointer) {
+    const inner = el.querySelector(INNER_CONTROLS);
+    return !inner || !isWrapper(el, inner);
+  }
   if (!listening.has(el) && el.getAttribute("tabindex") !== "0") return false;
   // A listener on a large element is there to hear its descendants.
   return el.textContent.length <= LONGEST_LABEL && !el.querySelector(INNER_CONTROLS);
@@ -54,7 +58,7 @@ class Walk {
       if (!this.wants(line)) return;
       // Never more than the host will count, so that the page asked for is always filled.
       const lead = this.mode === "text" ? 1 : line.role.length + (line.el ? 15 : 3);
-      if (line.role !== "iframe") this.size += lead + Math.min(line.name.length, line.el ? 2000 : Infinity);
+      if (line.role !== "iframe") this.size += lead + Math.min(line.name.length, /^(text|row)$/.test(line.role) ? Infinity : 1000);
     }
     this.lines.push(line);
   }
@@ -89,7 +93,7 @@ class Walk {
   /** Whether an element is a label whose words its control's line will give. */
   repeats(el) {
     if (el.localName !== "label" || this.mode === "text" || this.inRow) return false;
-    const control = el.control;
+    const control = el.control ?? el.nextElementSibling;
     if (!control || !FIELDS.has(control.localName) || !isShown(control)) return false;
     return nameOf(control, roleOf(control)) === tidy(contentOf(el, control));
   }
@@ -113,8 +117,8 @@ class Walk {
     let role = style.visibility === "visible" ? roleOf(el) : "";
     if (role === "row" && !isLayout(el) && !this.inRow) return this.row(el, style, underPointer);
     if (role === "row") role = "";
-    const plain = !role || role === "img" || role === "heading" || role === "article";
-    if (plain && style.visibility === "visible" && isClickable(el, style, underPointer)) {
+    const inert = !role || role === "img" || role === "heading" || role === "article";
+    if (inert && style.visibility === "visible" && isClickable(el, style, underPointer)) {
       role = "clickable";
     }
     const breaks = el.localName === "br" || !/^(inline|contents|ruby)/.test(display);
@@ -232,5 +236,5 @@ function outline(options, key) {
     const row = el ? bindings[key].rowShown : "";
     return [depth, role, name, key, control ? statesOf(el, role, name) : (states ?? []), value ?? "", row];
   });
-  return { lines, more: walk.full, title: document.title };
+  return { lines, more: walk.full, title: document.title, challenge: challenge() };
 }
