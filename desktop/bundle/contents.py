@@ -33,9 +33,8 @@ LEFT_OUT = [
     *("tieout.finance.sample.make", "pydantic.mypy", "PIL._avif"),
     # Other toolkits than this system's.
     *("gi", "PyQt5", "PyQt6", "PySide2", "cefpython3"),
-    # QtPy imports the first if it can, and it is under the GPL alone.
-    *("PySide6.QtDataVisualization", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"),
-    *([] if sys.platform == "linux" else ["PySide6", "qtpy", "tieout_desktop.qt"]),
+    *("qtpy", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"),
+    *([] if sys.platform == "linux" else ["PySide6", "tieout_desktop.qt"]),
 ]
 
 _UNREAD = re.compile(
@@ -65,7 +64,8 @@ def modules() -> list[str]:
     found = [name for name in names if name not in LEFT_OUT and find_spec(name)]
     packages = [name for name in found if is_package(name)]
     inner = (each for name in packages for each in collect_submodules(name, _is_wanted))
-    return [*found, *inner, "desktop_notifier.resources"]
+    view = ["PySide6.QtWebEngineWidgets"] if sys.platform == "linux" else []
+    return [*found, *inner, *view, "desktop_notifier.resources"]
 
 
 def data() -> list[tuple[str, str]]:

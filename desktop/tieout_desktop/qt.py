@@ -4,6 +4,9 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from PySide6.QtCore import (
@@ -35,6 +38,11 @@ _EDITS = {
     "Paste": QWebEnginePage.WebAction.Paste,
     "Select all": QWebEnginePage.WebAction.SelectAll,
 }
+
+_QT_MODULES = (
+    *("QtCore", "QtGui", "QtWidgets", "QtNetwork"),
+    *("QtWebChannel", "QtWebEngineCore", "QtWebEngineWidgets"),
+)
 
 
 class _MainThread(QObject):
@@ -70,7 +78,8 @@ class QtWindow(Window):
         self._main.do.emit(come)
 
     def _start_toolkit(self) -> None:
-        os.environ.update(PYWEBVIEW_GUI="qt", QT_API="pyside6")
+        os.environ.update(PYWEBVIEW_GUI="qt")
+        _stand_in_for_qtpy()
         if os.geteuid() == 0:  # Chromium's sandbox refuses root.
             os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
         # pywebview would grant the camera unasked, and drop the sandbox on some distributions.
@@ -78,6 +87,7 @@ class QtWindow(Window):
         QApplication.setApplicationName("Tieout")
         QApplication.setDesktopFileName("tieout")
         self._app = _start_qt(self._give_up)
+        self._app.setCursorFlashTime(0)  # With no GPU, each blink repaints the whole window.
         self._main, self._translator = _MainThread(), QTranslator()
 
     def _is_dark(self) -> bool:
@@ -150,6 +160,24 @@ class QtWindow(Window):
 
         super()._translate()
         self._main.do.emit(translate_qt)
+
+
+def _stand_in_for_qtpy() -> None:
+    """pywebview imports Qt through QtPy, which spends a fifth of a second building every class."""
+
+    def find(module: str, name: str) -> object:
+        # QtPy keeps some classes where Qt 5 had them.
+        for each in (module, "QtGui", "QtWebEngineCore"):
+            place = import_module(f"PySide6.{each}")
+            if hasattr(place, name):
+                return getattr(place, name)
+        raise AttributeError(name)
+
+    package = sys.modules["qtpy"] = ModuleType("qtpy")
+    vars(package).update(PYQT6=False, PYSIDE6=True)
+    for name in _QT_MODULES:
+        module = sys.modules[f"qtpy.{name}"] = vars(package)[name] = ModuleType(f"qtpy.{name}")
+        vars(module)["__getattr__"] = partial(find, name)
 
 
 def _start_qt(give_up: Callable[[str], NoReturn]) -> QApplication:
