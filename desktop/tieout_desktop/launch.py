@@ -23,7 +23,8 @@ def launch() -> int:
     try:
         folder = data_folder()
         window = _prepare_window(Preferences(folder))
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if sys.platform == "linux":  # Elsewhere the window's loop would keep a handler waiting.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         _run(folder, window)
     except KeyboardInterrupt:
         pass

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -134,6 +135,13 @@ def test_a_tool_has_the_standard_library_and_the_environment_that_the_app_was_gi
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert seen["LD_LIBRARY_PATH"] == str(tmp_path)
     assert not [name for name in seen.keys() - os.environ.keys() if re.match("_PYI|QT|QML", name)]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
+def test_the_controlled_browser_starts_from_the_bundle():
+    order = json.dumps({"args": ["snapshot"]}).encode() + b"\n"
+    done = subprocess.run([COMMAND_LINE, "browser"], input=order, capture_output=True, timeout=120)
+    assert json.loads(done.stdout)["ok"], done.stdout + done.stderr
 
 
 @linux_only
