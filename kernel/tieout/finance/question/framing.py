@@ -5,7 +5,7 @@ which is dropped if `talk` finds nothing in it that could change the figure.
 """
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from tieout.finance.question import talk
 from tieout.finance.question.syntax import UnansweredError, UnknownWordsError
@@ -61,7 +61,9 @@ def without_framing(sentence: Sequence[Token], *, company_named: bool) -> list[T
 
 def _clauses(sentence: Sequence[Token]) -> list[list[Token]]:
     clauses: list[list[Token]] = [[]]
-    for token in sentence:
+    for index, token in enumerate(sentence):
+        if _ends_a_lead_in(clauses[-1], sentence[index:]):
+            clauses.append([])
         if token.kind in _STARTS or token.among("turn"):
             # The "when only" of "when only using" belongs to the clause that it introduces.
             lead: list[Token] = []
@@ -72,6 +74,17 @@ def _clauses(sentence: Sequence[Token]) -> list[list[Token]]:
         if token.kind in _ENDS:
             clauses.append([])
     return [clause for clause in clauses if clause]
+
+
+def _ends_a_lead_in(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
+    """Whether words such as "she is curious about" end here, where they cannot narrow a name."""
+    owner = rest[0].kind is Kind.COMPANY and any(token.value == "'s" for token in rest[1:2])
+    if not (owner or rest[0].text == "the") or not has(lead[-1:], Kind.ASIDE, Kind.UNKNOWN):
+        return False
+    measure = takewhile(lambda token: token.kind not in (*_STARTS, *_ENDS), rest)
+    asks = lead[0].means(Kind.LINK, "is") or lead[0].means(Kind.GLUE, "auxiliary")
+    bound = has(lead, *CONTENT, *_STARTS, Kind.NEGATION, Kind.STATEMENT)
+    return has(measure, Kind.TERM) and not (asks or bound or lead[-1].among("altering"))
 
 
 def _measures(clause: Sequence[Token]) -> bool:

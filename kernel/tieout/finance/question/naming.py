@@ -66,7 +66,8 @@ def _heads(tokens: Sequence[Token]) -> Iterator[list[Token]]:
                 yield head
         elif token.means(Kind.LINK, "as"):
             start = _run_start(tokens, index)
-            if start and tokens[start - 1].kind is Kind.DEFINE:
+            defines = start and tokens[start - 1].kind is Kind.DEFINE
+            if defines and _leads_to_an_operand(tokens[index + 1 :]):
                 yield _significant(tokens[start:index])
 
 

@@ -48,7 +48,7 @@ def is_fallback(sentence: Sequence[Token]) -> bool:
 def is_background(clause: Sequence[Token], *, in_role: bool) -> bool:
     """Whether a clause is about the people talking, and not about what is wanted."""
     likened = any(
-        one.means(Kind.LINK, "as") and two.among("indefinite") for one, two in pairwise(clause)
+        one.among("likening") and two.among("indefinite") for one, two in pairwise(clause)
     )
     if has(clause, Kind.PERSONA) or (likened and any(t.among("calling") for t in clause)):
         return True
@@ -82,7 +82,7 @@ def check_background(clause: Sequence[Token], *, company_named: bool) -> None:
         before, rest = _at(clause, index - 1), clause[index + 1 :]
         proper = index > 0 and token.kind is Kind.UNKNOWN and token.text[0].isupper()
         employer = proper and (employer or before.among("employing") or before.kind is Kind.PERSONA)
-        if proper and not (employer and company_named):
+        if proper and not (employer and company_named) and not before.among("owning"):
             raise may_matter([token])
         heads = not (_at(rest, 1).kind is Kind.UNKNOWN or _at(rest, 1).among("calling"))
         if _is_strange(token) and _at(rest, 0).among("figure", "exclusive") and heads:
@@ -112,7 +112,7 @@ def check_instruction(clause: Sequence[Token]) -> None:
     if has(clause, Kind.NEGATION) and has(clause, *FORMAT):
         raise not_understood(clause)
     alters = has(clause, Kind.OPERATOR) or (
-        not anchored and any(t.among("altering") for t in clause[:1])
+        not anchored and _at(clause, 0).among("altering") and not _only_denies(clause)
     )
     if alters and has(clause, Kind.ASIDE, Kind.UNKNOWN, Kind.INSTRUCTION):
         raise may_matter(clause)
@@ -129,9 +129,9 @@ def check_instruction(clause: Sequence[Token]) -> None:
 def _names_nothing(clause: Sequence[Token], index: int) -> bool:
     """Whether an unknown word stands where no part of a business could."""
     token, after = clause[index], _at(clause, index + 1)
-    earlier = [each for each in clause[:index] if not each.text.endswith("ly")]
-    before = _at(earlier, len(earlier) - 1)
-    before = before if before is _EDGE else replace(before, text=before.text.split()[-1])
+    before = _word_before(clause, index)
+    if before.among("owning") and token.text.isupper() and not after.among("figure"):
+        return after.kind is not Kind.STATEMENT
     if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
         return False
     if _sets_a_scene(clause, index):
@@ -145,18 +145,32 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
         return after.kind is not Kind.STATEMENT
     if not has(clause, Kind.STATEMENT):
         return False
-    rest = list(dropwhile(lambda each: each.means(Kind.ASIDE, "word"), clause[index + 1 :]))
-    if _at(rest, 0).among("relating") and not any(t.among("figure") for t in clause[index:][:3]):
-        # "Stay within the bounds of the balance sheet".
-        return _at([t for t in rest[1:] if t.kind is not Kind.GLUE], 0).kind is Kind.STATEMENT
+    return not _could_name_a_row(clause, index)
+
+
+def _could_name_a_row(clause: Sequence[Token], index: int) -> bool:
+    """Beside a statement, whether a word is what is looked for, or whose statement it is."""
+    token, after = clause[index], _at(clause, index + 1)
     if token.value.endswith("ly"):
-        return not before.among("article") or after.text.endswith(("ed", "ing"))
+        return _at(clause, index - 1).among("article") and not after.text.endswith(("ed", "ing"))
+    rest = list(dropwhile(lambda each: each.means(Kind.ASIDE, "word"), clause[index + 1 :]))
+    named = _at([each for each in rest[1:] if each.kind is not Kind.GLUE], 0)
+    if _at(rest, 0).among("relating") and named.kind is Kind.STATEMENT:
+        # "Stay within the bounds of the balance sheet".
+        return any(each.among("figure") for each in clause[index:][:3])
+    before = _word_before(clause, index)
     if token.value.endswith(_PREDICATIVE) and (
         after is _EDGE or after.among("place", "after_verb")
     ):
-        return not before.among("article", "place")
+        return before.among("article", "place")
     acts = before is _EDGE or before.among("before_verb")
-    return acts and after.among("after_verb")
+    return not (acts and after.among("after_verb"))
+
+
+def _only_denies(clause: Sequence[Token]) -> bool:
+    """Whether it rules out just a way of answering: "without speculating", "not estimates"."""
+    ways = (t.means(Kind.ASIDE, "word") or t.text.endswith("ing") for t in clause[1:2])
+    return clause[0].among("denying") and any(ways)
 
 
 def _is_everyday(token: Token) -> bool:
@@ -232,6 +246,12 @@ def _is_in_a_title(clause: Sequence[Token], index: int) -> bool:
 
 def _is_strange(token: Token) -> bool:
     return token.kind is Kind.UNKNOWN or token.means(Kind.ASIDE, "topic")
+
+
+def _word_before(clause: Sequence[Token], index: int) -> Token:
+    """Passing over adverbs."""
+    before = _at([each for each in clause[:index] if not each.text.endswith("ly")][-1:], 0)
+    return before if before is _EDGE else replace(before, text=before.text.split()[-1])
 
 
 def _at(tokens: Sequence[Token], index: int) -> Token:

@@ -38,6 +38,12 @@ def read(text):
         "{} If the information is missing from the filing, reply that it cannot be determined.",
         "{} If a line item isn't explicitly broken out, say so rather than guessing.",
         "{} Show your work, and be succinct.",
+        "Wearing the hat of a growth investor, {} A bare number will do.",
+        "As part of a peer study, {} Answer like a media analyst preparing an initiation report.",
+        "{} Refer to nothing except the income statement, which is the place to look.",
+        "After reviewing the income statement, and without speculating, {}",
+        "{} Treat the income statement as the final word. Your answer will be graded.",
+        "You are an analyst covering consumer finance, and your PM is waiting. {}",
         "Answer as a REIT industry analyst. {} Stay inside the ambit of the income statement.",
         "You're prepping for a meeting with Larkspur's CFO. {} Ignore any non-GAAP measures.",
         "For an upcoming lending committee meeting, {} Skip the commentary.",
@@ -166,6 +172,10 @@ def test_another_company_is_named_beside_the_one_in_the_files(frame, name):
         ("What are the terms of Larkspur's debt?", "explanation or a judgement"),
         ("What did Larkspur use its cash for?", "not what to work out"),
         ("How many acquisitions did Larkspur make?", "not in number"),
+        ("What is the source of Larkspur's revenue?", "source"),
+        ("Is anyone worried about Larkspur's revenue?", "yes or no"),
+        ("Triplicate Larkspur's revenue.", "Triplicate"),
+        ("Revenue in FY2024 will be what?", "no forecasts"),
         ("Did revenue grow in FY2024?", "yes or no"),
         ("What is the revenue forecast?", "no forecasts"),
         ("What was revenue? What was capex?", "one figure at a time"),
@@ -182,7 +192,16 @@ def test_what_is_not_one_figure_is_refused_with_the_reason(question, reason):
         read(question)
 
 
-@pytest.mark.parametrize("lead", ["She wants", "A client wants to know", "My boss has asked for"])
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "She wants",
+        "A client wants to know",
+        "My boss has asked for",
+        "Estimate",
+        "An investor is curious about",
+    ],
+)
 def test_a_wish_may_bring_in_the_ask(lead):
     assert read(f"{lead} Larkspur's FY2024 revenue.").ask == read(ASK).ask
 
