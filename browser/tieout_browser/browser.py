@@ -68,6 +68,10 @@ class Browser:
         """Widen the allowlist, at once. Nothing that was refused is tried again."""
         self._allowlist.add(*entries)
 
+    def show(self) -> Reply:
+        """Give a hidden browser a window, for a person. The current page is loaded again."""
+        return self._wait(self._session.show())
+
     def preview(self, args: Sequence[str]) -> Preview:
         """Say what a command would do and to what, without doing it."""
         return self._wait(self._session.preview(args))

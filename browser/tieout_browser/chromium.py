@@ -13,7 +13,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.async_api import Browser, BrowserContext, CDPSession, Error, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    CDPSession,
+    Error,
+    StorageState,
+    async_playwright,
+)
 
 from tieout.net.allowlist import Allowlist
 from tieout_browser.errors import BrowserError
@@ -71,7 +78,12 @@ class Chromium:
 
 
 async def launch(
-    stack: AsyncExitStack, proxy: Proxy, executable: str | Path | None, *, shown: bool
+    stack: AsyncExitStack,
+    proxy: Proxy,
+    executable: str | Path | None,
+    *,
+    shown: bool,
+    state: StorageState | None = None,
 ) -> Chromium:
     """Start a browser whose profile is only in memory. Unwinding the stack ends it."""
     program = locate(executable)
@@ -102,6 +114,7 @@ async def launch(
         )
         context = await browser.new_context(
             proxy={"server": servers[1], "bypass": _NO_BYPASS},
+            storage_state=state,
             viewport={"width": 1280, "height": 800},
         )
         context.set_default_timeout(0)  # Each command has a time-out of its own, over all it does.

@@ -98,7 +98,8 @@ class Outline:
     def _matches(self, line: Line) -> bool:
         if not self.find:
             return True
-        return self.find in f'{line.role} "{line.name}" {line.value} {line.row}'.lower()
+        value = " ".join(line.value.split())
+        return self.find in f'{line.role} "{line.name}" {value} {line.row}'.lower()
 
     def page(self, number: int, ref: Callable[[Line], str]) -> tuple[list[str], bool]:
         """One page's lines, and whether there are more. Only lines that are shown get refs."""
@@ -129,7 +130,7 @@ class Outline:
         tail = "".join(f" [{_cut(state, 50)}]" for state in line.states)
         if flat and line.row and line.row != line.name:
             tail += f" (in: {_cut(line.row, _ROW)})"
-        first, *rest = _pieces(line.value)
+        first, *rest = _pieces(_exactly(line.value))
         tail += f": {first}" if first else ""
         yield (head + tail, None) if line.key is None else (head, tail)
         yield from ((f"{' ' * len(lead)}{piece}", None) for piece in rest)
@@ -138,6 +139,12 @@ class Outline:
 def _plain(text: str) -> str:
     """A page cannot write a ref of its own into a snapshot."""
     return storable(text.replace("[ref=", "(ref="))
+
+
+def _exactly(value: str) -> str:
+    """A field's value, quoted if its white space or its own quotes would otherwise be lost."""
+    bare = value.isprintable() and value == value.strip() and not value.startswith('"')
+    return value if bare else json.dumps(value, ensure_ascii=False)
 
 
 def _cut(text: str, most: int) -> str:

@@ -11,6 +11,8 @@ from tieout.net.allowlist import Allowlist, Denial, Endpoint
 
 SINK = "sink.invalid"
 """Where Chromium is told to send what no page asked for. It is dropped without a word."""
+# Chrome and Edge probe these for a captive portal when a secure connection fails.
+_UNASKED = {SINK, "connectivitycheck.gstatic.com", "edge-http.microsoft.com"}
 CONNECT_TIMEOUT = 10
 _CHUNK = 1 << 18
 _GRANTED, _FORBIDDEN, _UNREACHABLE = 0, 2, 4
@@ -39,7 +41,7 @@ class Proxy:
             with suppress(OSError, EOFError, asyncio.CancelledError):
                 async with asyncio.timeout(CONNECT_TIMEOUT):
                     endpoint = await _request(reader, writer)
-                if endpoint and endpoint.host != SINK:
+                if endpoint and endpoint.host not in _UNASKED:
                     await self._connect(endpoint, reader, writer)
         finally:
             self._writers.discard(writer)

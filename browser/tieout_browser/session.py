@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import TypeVar
@@ -65,6 +66,33 @@ class Session:
             except BrowserError as error:
                 raise BrowserError(error.code, self._clean(str(error))) from None
 
+    async def show(self) -> Reply:
+        async with self._turn:
+            try:
+                return self._reply(await self._show(), None)
+            except BrowserError as error:
+                return self._reply("", error)
+
+    async def _show(self) -> str:
+        """A hidden Chromium cannot grow a window, so a second one takes over its sign-ins."""
+        old, terms = self.window, replace(self._terms, shown=True)
+        if self._terms.shown or old is None or not old.alive:
+            self._terms = terms
+            return "The browser is shown."
+        tab = old.tabs.current
+        state = await self._perform(
+            Command("snapshot"), lambda _: old.chromium.context.storage_state()
+        )
+        async with AsyncExitStack() as stack:
+            window = await Window.open(stack, terms, self._news, self._tab_names, state)
+            await self.close()
+            self.window, self._terms, self._stack = window, terms, stack.pop_all()
+        text = "The browser is now shown. It kept its sign-ins, and loaded the page again."
+        self._news.tell(Event(kind="restart", text=text))
+        if tab is None or tab.endpoint is None:
+            return ""
+        return await self._perform(Command("open", words=(tab.url,)), COMMANDS["open"])
+
     async def close(self) -> None:
         self.window = None
         with suppress(Exception):  # Playwright raises a bare one if its driver has died.
@@ -94,9 +122,8 @@ class Session:
         if window is None or not window.alive:
             raise BrowserError("crashed", f"The browser has crashed or was closed. {_AFRESH}")
         options = command.options
-        seconds = command.timeout or (
-            HUMAN_TIMEOUT if "--human" in options else self._terms.timeout
-        )
+        for_person = "--human" in options and self._terms.shown
+        seconds = command.timeout or (HUMAN_TIMEOUT if for_person else self._terms.timeout)
         window.begin(options.get("--answer", options.get("--accept")))
         step = Step(command, window, self._refs, asyncio.get_running_loop().time() + seconds)
         try:

@@ -44,7 +44,7 @@ class Tab:
         self.challenge = ""
         """What the page asked of a person, when it was last acted on."""
         self._world: World | None = None
-        self._remote: dict[Frame, tuple[str, CDPSession]] = {}
+        self._remote: dict[Frame, str] = {}
 
     @classmethod
     async def attach(cls, name: str, page: Page, news: News) -> Self:
@@ -174,12 +174,16 @@ class Tab:
         self._remote = {each: known for each, known in self._remote.items() if each in frames}
         for frame in frames:
             with suppress(Error):
-                if frame in self._remote and self._remote[frame][0] != wanted:
+                if frame in self._remote and self._remote[frame] != wanted:
                     continue
                 cdp = await self.page.context.new_cdp_session(frame)
                 target = (await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-                self._remote[frame] = (target, cdp)
-                if target == wanted:
+                self._remote[frame] = target
+                if target != wanted:
+                    await cdp.detach()
+                else:
+                    cdp.on("Page.windowOpen", lambda params: self._note("windowOpen", params))
+                    await cdp.send("Page.enable")
                     return cdp
         raise DocumentGoneError
 

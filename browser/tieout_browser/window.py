@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from playwright.async_api import Dialog, Error, FileChooser, Page, Request
+from playwright.async_api import Dialog, Error, FileChooser, Page, Request, StorageState
 
 from tieout.net.allowlist import Allowlist, Endpoint, endpoint_of
 from tieout_browser.artifacts import Store
@@ -49,6 +49,7 @@ class Window:
         self.answer: str | None = None
         """What the present command says to a dialog. None dismisses it."""
         self.chooser: FileChooser | None = None
+        self._net_errors: dict[str, str] = {}
         chromium.browser.on("disconnected", lambda _: news.wake())
         chromium.context.on("dialog", self._dialog)
         chromium.context.on("request", self._request)
@@ -57,10 +58,15 @@ class Window:
 
     @classmethod
     async def open(
-        cls, stack: AsyncExitStack, terms: Terms, news: News, names: Iterator[str]
+        cls,
+        stack: AsyncExitStack,
+        terms: Terms,
+        news: News,
+        names: Iterator[str],
+        state: StorageState | None = None,
     ) -> Self:
         proxy = Proxy(terms.allowlist, news.deny)
-        chromium = await launch(stack, proxy, terms.executable, shown=terms.shown)
+        chromium = await launch(stack, proxy, terms.executable, shown=terms.shown, state=state)
         window = cls(chromium, proxy, terms, news, names)
         await window.documents.start()
         return window
@@ -74,6 +80,7 @@ class Window:
         self.answer, self.chooser = answer, None
         self.news.failure, self.proxy.failure = None, ""
         self.news.latest_denial.clear()
+        self._net_errors.clear()
         self.downloads.begun = 0
         for tab in self.tabs.open.values():
             tab.begin()
@@ -91,6 +98,7 @@ class Window:
         ):
             self.news.deny(endpoint, denial)
             return BrowserError("blocked", denial.message)
+        code = code or self._net_errors.get(tab.url.partition("#")[0], "")
         if "SOCKS" in code or not code:
             code = self.proxy.failure
         return BrowserError("unreachable", f"{tab.url} did not load: {code or 'no reply'}.")
@@ -125,6 +133,8 @@ class Window:
                     tab.fetching.add(request)
 
     def _request_ended(self, request: Request) -> None:
+        if request.failure and request.is_navigation_request():
+            self._net_errors[request.url] = request.failure
         for tab in self.tabs.open.values():
             tab.fetching.discard(request)
         self.news.wake()

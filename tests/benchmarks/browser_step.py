@@ -7,6 +7,7 @@ The peers take turns on the same Chromium. With --guard-site, that file's pages 
 import argparse
 import json
 import os
+import random
 import re
 import runpy
 import socket
@@ -115,7 +116,8 @@ def race(steps, rounds):
     times = {name: [] for name in steps}
     sizes = {name: len(step()) for name, step in steps.items()}
     for _ in range(rounds):
-        for name, step in steps.items():
+        # In a new order each round, since each leaves the machine a frame to draw.
+        for name, step in random.sample(list(steps.items()), len(steps)):
             began = perf_counter()
             step()
             times[name].append(perf_counter() - began)

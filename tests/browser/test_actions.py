@@ -78,6 +78,28 @@ def test_a_server_that_is_down_is_named(do):
     do.fails("no_page", "assertUrl", host)
 
 
+def test_a_failed_secure_connection_is_explained(do, site):
+    do.show(f"<a href=https://127.0.0.1:{site.port}/>Secure</a>")
+    reply = do.fails("unreachable", "click", do.ref("Secure"))
+    assert ("ERR_SSL" in reply.message, reply.blocked) == (True, ())
+    do("back")
+
+
+def test_a_sandbox_without_scripts_is_usable(do):
+    do.show("<iframe sandbox srcdoc='<input type=checkbox title=Agree>'></iframe>")
+    do("check", do.ref("Agree"))
+    assert "[checked]" in do.snapshot()
+    do.show("Sandboxed", Content_Security_Policy="sandbox")
+    assert do.text() == "Sandboxed"
+
+
+def test_a_tab_that_another_sites_frame_opens_is_followed(do, site):
+    url = site.page("Terms")
+    frame = site.page(f"<a target=_blank href={url}>Read</a>", host="localhost")
+    do.show(f"<iframe src={frame}></iframe>")
+    assert do("click", do.ref("Read")).url == url
+
+
 def test_a_dialog_is_reported_and_agreed_to_only_when_asked(do):
     do.show("""<button onclick="this.after(confirm('Delete it?'))">Delete</button>
         <button onclick="alert('Hello'); this.after(prompt('Why?'))">Ask</button>""")

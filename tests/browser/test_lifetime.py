@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -92,21 +93,25 @@ def test_a_dead_driver_is_replaced(do):
 
 
 @posix
-@pytest.mark.parametrize("ending", ["end of input", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["end of input", "SIGTERM", "SIGKILL", "SIGKILL of all"])
 def test_no_process_outlives_the_command(chromium, site, ending):
+    spins = "<script>onpagehide = onbeforeunload = () => { while (true); }</script>"
     with subprocess.Popen(
         [*COMMAND, "--allow", site.allow[0]],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
+        start_new_session=True,
     ) as tieout:
-        print(json.dumps({"args": ["open", site.page("Hello")]}), file=tieout.stdin, flush=True)
+        print(json.dumps({"args": ["open", site.page(spins)]}), file=tieout.stdin, flush=True)
         assert json.loads(tieout.stdout.readline())["ok"]
         family = descendants(tieout.pid)
         assert len(family) > 3
         if ending == "end of input":
             tieout.stdin.close()
             assert tieout.wait() == 0
+        elif ending == "SIGKILL of all":  # The driver too, so nothing is left to close Chromium.
+            os.killpg(tieout.pid, signal.SIGKILL)
         else:
             tieout.send_signal(getattr(signal, ending))
         eventually(lambda: not family & processes().keys())
@@ -139,6 +144,35 @@ def test_a_bad_option_is_a_sentence(options):
     done = subprocess.run([*COMMAND, *options], input="", capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "hunter2" not in done.stderr
+
+
+@pytest.fixture
+def display(monkeypatch):
+    if sys.platform != "linux" or not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+def test_a_hidden_browser_is_shown_with_its_sign_in_and_its_allowlist(
+    chromium, site, trap, display, monkeypatch
+):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    with Browser(site.allow) as browser:
+        do = Driver(browser, site)
+        do.show("<script>document.cookie = 'session=1; path=/'</script>")
+        do.show(f"""<img src="http://{trap.host}/"><button onclick="this.after(document.cookie,
+            navigator.userAgent)">Who</button>""")
+        assert browser.show().error == "no_browser"
+        do("assertText", "Who")
+        monkeypatch.setenv("DISPLAY", display)
+        assert [each.host for each in browser.show().blocked] == [trap.host]
+        do("click", do.ref("Who"))
+        assert "session=1" in do.text()
+        assert "Headless" not in do.text()
+    assert not trap.sprung()
 
 
 def test_with_no_browser_it_says_how_to_get_one(site, monkeypatch):

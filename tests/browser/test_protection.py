@@ -43,6 +43,13 @@ def test_a_secret_goes_only_to_a_password_field_of_its_origin(do, site):
     assert "[hidden]" not in do.snapshot()
 
 
+def test_a_secret_cannot_be_edited_into_view(do):
+    do.show(f"<input title=Shown value='{PASSWORD}'>")
+    do.fails("secret", "press", do.ref("Shown"), "Delete")
+    do.fails("secret", "type", do.ref("Shown"), "x")
+    assert do.snapshot().endswith(": [hidden]")
+
+
 def test_a_password_that_the_page_or_a_command_supplied_is_hidden_too(do):
     do.show("""<input id=p type=password value=abc title=Old><input type=password title=New
         oninput="this.after(this.value)"><button onclick="p.type = 'text'">Reveal</button>""")

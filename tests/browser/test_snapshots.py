@@ -10,7 +10,7 @@ def test_a_snapshot_gives_roles_names_values_and_states(do):
         <label>Name <input value=Ada required></label>
         <input type=checkbox id=c checked><label for=c>Urgent</label>
         <select aria-label=Size><option>S<option selected>M</select>
-        <textarea placeholder=Notes></textarea><input name=zip>
+        <textarea placeholder=Notes>a&#10;b </textarea><input name=zip>
         <details><summary>More</summary>Folded</details>
         <button disabled><img alt=Send></button><a href=/help>Help</a>
         <p hidden>Hidden</p><p style="visibility:hidden">Unseen</p><script>"Code"</script>""")
@@ -22,7 +22,7 @@ def test_a_snapshot_gives_roles_names_values_and_states(do):
         '- combobox "Size" [ref]: M',
         '  - option "S"',
         '  - option "M" [selected]',
-        '- textbox "Notes" [ref]',
+        '- textbox "Notes" [ref]: "a\\nb "',
         "- textbox [ref] [hint=zip]",
         '- button "More" [ref] [collapsed]',
         '- button "Send" [ref] [disabled]',
@@ -34,12 +34,15 @@ def test_a_snapshot_gives_roles_names_values_and_states(do):
 def test_clickable_spans_are_found_however_they_were_made(do):
     do.show("""<div id=app><span style="cursor:pointer">Styled <b>one</b></span>
         <span onclick="">Inline</span> <span id=s>Heard</span> <span>Plain</span></div>
-        <script>s.addEventListener("click", () => s.after("Done"));
+        <ul id=u><li>First<li>Second</ul>
+        <script>u.onmousedown = () => {}; s.addEventListener("click", () => s.after("Done"));
         document.body.addEventListener("click", () => {})</script>""")
     assert do.snapshot("-i").splitlines() == [
         '- clickable "Styled one" [ref]',
         '- clickable "Inline" [ref]',
         '- clickable "Heard" [ref]',
+        '- clickable "First" [ref]',
+        '- clickable "Second" [ref]',
     ]
     do("click", do.ref("Heard"))
     do("assertText", "Done")

@@ -12,6 +12,7 @@ from tieout_browser.artifacts import safe_name, type_of
 from tieout_browser.commands.pointing import press_on
 from tieout_browser.commands.step import Step
 from tieout_browser.errors import BrowserError
+from tieout_browser.secrets import Secrets
 from tieout_browser.settling import TO_BEGIN, acting
 from tieout_browser.tab import Tab
 from tieout_browser.world import World
@@ -55,6 +56,7 @@ async def type_text(step: Step) -> str:
         step.window.terms.secrets.note_typed(text)
     async with acting(step.window, element.tab, element.world):
         await element.call("focus")
+        await focused(element.tab, step.window.terms.secrets)
         await element.tab.page.keyboard.type(text)
     return f"Typed into {element}."
 
@@ -74,7 +76,7 @@ async def press(step: Step) -> str:
         await element.call("focus")
     else:
         tab = step.window.tabs.here(blind=True)
-    world, _ = await focused(tab)
+    world, _ = await focused(tab, step.window.terms.secrets)
     keyboard = tab.page.keyboard
     async with acting(step.window, tab, world):
         try:
@@ -88,11 +90,14 @@ async def press(step: Step) -> str:
     return f"Pressed {step.command.words[0]}."
 
 
-async def focused(tab: Tab) -> tuple[World, int | None]:
+async def focused(tab: Tab, secrets: Secrets) -> tuple[World, int | None]:
     """The document that a key would go to, and the element there."""
     world = await tab.world()
     while (found := await world.call("beforeKey")) and found["frame"]:
         world = await tab.inside(world, found["key"])
+    if found and secrets.found_in(found["value"]):
+        # With one letter changed, the rest would no longer be known as a secret.
+        raise BrowserError("secret", "That field shows a secret, so it takes no keys. Use `fill`.")
     return world, found["key"] if found else None
 
 

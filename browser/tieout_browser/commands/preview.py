@@ -30,7 +30,7 @@ async def preview(step: Step) -> Preview:
         tab, ref, found = element.tab, command.ref, await element.call("describe")
     elif command.name == "press":
         tab = tabs.here(blind=True)
-        world, key = await focused(tab)
+        world, key = await focused(tab, step.window.terms.secrets)
         if key is None:
             return unaimed(command, clean(tab.url))
         found = await world.call("describe", key)

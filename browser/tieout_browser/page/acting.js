@@ -4,6 +4,9 @@ const SET_WHOLE = words("date time datetime-local month week color range");
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
+/** A sandbox without scripts runs no timer or listener, not even ours. Nor can it change itself. */
+const SCRIPTLESS = matchMedia("(scripting: none)").matches;
+
 /** The click under way: {key, pressed, refusal, over}. A null key means "not in this frame". */
 let shot = null;
 let downloadAsked = false;
@@ -148,6 +151,7 @@ async function through(key, [x, y], press) {
 }
 
 function drawn() {
+  if (SCRIPTLESS) return null;
   return new Promise((resolve) => {
     requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
     setTimeout(resolve, 250); // A frame that is out of sight is never drawn.
@@ -156,9 +160,9 @@ function drawn() {
 
 /** Lets the tasks that an action queued run, then says what came of it. */
 async function aftermath() {
-  const { pressed = false, refusal = null } = shot ?? {};
+  const { pressed = SCRIPTLESS, refusal = null } = shot ?? {};
   shot = null;
-  await new Promise((resolve) => setTimeout(resolve));
+  if (!SCRIPTLESS) await new Promise((resolve) => setTimeout(resolve));
   const download = downloadAsked;
   downloadAsked = false;
   return { pressed, refusal, download, challenge: challenge() };
@@ -243,7 +247,7 @@ function attach(key, files) {
   announce(el);
 }
 
-/** Refuses a key that would go to a challenge. Returns the frame that has the focus, if one has. */
+/** Refuses a key that would go to a challenge. Returns what has the focus. */
 function beforeKey() {
   let el = document.activeElement;
   while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
@@ -252,7 +256,8 @@ function beforeKey() {
   navigation?.addEventListener("navigate", noteDownload);
   if (!el || el === document.body) return null;
   const role = roleOf(el) || "clickable";
-  return { key: bind(el, role, labelOf(el, role)), frame: role === "iframe" };
+  const value = FIELDS.has(el.localName) && !isPrivate(el) ? el.value : "";
+  return { key: bind(el, role, labelOf(el, role)), frame: role === "iframe", value };
 }
 
 function scroller(from) {

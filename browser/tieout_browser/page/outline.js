@@ -29,8 +29,10 @@ function isClickable(el, style, underPointer) {
     const inner = el.querySelector(INNER_CONTROLS);
     return !inner || !isWrapper(el, inner);
   }
-  if (!listening.has(el) && el.getAttribute("tabindex") !== "0") return false;
-  // A listener on a large element is there to hear its descendants.
+  // A listener on a list, or on any large element, is there to hear its descendants.
+  if (/^(ul|ol|tbody)$/.test(el.localName)) return false;
+  const heard = listening.has(el) || (/^(li|tr)$/.test(el.localName) && listening.has(el.parentNode));
+  if (!heard && el.getAttribute("tabindex") !== "0") return false;
   return el.textContent.length <= LONGEST_LABEL && !el.querySelector(INNER_CONTROLS);
 }
 
@@ -69,7 +71,7 @@ class Walk {
     if (!this.find) return true;
     const row = el && CONTROLS.has(role) ? rowOf(el, role, name) : null;
     const around = row ? tidy(rowText(row, true)) : "";
-    return `${role} "${name}" ${value} ${around}`.toLowerCase().includes(this.find);
+    return `${role} "${name}" ${tidy(value)} ${around}`.toLowerCase().includes(this.find);
   }
 
   flush() {
@@ -147,7 +149,7 @@ class Walk {
       return this.controlsIn(el, style);
     }
     const control = CONTROLS.has(role);
-    this.add({ role, name, el, control, value: control ? tidy(valueOf(el, role)) : "" });
+    this.add({ role, name, el, control, value: control ? valueOf(el, role) : "" });
     if (el.localName === "select") return this.options(el);
     if (control && !isRoomy(el, role)) return;
     if (control && role !== "listbox" && el.textContent.length <= LONGEST_LABEL) {
