@@ -10,7 +10,7 @@ Usage: ./build.sh [COMMAND]
   package  build the app into dist/ (the default)
   app      open the app without building it
   run      answer the sample question, then write, verify and open its report
-  test     run ruff, mypy, import-linter and pytest (further arguments go to pytest)
+  test     run ruff, mypy, tsc, import-linter and pytest (further arguments go to pytest)
   smoke    build the app, then drive it from launch to a report that verifies
   bench    run the benchmarks (further arguments name the PDF to time, and a question)
   system   install only the Debian packages that the window and its tests need (as root)
@@ -52,7 +52,7 @@ WINDOW=(
   libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0 libxkbfile1
   libxrandr2 libxtst6
 )
-SCREEN=(dbus-daemon fonts-dejavu-core openbox wmctrl xdotool xvfb)
+SCREEN=(dbus fonts-dejavu-core openbox wmctrl xdotool xvfb)
 
 find_python() {
   for python in ${PYTHON:+"$PYTHON"} python3 python3.14 python3.13 python3.12 python3.11 python; do
@@ -92,6 +92,12 @@ install() {
 test_programs() {
   command -v chromium >/dev/null || command -v google-chrome >/dev/null ||
     system_packages chromium || echo "The tests of the report's page will be skipped." >&2
+  command -v npm >/dev/null || system_packages npm || true
+  if command -v npm >/dev/null; then
+    npm install --prefix console --no-package-lock --no-audit --no-fund --loglevel error
+  else
+    echo "Without npm, the page's types and accessibility will not be checked." >&2
+  fi
   PATH="$PATH:$PWD/.venv/cosign/bin"
   if ! command -v cosign >/dev/null && command -v micromamba >/dev/null; then
     micromamba create --yes --quiet --prefix "$PWD/.venv/cosign" -c conda-forge cosign || true
@@ -144,6 +150,7 @@ case "$command" in
     ruff check .
     ruff format --check .
     mypy
+    if command -v npm >/dev/null; then console/node_modules/.bin/tsc --project console; fi
     lint-imports
     pytest "$@"
     ;;

@@ -8,6 +8,7 @@ import atexit
 import os
 import signal
 import socket
+import sys
 import threading
 import traceback
 from typing import NoReturn
@@ -15,6 +16,8 @@ from typing import NoReturn
 from tieout_desktop.line import Line
 from tieout_desktop.preferences import Preferences
 from tieout_desktop.roles import Host, NoWindowError
+
+assert sys.platform == "linux"
 
 
 class WindowApart:

@@ -32,6 +32,8 @@ from webview import util
 from tieout_desktop.preferences import Preferences
 from tieout_desktop.window import PAPER, Window
 
+assert sys.platform == "linux"
+
 _EDITS = {
     "Cut": QWebEnginePage.WebAction.Cut,
     "Copy": QWebEnginePage.WebAction.Copy,

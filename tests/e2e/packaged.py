@@ -6,7 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
@@ -138,10 +141,18 @@ def test_a_tool_has_the_standard_library_and_the_environment_that_the_app_was_gi
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
-def test_the_controlled_browser_starts_from_the_bundle():
-    order = json.dumps({"args": ["snapshot"]}).encode() + b"\n"
-    done = subprocess.run([COMMAND_LINE, "browser"], input=order, capture_output=True, timeout=120)
-    assert json.loads(done.stdout)["ok"], done.stdout + done.stderr
+def test_the_controlled_browser_starts_from_the_bundle(tmp_path):
+    (tmp_path / "index.html").write_text("<button>Sign</button>")
+    pages = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), pages) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        host = f"127.0.0.1:{site.server_port}"
+        steps = (["open", f"http://{host}/"], ["snapshot", "-i"])
+        orders = "".join(json.dumps({"args": each}) + "\n" for each in steps)
+        command = [COMMAND_LINE, "browser", "--allow", host]
+        done = subprocess.run(command, input=orders, capture_output=True, text=True, timeout=120)
+        site.shutdown()
+    assert 'button "Sign"' in json.loads(done.stdout.splitlines()[-1])["text"]
 
 
 @linux_only
