@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -9,12 +10,14 @@ from tieout.errors import InputError
 from tieout.gate.budget import Limits
 from tieout.gate.tools import Tool
 from tieout.host import driving
+from tieout.host.granting import granted
 from tieout.host.job import Job
 from tieout.ledger.home import Home
 from tieout.ledger.terms import ApprovalMode
 from tieout.report.verify import Verification, trusted_signers, verify_file
 from tieout.runtime import controls
-from tieout.runtime.attendant import Attendant, Verdict
+from tieout.runtime.attendant import Attendant
+from tieout.runtime.controls import Verdict
 from tieout.runtime.result import Result
 
 StrPath = str | os.PathLike[str]
@@ -53,6 +56,7 @@ def run(
     model: str = "builtin",
     approve: ApprovalMode = "key",
     budget: Limits | None = None,
+    allow: Iterable[str] = (),
     home: StrPath | None = None,
 ) -> Result:
     """Carry out a task with these tools, or files of tools. A step that must wait pauses it."""
@@ -67,6 +71,7 @@ def run(
         report=_path(report),
     )
     with Home(_path(home)) as opened:
+        job = replace(job, reach=granted(opened, job.reach, _hosts(allow)))
         return driving.start(opened, job, Attendant())
 
 
@@ -76,6 +81,7 @@ def resume(
     budget: Limits | None = None,
     approve: ApprovalMode | None = None,
     answer: str | None = None,
+    allow: Iterable[str] = (),
     tools: Iterable[Tool | StrPath] = (),
     report: StrPath | None = None,
     home: StrPath | None = None,
@@ -89,6 +95,7 @@ def resume(
             budget=budget,
             approve=approve,
             answer=answer,
+            allow=_hosts(allow),
             tools=_tools(tools),
             report=_path(report),
         )
@@ -129,6 +136,10 @@ def _path(path: StrPath | None) -> Path | None:
 
 def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(each) for each in paths]
+
+
+def _hosts(hosts: Iterable[str]) -> tuple[str, ...]:
+    return (hosts,) if isinstance(hosts, str) else tuple(hosts)
 
 
 def _tools(tools: Iterable[Tool | StrPath]) -> list[Tool | Path]:

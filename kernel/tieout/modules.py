@@ -52,6 +52,8 @@ class Module:
     """A generator of calls, chosen by `--model builtin:NAME`."""
     proposer_name: str = "built-in proposer"
     understand: Callable[[str], Understanding] | None = None
+    release: Callable[[str], None] | None = None
+    """Given a run's id when it ends, to close whatever the module's tools hold open for it."""
     default: bool = False
     """Whether plain `--model builtin` means this module's proposer."""
 
@@ -66,4 +68,4 @@ def installed_modules() -> list[Module]:
         if not isinstance(module, Module):
             raise InputError(f"The entry point {entry.value} is not a tieout.Module.")
         modules.append(module)
-    return modules
+    return sorted(modules, key=lambda module: (not module.default, module.name))

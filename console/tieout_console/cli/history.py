@@ -96,6 +96,32 @@ def paper(id: o.RunId, as_json: o.Json = False) -> None:
         say("".join(state.paper), nl=False)
 
 
+@export.command()
+def sources(
+    id: o.RunId, folder: Annotated[Path, Argument(metavar="DIR")], as_json: o.Json = False
+) -> None:
+    """Copy out the run's files, downloads and page texts, for a reviewer's `verify --sources`."""
+    from tieout.ledger.home import Home
+    from tieout.runtime.run import read_run
+
+    with Home() as home:
+        found = read_run(home, home.find(id)).state.sources.values()
+        copies = {folder / each.name: home.store.blobs.get(each.sha256) for each in found}
+    try:
+        for path, data in copies.items():
+            if path.exists() and path.read_bytes() != data:
+                raise InputError(f"{path} is there already, and differs. Choose another folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, data in copies.items():
+            path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written to: {error.strerror}.") from error
+    if as_json:
+        print_json(list(copies))
+    else:
+        say("\n".join(map(str, copies)) or "The run has no files.")
+
+
 @app.command()
 def erase(
     id: o.RunId,

@@ -33,6 +33,19 @@ Budget = Annotated[
 Deny = Annotated[
     list[str] | None, Option(metavar="TOOL", help="Withhold the grant for a tool. Repeatable.")
 ]
+Allow = Annotated[
+    list[str] | None,
+    Option(metavar="HOST", help="Let the browser reach a host, *.domain or host:port. Repeatable."),
+]
+Secrets = Annotated[
+    list[str] | None,
+    Option(
+        "--secret",
+        metavar="NAME=ORIGIN",
+        help="Let the browser give TIEOUT_SECRET_NAME to that origin. Repeatable.",
+    ),
+]
+Show = Annotated[bool, Option("--show/--hide", help="Show the browser's window.")]
 Patience = Annotated[
     float,
     Option(

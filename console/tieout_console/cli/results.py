@@ -1,10 +1,11 @@
 """A run's result, for a person or a program."""
 
 from collections.abc import Iterator
+from shlex import quote
 from typing import get_args
 
 from tieout.runtime.narration import amounts
-from tieout.runtime.result import CellResult, Result
+from tieout.runtime.result import CellResult, Result, WaitingCall
 from tieout.runtime.state import Pause
 from tieout_console.cli.output import print_json, say
 
@@ -29,6 +30,12 @@ def print_result(result: Result, as_json: bool) -> None:
     for paragraph in filter(None, ("\n".join(lines) for lines in _paragraphs(result))):
         say(f"\n{paragraph}")
     return None
+
+
+def call_in_full(call: WaitingCall) -> str:
+    defaults = [] if call.defaults == "{}" else [f"and by default {call.defaults}"]
+    about = f"That is: {call.about}".split("\n") if call.about else []
+    return "\n".join(f"  {line}" for line in (call.arguments, *defaults, *about))
 
 
 def _paragraphs(result: Result) -> Iterator[list[str]]:
@@ -63,8 +70,7 @@ def _ways_on(result: Result) -> Iterator[str]:
     if result.status == "running":
         return
     if call:
-        defaults = f" and by default {call.defaults}" if call.defaults != "{}" else ""
-        yield f"{call.tool} {call.arguments}{defaults}\n"
+        yield f"{call.tool}\n{call_in_full(call)}\n"
     if call and result.status == "needs_approval":
         yield f"To allow it:   tieout approvals approve {call.id} && {resume}"
         yield f"To refuse it:  tieout approvals reject {call.id}"
@@ -75,6 +81,9 @@ def _ways_on(result: Result) -> Iterator[str]:
     elif result.status == "needs_budget":
         yield f"To go on, raise the limit: {resume} --budget LIMITS"
     elif result.status == "needs_user":
+        yield from (
+            f"To allow that host: {resume} --allow {quote(host)}" for host in result.blocked
+        )
         yield f"To answer: {resume} --answer TEXT"
     else:
         yield f"To go on: {resume}"

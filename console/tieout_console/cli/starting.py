@@ -1,6 +1,7 @@
 """Commands that drive a run."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -28,6 +29,9 @@ def ask(
     approve: o.Approve = "key",
     budget: o.Budget = None,
     deny: o.Deny = None,
+    allow: o.Allow = None,
+    secrets: o.Secrets = None,
+    show: o.Show = False,
     patience: o.Patience = o.PATIENCE,
     as_json: o.Json = False,
 ) -> None:
@@ -44,7 +48,7 @@ def ask(
         deny=deny or (),
         report=report,
     )
-    conclude(start(job, patience), as_json)
+    conclude(start(job, patience, allow, secrets, show), as_json)
 
 
 @app.command()
@@ -57,6 +61,9 @@ def run(
     approve: o.Approve = "key",
     budget: o.Budget = None,
     deny: o.Deny = None,
+    allow: o.Allow = None,
+    secrets: o.Secrets = None,
+    show: o.Show = False,
     patience: o.Patience = o.PATIENCE,
     as_json: o.Json = False,
 ) -> None:
@@ -74,7 +81,48 @@ def run(
         deny=deny or (),
         report=report,
     )
-    conclude(start(job, patience), as_json)
+    conclude(start(job, patience, allow, secrets, show), as_json)
+
+
+@app.command()
+def playbook(
+    path: Annotated[
+        Path | None, Argument(metavar="[FILE.yaml]", help="Without one, the sample is run.")
+    ] = None,
+    parameters: Annotated[
+        list[str] | None, Option("--param", metavar="NAME=VALUE", help="Repeatable.")
+    ] = None,
+    files: o.Files = None,
+    report: o.Report = None,
+    approve: o.Approve = "key",
+    budget: o.Budget = None,
+    allow: o.Allow = None,
+    secrets: o.Secrets = None,
+    show: o.Show = False,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Run a playbook: fixed browser steps, which need no model."""
+    from tieout.files import read_input
+    from tieout.host.job import Job
+    from tieout.text import storable
+    from tieout_browser.module import SAMPLE
+    from tieout_browser.playbook import MAX_PLAYBOOK, Playbook
+
+    path = path or SAMPLE
+    values = {name: value for name, _, value in (each.partition("=") for each in parameters or ())}
+    compiled = Playbook(read_input(path, MAX_PLAYBOOK), storable(path.name)).compile(values)
+    job = Job(
+        kind="task",
+        task=compiled.task,
+        files=files or (),
+        model=compiled.script,
+        approve=approve,
+        budget=o.limits(budget),
+        reach=compiled.reach,
+        report=report,
+    )
+    conclude(start(job, patience, allow, secrets, show), as_json)
 
 
 @app.command()
@@ -83,6 +131,7 @@ def resume(
     budget: o.Budget = None,
     approve: o.NewApprove = None,
     answer: Annotated[str | None, Option(metavar="TEXT", help="Answer the run's question.")] = None,
+    allow: o.Allow = None,
     tools: o.Tools = None,
     report: o.Report = None,
     patience: o.Patience = o.PATIENCE,
@@ -101,6 +150,7 @@ def resume(
             budget=o.limits(budget),
             approve=approve,
             answer=answer,
+            allow=allow or (),
             tools=tools or (),
             report=report,
         )
@@ -135,6 +185,9 @@ def call(
     approve: o.Approve = "key",
     budget: o.Budget = None,
     deny: o.Deny = None,
+    allow: o.Allow = None,
+    secrets: o.Secrets = None,
+    show: o.Show = False,
     patience: o.Patience = o.PATIENCE,
     as_json: o.Json = False,
 ) -> None:
@@ -156,7 +209,7 @@ def call(
         deny=deny or (),
         report=report,
     )
-    result, output = start(job, patience), None
+    result, output = start(job, patience, allow, secrets, show), None
     if result.status == "succeeded":
         with Home() as home:
             state = read_run(home, result.run).state
@@ -170,12 +223,20 @@ def call(
     raise Exit(exit_code(result))
 
 
-def start(job: "Job", patience: float | None) -> "Result":
+def start(
+    job: "Job",
+    patience: float | None,
+    allow: list[str] | None = None,
+    secrets: list[str] | None = None,
+    show: bool = False,
+) -> "Result":
     from tieout.host import driving
+    from tieout.host.granting import granted
     from tieout.ledger.home import Home
     from tieout_console.cli.attending import attend
 
     with Home() as home:
+        job = replace(job, reach=granted(home, job.reach, allow or (), secrets or (), shown=show))
         return attend(home, partial(driving.start, home, job), patience)
 
 

@@ -12,7 +12,7 @@ from tieout_console.cli.output import print_json, say, stdout_reserved
 
 if TYPE_CHECKING:
     from tieout.ledger.home import Home
-    from tieout.runtime.attendant import Verdict
+    from tieout.runtime.controls import Verdict
 
 app = Typer()
 approvals = Typer(help="See and answer the calls that wait for a person.", no_args_is_help=True)
@@ -27,6 +27,7 @@ def list_approvals(as_json: o.Json = False) -> None:
     from tieout.ledger.home import Home
     from tieout.runtime.controls import pending
     from tieout.runtime.result import waiting_call
+    from tieout_console.cli.results import call_in_full
 
     with Home() as home:
         calls = list(filter(None, map(waiting_call, pending(home))))
@@ -36,9 +37,7 @@ def list_approvals(as_json: o.Json = False) -> None:
         return
     for call in calls:
         say(f"{call.id}  {call.tool} ({call.effect})", bold=True)
-        say(f"  {call.arguments}")
-        if call.defaults != "{}":
-            say(f"  and by default {call.defaults}")
+        say(call_in_full(call))
     if not calls:
         say("Nothing waits for approval.")
 
@@ -109,6 +108,7 @@ def steer(
     withdraw: Annotated[
         str | None, Option(metavar="TOOL", help='Withdraw "allow for this run".')
     ] = None,
+    allow: o.Allow = None,
     as_json: o.Json = False,
 ) -> None:
     """Change a run's course, while it runs or is paused."""
@@ -126,6 +126,7 @@ def steer(
             None if budget is None else by_me.new_budget(o.limits(budget)),
             None if revoke is None else by_me.revocation(revoke),
             None if withdraw is None else by_me.withdrawal(withdraw),
+            *map(by_me.admission, allow or ()),
         ]
         if not any(given):
             raise InputError("Say what to change. `tieout steer --help` lists the choices.")

@@ -10,11 +10,14 @@ from contextlib import suppress
 import typer
 
 from tieout.ledger.chain import Entry
-from tieout.runtime.attendant import Attendant, Verdict
+from tieout.ledger.events import Control
+from tieout.runtime.attendant import Attendant
+from tieout.runtime.controls import Controls, Verdict
 from tieout.runtime.result import waiting_call
 from tieout.runtime.state import RunState
 from tieout_console.cli.narrator import Narrator
 from tieout_console.cli.output import say
+from tieout_console.cli.results import call_in_full
 
 _ANSWERS: dict[str, Verdict] = {
     **dict.fromkeys(("y", "yes"), "approved"),
@@ -27,7 +30,7 @@ class Terminal(Attendant):
     def __init__(self, patience: float | None) -> None:
         self.patience = patience if os.isatty(0) and os.isatty(2) else None
         self.narrator = Narrator()
-        self._asked: str | None = None
+        self._asked: object = None
         self._lines: queue.Queue[bytes] = queue.Queue()
         self._listener: threading.Thread | None = None
 
@@ -41,28 +44,52 @@ class Terminal(Attendant):
 
     def ask(self, state: RunState, seconds: float) -> Verdict | None:
         assert state.approval is not None
-        if self._asked != state.approval.approval:
-            self._asked = state.approval.approval
-            self._discard_typing()
+        prompt = "[y]es, [a]llow for this run, [n]o, or [l]ater? "
+        if self._is_new(state.approval):
             _show_call(state)
-            self._prompt()
+            self._prompt(prompt)
+        answer = self._line(seconds)
+        if answer is not None and answer.lower() not in _ANSWERS:
+            self._prompt(prompt)
+        return _ANSWERS.get((answer or "").lower())
+
+    def answer(self, controls: Controls, seconds: float) -> Control | None:
+        question = controls.state.question
+        assert question is not None
+        prompt = "[y]es, [n]o, or [l]ater? " if question.host else "Your answer, or [l]ater: "
+        if self._is_new(question):
+            say(f"\n{question.question}", err=True)
+            self._prompt(prompt)
+        answer = self._line(seconds)
+        if answer == "":
+            self._prompt(prompt)
+        if answer and question.host and _ANSWERS.get(answer.lower()) == "approved":
+            return controls.admission(question.host)
+        return controls.message(answer) if answer else None
+
+    def _is_new(self, request: object) -> bool:
+        new, self._asked = request is not self._asked, request
+        if new:
+            self._discard_typing()
+        return new
+
+    def _line(self, seconds: float) -> str | None:
+        """What she has typed, if anything yet. "Later" or the end of input leaves it paused."""
         try:
             line = self._lines.get(timeout=seconds)
         except queue.Empty:
             return None
         self._listener = None
-        answer = line.decode(errors="replace").strip().lower()
-        self.leaving = not line or answer in ("l", "later")
-        if answer not in _ANSWERS and not self.leaving:
-            self._prompt()
-        return _ANSWERS.get(answer)
+        text = line.decode(errors="replace").strip()
+        self.leaving = not line or text.lower() in ("l", "later")
+        return None if self.leaving else text
 
-    def _prompt(self) -> None:
-        say("[y]es, [a]llow for this run, [n]o, or [l]ater? ", err=True, nl=False, bold=True)
+    def _prompt(self, text: str) -> None:
+        say(text, err=True, nl=False, bold=True)
         if self._listener is None:
             # A thread waits for the line, so that the run can heed its inbox and the clock.
             self._listener = threading.Thread(
-                target=lambda: self._lines.put(os.read(0, 1024)), daemon=True
+                target=lambda: self._lines.put(os.read(0, 4096)), daemon=True
             )
             self._listener.start()
 
@@ -81,7 +108,5 @@ def _show_call(state: RunState) -> None:
     call = waiting_call(state)
     assert call is not None
     say(f"\n{call.tool} ({call.effect}) would run with exactly these arguments:", err=True)
-    say(f"  {call.arguments}", err=True, bold=True)
-    if call.defaults != "{}":
-        say(f"  and by default {call.defaults}", err=True, bold=True)
+    say(call_in_full(call), err=True, bold=True)
     say(f"Allowing it for this run covers {call.tool} on {call.target} only.", err=True)

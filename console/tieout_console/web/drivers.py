@@ -27,6 +27,7 @@ Hear = Callable[["Worker", dict[str, Any] | None], None]
 class Worker:
     def __init__(self, arguments: Sequence[str], hear: Hear) -> None:
         self.run = ""
+        self.holds_browser = False
         self.orders = 0
         """Sent, and not yet carried out."""
         program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "tieout_console.cli"]
@@ -84,12 +85,15 @@ class Drivers:
             if self._spare is None and not self._signals.closed:
                 self._spare = self._new_worker()
 
+    def check_room(self) -> None:
+        if len(self.busy()) >= MAX_AT_ONCE:
+            raise InputError(f"{MAX_AT_ONCE} runs are going. Try again when one has ended.")
+
     def drive(self, run: str) -> None:
         """Resume a run; if it is being driven, once more afterwards, so that no control is left."""
         with self._lock:
             if run not in self._workers:
-                if len(self.busy()) >= MAX_AT_ONCE:
-                    raise InputError(f"{MAX_AT_ONCE} runs are going. Resume this when one ends.")
+                self.check_room()
                 self._workers[run], self._spare = self._spare or self._new_worker(), None
             self._workers[run].order(run)
         self._signals.touch(run, trouble=None)
@@ -109,6 +113,11 @@ class Drivers:
     def busy(self) -> set[str]:
         with self._lock:
             return {*self._expected, *(run for run, each in self._workers.items() if each.orders)}
+
+    def would_lose_work(self) -> bool:
+        """Whether closing now would interrupt a run, or take a paused one's browser from it."""
+        with self._lock:
+            return bool(self.busy()) or any(each.holds_browser for each in self._workers.values())
 
     def release(self, run: str) -> None:
         with self._lock:
@@ -137,14 +146,17 @@ class Drivers:
                 died = "The process that was driving this run ended unexpectedly."
                 note = {"progress": None, "trouble": died if worker.orders else None}
             elif news.get("rested"):
-                worker.orders -= 1
+                worker.orders, worker.holds_browser = worker.orders - 1, news["online"]
                 note = {"progress": None, "trouble": news["trouble"]}
                 self._thin_out(run, finished=news["ended"] or bool(news["trouble"]))
         if run:
             self._signals.touch(run, **note)
 
     def _thin_out(self, run: str, *, finished: bool) -> None:
-        resting = [each for each, worker in self._workers.items() if not worker.orders]
-        for each in resting:
-            if (each == run and finished) or each in resting[:-_MAX_RESTING]:
-                self.release(each)
+        if finished and not self._workers[run].orders:
+            self.release(run)
+        idle = [
+            run for run, each in self._workers.items() if not (each.orders or each.holds_browser)
+        ]
+        for each in idle[:-_MAX_RESTING]:
+            self.release(each)

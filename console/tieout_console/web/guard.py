@@ -17,6 +17,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 """Sent with every reply that does not set its own."""
+_NO_TOKEN = "Open the address that Tieout printed when it started."
 
 
 class Guard:
@@ -64,7 +65,9 @@ class Guard:
         # Read by hand: one malformed cookie from another local server would hide all the rest.
         cookies = request.get_header("Cookie", "").split(";")
         if not any(_same(each.strip(), f"{self._cookie}={self._pass}") for each in cookies):
-            return refusal(401, "token", "Open the address that Tieout printed when it started.")
+            if "text/html" in request.get_header("Accept", ""):
+                return HTTPResponse(_NO_TOKEN.encode(), 401, {"Content-Type": "text/plain"})
+            return refusal(401, "token", _NO_TOKEN)
         return None
 
 

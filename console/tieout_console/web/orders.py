@@ -1,18 +1,20 @@
 """From what a person asks for on the page to the card that she confirms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import Field
 
 from tieout.errors import InputError
 from tieout.evidence.sources import Attachment
+from tieout.host.granting import granted
 from tieout.host.job import Job, Offer, offer
 from tieout.ledger.home import Home
 from tieout.ledger.record import Digest, Record, digest
-from tieout.ledger.terms import ApprovalMode, Card, Output
+from tieout.ledger.terms import ApprovalMode, Card, Output, Reach
 from tieout.modules import Understanding
-from tieout_console.web.shelf import Shelf
+from tieout_browser.playbook import SUFFIXES, Compiled, Playbook
+from tieout_console.web.shelf import Shelf, Shelved
 
 
 class Order(Record):
@@ -24,8 +26,12 @@ class Order(Record):
     focus: str | None = None
     output: Output | None = None
     approve: ApprovalMode | None = None
-    budget: dict[str, str | int] = Field(default_factory=dict)
+    budget: dict[str, str | int | float] = Field(default_factory=dict)
     deny: tuple[str, ...] | None = None
+    allow: tuple[str, ...] = ()
+    """Hosts for the browser."""
+    parameters: dict[str, str] = Field(default_factory=dict)
+    """For a playbook among the files."""
     card: Digest | None = None
     """The digest of the card that was shown. If the terms are now otherwise, nothing starts."""
 
@@ -41,19 +47,37 @@ class Draft:
         return digest(self.card.canonical())
 
 
+def shelve(shelf: Shelf, file: Attachment) -> Shelved:
+    """Keep a document or a playbook for a task, if it can be used."""
+    if not _is_playbook(file):
+        file.check()
+        return shelf.put(file)
+    parameters = Playbook(file.data, file.name).parameters
+    return replace(shelf.put(file), parameters=parameters)
+
+
 def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
     settings = home.settings
     output = order.output or settings.output
-    only_reads = settings.model == "builtin" and output != "paper"
+    files, compiled = _playbook_apart(
+        [_file(shelf, each) for each in order.files], order.parameters
+    )
+    model = compiled.script if compiled else settings.model
+    reach = granted(
+        home, compiled.reach if compiled else Reach(), order.allow, shown=settings.show_browser
+    )
+    only_reads = model == "builtin" and output != "paper"
     job = Job(
         kind="question" if only_reads else "task",
-        task=order.task,
-        files=[_file(shelf, each) for each in order.files],
+        task=compiled.task if compiled else order.task,
+        files=files,
         tools=[Path(each) for each in settings.tool_files],
-        model=settings.model,
+        model=model,
         approve=order.approve or settings.approve,
-        budget={**settings.budget, **order.budget},
-        deny=settings.denied if order.deny is None else order.deny,
+        budget={**settings.budget, **{meter: str(limit) for meter, limit in order.budget.items()}},
+        deny=order.deny or (),
+        withheld=settings.denied if order.deny is None else (),
+        reach=reach,
     )
     offered = offer(job, home.person)
     terms, module, script = offered.terms, offered.seat.module, offered.seat.script
@@ -70,12 +94,31 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
         sources=terms.sources,
         tools=tuple(each for each in terms.scope if each.name in terms.grants),
         budget=terms.budget,
+        reach=terms.reach,
     )
     return Draft(offered, understanding, card)
 
 
-def _file(shelf: Shelf, name: str) -> Attachment | Path:
-    return Path(name) if Path(name).is_absolute() and "\0" not in name else shelf.get(name)
+def _file(shelf: Shelf, name: str) -> Attachment:
+    return (
+        Attachment.of(Path(name))
+        if Path(name).is_absolute() and "\0" not in name
+        else shelf.get(name)
+    )
+
+
+def _playbook_apart(
+    files: list[Attachment], parameters: dict[str, str]
+) -> tuple[list[Attachment], Compiled | None]:
+    playbooks = [each for each in files if _is_playbook(each)]
+    if len(playbooks) > 1:
+        raise InputError("A task can follow only one playbook. Remove the others.")
+    compiled = (Playbook(each.data, each.name).compile(parameters) for each in playbooks)
+    return [each for each in files if each not in playbooks], next(compiled, None)
+
+
+def _is_playbook(file: Attachment) -> bool:
+    return file.name.lower().endswith(SUFFIXES)
 
 
 def _focus(chosen: str | None, understanding: Understanding) -> str | None:

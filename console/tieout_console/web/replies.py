@@ -8,7 +8,7 @@ from bottle import HTTPResponse, request
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from tieout.errors import CheckError, InputError, StorageError
+from tieout.errors import CheckError, InputError, StorageError, TieoutError
 from tieout.files import MEGABYTE
 from tieout.gate.admission import explain
 from tieout.ledger.home import RunBusyError, UnknownRunError
@@ -17,9 +17,9 @@ MAX_JSON = 2 * MEGABYTE
 _ERRORS = (
     (UnknownRunError, 404, "not_found"),
     (RunBusyError, 409, "busy"),
-    (InputError, 400, "input"),
     (CheckError, 409, "check"),
     (StorageError, 500, "storage"),
+    (TieoutError, 400, "input"),
 )
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -40,7 +40,7 @@ def in_json(route: Callable[..., Any]) -> Callable[..., HTTPResponse]:
     def answer(**arguments: Any) -> HTTPResponse:
         try:
             value = route(**arguments)
-        except (InputError, CheckError, StorageError) as error:
+        except TieoutError as error:
             status, name = next(each[1:] for each in _ERRORS if isinstance(error, each[0]))
             return refusal(status, name, str(error))
         return value if isinstance(value, HTTPResponse) else reply(value)

@@ -52,7 +52,7 @@ class Server:
 
     def busy(self) -> bool:
         """Whether this console is driving any run."""
-        return bool(self._console and self._console.drivers.busy())
+        return bool(self._console and self._console.drivers.would_lose_work())
 
     def close(self) -> None:
         """Leave each run resumable, and no process behind. The port goes with this process."""

@@ -12,6 +12,7 @@ from typing import IO
 
 from tieout.errors import InputError, StorageError
 from tieout.evidence.sources import MAX_TOTAL, Attachment
+from tieout.ledger.record import digest
 
 _MAX_BYTES = 4 * MAX_TOTAL
 _MAX_FILES = 200
@@ -22,6 +23,9 @@ class Shelved:
     id: str
     name: str
     size: int
+    sha256: str
+    parameters: dict[str, str] | None = None
+    """A playbook's, each with its default."""
 
 
 class Shelf:
@@ -32,7 +36,9 @@ class Shelf:
 
     def put(self, attachment: Attachment) -> Shelved:
         """Keep a file. When the shelf is full, the oldest make way."""
-        shelved = Shelved(secrets.token_hex(12), attachment.name, len(attachment.data))
+        shelved = Shelved(
+            secrets.token_hex(12), attachment.name, len(attachment.data), digest(attachment.data)
+        )
         try:
             file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115 (`drop` closes it)
             file.write(attachment.data)
@@ -48,7 +54,7 @@ class Shelf:
     def get(self, id: str) -> Attachment:
         with self._lock:
             if id not in self._files:
-                raise InputError("That file is no longer at hand. Add or prepare it again.")
+                raise InputError("That file is not at hand. Add it again, or give its full path.")
             shelved, file = self._files[id]
             file.seek(0)
             return Attachment(shelved.name, file.read())

@@ -20,6 +20,7 @@ from tieout.errors import TieoutError
 from tieout.host import driving
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.chain import Entry
+from tieout.ledger.events import CallShown
 from tieout.ledger.home import Home, RunBusyError
 from tieout.runtime.attendant import Attendant
 from tieout_console.web.drivers import GRACE_SECONDS
@@ -28,8 +29,10 @@ from tieout_console.web.drivers import GRACE_SECONDS
 class Relay(Attendant):
     def __init__(self, output: int) -> None:
         self._output = output
+        self.online = False
 
     def observe(self, entries: Sequence[Entry]) -> None:
+        self.online |= any(isinstance(each.event, CallShown) for each in entries)
         self.tell(progress=None)
 
     def progress(self, document: str, done: int, total: int) -> None:
@@ -56,7 +59,7 @@ def main(folder: Path, *, keychain: bool) -> None:
             pass  # Its owner reads the inbox.
         except TieoutError as error:
             trouble = str(error)
-        relay.tell(rested=True, ended=ended, trouble=trouble)
+        relay.tell(rested=True, ended=ended, trouble=trouble, online=relay.online)
 
 
 def _private_pipes() -> tuple[int, int]:

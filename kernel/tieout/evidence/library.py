@@ -2,27 +2,28 @@
 
 import json
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from tieout.errors import ToolError
 from tieout.evidence.document import Document, Progress
+from tieout.evidence.plain import PlainDocument
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
-from tieout.ledger.terms import Source
+from tieout.ledger.terms import PDF, PLAIN_TEXT, Source
 from tieout.version import VERSION
 
 
 class Library(Mapping[str, Document]):
-    """The granted files by name, each read on first use."""
+    """The run's files by name, each read on first use. It sees those that the run adds."""
 
     def __init__(
-        self, home: Home, sources: Sequence[Source], progress: Progress = lambda *_: None
+        self, home: Home, sources: Mapping[str, Source], progress: Progress = lambda *_: None
     ) -> None:
         self._progress = progress
         self._home = home
-        self._sources = {source.name: source for source in sources}
+        self._sources = sources
         self._data: dict[str, bytes] = {}
         self._documents: dict[str, Document] = {}
 
@@ -32,19 +33,23 @@ class Library(Mapping[str, Document]):
         return self._documents[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._sources
+        return any(name == each for each in self)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._sources)
+        return (
+            name for name, each in self._sources.items() if each.media_type in (PDF, PLAIN_TEXT)
+        )
 
     def __len__(self) -> int:
-        return len(self._sources)
+        return sum(1 for _ in self)
 
     def open(self, name: str) -> Document:
         """The document that a proposer named, or the reason why there is none."""
         if name not in self._sources:
             granted = ", ".join(self._sources) or "none"
             raise ToolError(f"{name!r} is not one of this task's files, which are: {granted}.")
+        if name not in self:
+            raise ToolError(f"{name} is kept as evidence, but only PDFs and pages can be read.")
         return self[name]
 
     def data(self, sha256: str) -> bytes:
@@ -69,6 +74,8 @@ class Library(Mapping[str, Document]):
         from tieout.evidence.pdf import PdfDocument, read_pages
 
         data = self.data(source.sha256)
+        if source.media_type == PLAIN_TEXT:
+            return PlainDocument(source.name, source.sha256, [data.decode(errors="replace")])
 
         def read() -> bytes:
             return json.dumps(read_pages(data, source.name, self._progress)).encode()

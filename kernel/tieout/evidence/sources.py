@@ -1,6 +1,6 @@
 """Taking in the files that a person grants."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -41,12 +41,19 @@ def take_in(files: Iterable[Path | Attachment]) -> dict[str, bytes]:
         if file.data in taken.values():
             continue
         if len(file.data) + sum(map(len, taken.values())) > MAX_TOTAL:
-            limit = f"{MAX_TOTAL // MEGABYTE} MB"
-            raise InputError(f"With {file.name}, the files pass the limit of {limit} for one run.")
+            raise InputError(over_the_limit(file.name))
         file.check()
-        name, path, copy = file.name, PurePath(file.name), 1
-        while name in taken:
-            copy += 1
-            name = f"{path.stem} ({copy}){path.suffix}"
-        taken[name] = file.data
+        taken[unused_name(file.name, taken)] = file.data
     return taken
+
+
+def over_the_limit(name: str) -> str:
+    return f"With {name}, the files pass the limit of {MAX_TOTAL // MEGABYTE} MB for one run."
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    name, path, copy = wanted, PurePath(wanted), 1
+    while name in taken:
+        copy += 1
+        name = f"{path.stem} ({copy}){path.suffix}"
+    return name

@@ -1,16 +1,16 @@
 """The gate."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from tieout.gate.policy import Policy
-from tieout.gate.tools import Registry, Tool
+from tieout.gate.tools import Look, Registry, Tool
 
 MAX_ARGUMENTS = 1_000_000
-FORBIDDEN = frozenset({"out_of_scope", "not_granted", "effect"})
+FORBIDDEN = frozenset({"out_of_scope", "not_granted", "effect", "blocked"})
 """The refusals that no change to the call could get past."""
 
 
@@ -20,6 +20,14 @@ class Admitted:
     arguments: BaseModel
     target: str
     defaults: str
+    about: str | None = None
+    picture: bytes | None = None
+
+    def narrowed(self, look: Look) -> "Admitted":
+        tool = replace(self.tool, effect=look.effect, repeatable=look.repeatable)
+        return Admitted(
+            tool, self.arguments, _text(look.target), self.defaults, look.about, look.picture
+        )
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,8 @@ def admit(name: str, arguments: str, policy: Policy, tools: Registry) -> Admitte
         known = ", ".join(sorted(policy.grants))
         return Refusal("unknown_tool", f"There is no tool named {name!r}. This task has: {known}.")
     if name not in policy.scope:
-        return Refusal("out_of_scope", f"{name} is not among this task's tools.")
+        why = " The task names no host that it may reach (--allow)." if tool.look else ""
+        return Refusal("out_of_scope", f"{name} is not among this task's tools.{why}")
     if name not in policy.grants:
         return Refusal("not_granted", f"This task has no grant for {name}.")
     if tool.effect not in policy.effects:

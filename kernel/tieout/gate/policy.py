@@ -13,6 +13,7 @@ class Policy:
     """The tools that the host has given it."""
     effects: frozenset[Effect]
     approve: ApprovalMode
+    hosts: list[str] = field(default_factory=list)
     allowances: set[tuple[str, str]] = field(default_factory=set)
     """Each tool and target that a person has allowed for the rest of the run."""
 

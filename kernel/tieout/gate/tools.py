@@ -19,6 +19,18 @@ class HostSupplied:
 
 
 @dataclass(frozen=True)
+class Look:
+    """What one call would do, for a tool whose effect depends on its arguments and the world."""
+
+    effect: Effect
+    repeatable: bool
+    about: str
+    target: dict[str, str]
+    """What "allow for this run" would cover."""
+    picture: bytes | None = None
+
+
+@dataclass(frozen=True)
 class Tool:
     """A function with a contract. Calling it directly is an ordinary call, outside any run."""
 
@@ -29,6 +41,9 @@ class Tool:
     worst_case: Usage
     repeatable: bool
     target: str | None
+    look: Callable[..., Look] | None = None
+    """Takes the function's arguments, and changes nothing. A tool that has it works online, and
+    is in a task's scope only if the task names a host."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)

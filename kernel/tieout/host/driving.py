@@ -54,6 +54,7 @@ def resume(
     budget: Limits | None = None,
     approve: ApprovalMode | None = None,
     answer: str | None = None,
+    allow: Sequence[str] = (),
     tools: Sequence[Tool | Path] = (),
     report: Path | None = None,
 ) -> Result:
@@ -80,8 +81,10 @@ def resume(
             run.observer = attendant.observe
             run.catch_up()
             controls = Controls(state, home.person)
-            for control in () if state.ended else _changes(controls, budget, approve, answer):
-                run.record(control)
+            if not state.ended:
+                changes = _changes(controls, budget, approve, answer)
+                for control in [*changes, *map(controls.admission, allow)]:
+                    run.record(control)
             return _drive(run, toolbox, seated, attendant, report)
 
 
@@ -148,6 +151,9 @@ def _drive(
     run.commit()
     door = Door(run, toolbox.tools, toolbox.verifiers, attendant)
     drive(run, seated.proposer, door, attendant)
+    for module in toolbox.modules:
+        if module.release and run.state.ended:
+            module.release(run.state.id)
     keep_overview(run.home, run.state, run.journal.head, run.journal.signer)
     return _conclude(run, report)
 

@@ -13,8 +13,9 @@ from tieout.host.seat import Seat, seat
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import RunStarted
 from tieout.ledger.record import digest
-from tieout.ledger.terms import ApprovalMode, Effect, Source, Usage
+from tieout.ledger.terms import ApprovalMode, Effect, Reach, Source, Usage
 from tieout.models.script import Script
+from tieout.net.allowlist import Allowlist
 from tieout.report.destination import check_destination
 from tieout.runtime.controls import typed
 from tieout.version import VERSION
@@ -31,6 +32,9 @@ class Job:
     budget: Limits = field(default_factory=dict)
     deny: Collection[str] = ()
     """Tools for which the host gives no grant."""
+    withheld: Collection[str] = ()
+    """More of them, from the settings. These may name a tool that is no longer loaded."""
+    reach: Reach = field(default_factory=Reach)
     report: Path | None = None
 
 
@@ -56,14 +60,20 @@ def offer(job: Job, by: str) -> Offer:
 def _terms(
     job: Job, by: str, toolbox: Toolbox, seat: Seat, files: Mapping[str, bytes]
 ) -> RunStarted:
-    """A question may only read. A task may use every tool that is loaded."""
-    if job.kind == "question" and not files:
+    """A question may only read, and a task use every tool. Either goes online only by a host."""
+    Allowlist(job.reach.hosts)
+    if job.kind == "question" and not (files or job.reach.hosts):
         raise InputError("A question needs at least one file to be answered from.")
     for name in job.deny:
         if name not in toolbox.tools:
             raise InputError(f"There is no tool named {name!r} to deny.")
-    effects = ("read",) if job.kind == "question" else get_args(Effect)
-    scope = [tool for tool in toolbox.tools.values() if tool.effect in effects]
+    wanted = ("read",) if job.kind == "question" else get_args(Effect)
+    scope = [
+        tool
+        for tool in toolbox.tools.values()
+        if (job.reach.hosts if tool.look else tool.effect in wanted)
+    ]
+    effects = tuple(dict.fromkeys([*wanted, *(tool.effect for tool in scope)]))
     return RunStarted(
         kind=job.kind,
         task=typed(job.task, job.kind),
@@ -75,10 +85,11 @@ def _terms(
             Source(name=name, sha256=digest(data), size=len(data)) for name, data in files.items()
         ),
         scope=tuple(tool.contract for tool in scope),
-        grants=tuple(tool.name for tool in scope if tool.name not in job.deny),
+        grants=tuple(tool.name for tool in scope if tool.name not in {*job.deny, *job.withheld}),
         effects=effects,
         approve=approval_mode(job.approve),
         budget=with_limits(_default_budget(seat, files), job.budget),
+        reach=job.reach,
     )
 
 

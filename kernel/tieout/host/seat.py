@@ -1,6 +1,7 @@
 """Choosing the proposer that a `--model` names."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tieout.errors import InputError
@@ -28,7 +29,12 @@ class Seat:
 def seat(model: str | Script, toolbox: Toolbox) -> Seat:
     if isinstance(model, Script):
         # A script cannot learn from a refusal, so it gets no second try.
-        return Seat(Routine(model.play, fixed=True), "script", f"script ({model.name})", 0, model)
+        name = f"script ({model.name})"
+        if not model.ask:
+            return Seat(Routine(model.play, fixed=True), "script", name, 0, model)
+        module = toolbox.module_with_proposer("")
+        play = partial(model.play, answer=module.proposer)
+        return Seat(Routine(play), "script", f"{name}, then the {module.proposer_name}", 0, model)
     kind, _, rest = model.partition(":")
     if kind == "script" and rest:
         path = Path(rest).expanduser()

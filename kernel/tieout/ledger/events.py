@@ -2,10 +2,12 @@
 
 from typing import ClassVar, Literal, get_args
 
+from pydantic import Field
+
 from tieout.ledger.figure import Figure, SetAside
 from tieout.ledger.record import Digest, Record
 from tieout.ledger.signing import Envelope, PublicKey, Signature
-from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Source, Usage
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Reach, Source, Usage
 
 Ending = Literal["succeeded", "unanswered", "failed", "denied", "stopped"]
 Outcome = Literal["done", "failed", "drifted", "broke"]
@@ -34,6 +36,7 @@ class RunStarted(Payload):
     effects: tuple[Effect, ...]
     approve: ApprovalMode
     budget: Usage
+    reach: Reach = Field(default_factory=Reach)
 
 
 class RunLocated(Payload):
@@ -82,6 +85,9 @@ class ApprovalRequested(Payload):
     target: str
     defaults: str
     """The arguments that the proposal left to the tool, as JSON text."""
+    about: str | None = None
+    """What the call would do, where its arguments alone do not say. That is approved too."""
+    picture: Digest | None = None
 
 
 class BudgetExhausted(Payload):
@@ -108,6 +114,17 @@ class CallReturned(Payload):
     blob: Digest | None
     summary: str | None = None
     """The tool's own line for a person who watches."""
+
+
+class CallShown(Payload):
+    """What a call did online, in words and as a PNG."""
+
+    type = "call.shown"
+    caption: str
+    url: str | None
+    picture: Digest | None
+    blocked: tuple[str, ...]
+    """The hosts that were refused meanwhile, and that a person could allow."""
 
 
 class Receipt(Record):
@@ -154,6 +171,13 @@ class PaperAppended(Payload):
 class QuestionPut(Payload):
     type = "question.put"
     question: str
+    host: str | None = None
+    """If it asks for a host to be allowed, allowing one answers it."""
+
+
+class SourceAdded(Payload):
+    type = "source.added"
+    source: Source
 
 
 class AnswerChecked(Payload):
@@ -204,6 +228,11 @@ class AllowanceWithdrawn(Decision):
 class GrantRevoked(Decision):
     type = "grant.revoked"
     tool: str
+
+
+class HostAllowed(Decision):
+    type = "host.allowed"
+    host: str
 
 
 class BudgetSet(Decision):
@@ -273,6 +302,7 @@ Control = (
     | ApprovalModeSet
     | AllowanceWithdrawn
     | GrantRevoked
+    | HostAllowed
     | BudgetSet
     | StepClosed
     | MessageSent
@@ -285,6 +315,7 @@ CallEvent = (
     | ApprovalRequested
     | BudgetExhausted
     | CallIntended
+    | CallShown
     | CallReturned
     | CallSettled
     | CallUnknown
@@ -294,7 +325,13 @@ CallEvent = (
 """What can befall the call last proposed."""
 
 Finding = (
-    PlanRevised | FigureVerified | PaperAppended | QuestionPut | AnswerChecked | AnswerDeclined
+    PlanRevised
+    | FigureVerified
+    | PaperAppended
+    | QuestionPut
+    | SourceAdded
+    | AnswerChecked
+    | AnswerDeclined
 )
 """What a tool may have recorded together with its receipt."""
 

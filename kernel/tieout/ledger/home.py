@@ -51,7 +51,8 @@ class Home:
             raise StorageError(f"Tieout cannot keep its data in {self.path}: {cause}.") from error
         self.store = Store(self._database, Blobs(self.path / "blobs"))
         self.index = Index(self._database)
-        self.keys = Keys(self.store, Vault(self.path / "keys", keychain=self.keychain), self._lock)
+        self.vault = Vault(self.path / "keys", keychain=self.keychain)
+        self.keys = Keys(self.store, self.vault, self._lock)
 
     def __enter__(self) -> Self:
         return self

@@ -13,7 +13,7 @@ from tieout.ledger.terms import ApprovalMode, Output
 
 
 class Settings(Record):
-    """The name and language apply everywhere. The rest are the app's: commands have options."""
+    """The name, language, browser and secrets apply everywhere. The rest are the app's."""
 
     version: Literal[1] = 1
     name: Annotated[str, Field(max_length=200)] = ""
@@ -26,6 +26,11 @@ class Settings(Record):
     model: str = "builtin"
     tool_files: tuple[str, ...] = ()
     denied: tuple[str, ...] = ()
+    show_browser: bool = False
+    browser: str = ""
+    """The program to drive, if not the one that Tieout would find."""
+    secrets: dict[str, str] = Field(default_factory=dict)
+    """The origin of each saved password, by its name."""
 
 
 def read_settings(path: Path) -> Settings:

@@ -11,6 +11,7 @@ Effect = Literal["read", "write", "external"]
 ApprovalMode = Literal["key", "every", "auto"]
 Output = Literal["answer", "report", "paper"]
 """What a person wants back: the answer alone, with its report, or with a working paper too."""
+PDF, PLAIN_TEXT = "application/pdf", "text/plain"
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
 
@@ -38,11 +39,25 @@ class Usage(Record):
 
 
 class Source(Record):
-    """A granted file. The run reads the copy taken when it started, so no path is needed."""
+    """A file that was granted or fetched. The run reads its own copy, so no path is needed."""
 
     name: str
     sha256: Digest
     size: int
+    media_type: str = PDF
+    url: str | None = None
+    retrieved: str | None = None
+    """Where and when it was fetched, if it was."""
+
+
+class Reach(Record):
+    """How far a run may go online. With no hosts, it has no tool that can."""
+
+    hosts: tuple[str, ...] = ()
+    secrets: dict[str, str] = Field(default_factory=dict)
+    """The name of each secret that may be used, and the one origin that may be given it."""
+    shown: bool = False
+    """Whether a person can see the browser's window, and use it."""
 
 
 class Contract(Record):
@@ -74,3 +89,4 @@ class Card(Record):
     tools: tuple[Contract, ...]
     """Those that are granted."""
     budget: Usage
+    reach: Reach = Field(default_factory=Reach)

@@ -1,4 +1,4 @@
-"""Where private keys are kept: the OS keychain, or files that only their owner can read."""
+"""Where keys and passwords are kept: the OS keychain, or files that only their owner can read."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -62,6 +62,10 @@ class Briefing(Protocol):
         """The names of the files granted."""
 
     @property
+    def downloads(self) -> Sequence[str]:
+        """The names of the PDF files that the run has fetched so far."""
+
+    @property
     def focus(self) -> str | None:
         """Which of its module's focuses the person chose, if she was asked."""
 

@@ -1,16 +1,26 @@
-"""A script: fixed proposals, one JSON object a line."""
+"""A script: fixed proposals, one JSON object a line, and perhaps a question to end with."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tieout.errors import InputError
 from tieout.gate.admission import unambiguous
-from tieout.models.proposer import Briefing, Call, Moves
+from tieout.models.proposer import Briefing, Call, Moves, Reply, Step
 from tieout.text import storable
 
 _ARGS = re.compile(r'(?<!\\)"args"\s*:\s*')
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question for the built-in proposer, about the run's files and downloads."""
+
+    question: str
+    step: int | None
 
 
 class Script:
@@ -21,13 +31,19 @@ class Script:
             lines = data.decode(json.detect_encoding(data)).split("\n")
         except UnicodeDecodeError as error:
             raise InputError(f"{name} is not Unicode text. Save it as UTF-8.") from error
-        self.calls: Sequence[Call] = [
-            _call(line, f"{name}, line {number}")
+        steps = [
+            _step(line, f"{name}, line {number}")
             for number, line in enumerate(lines, 1)
             if line.strip()
         ]
-        if not self.calls:
+        if not steps:
             raise InputError(f"{name} holds no calls.")
+        self.ask = steps[-1] if isinstance(steps[-1], Ask) else None
+        self.calls: Sequence[Call] = [each for each in steps if isinstance(each, Call)]
+        if len(self.calls) + bool(self.ask) < len(steps):
+            raise InputError(
+                f'In {name}, only the last step can be an "ask": its answer ends the run.'
+            )
 
     @classmethod
     def of_one_call(cls, tool: str, arguments: str) -> "Script":
@@ -35,18 +51,46 @@ class Script:
         line = f'{{"tool": {json.dumps(tool)}, "args": {arguments}}}'
         return cls(storable(line.replace("\n", " ")).encode(), "one call")
 
-    def play(self, run: Briefing) -> Moves:
+    def play(self, run: Briefing, answer: Callable[[Briefing], Moves] | None = None) -> Moves:
+        """`answer` is the proposer that takes over at an "ask"."""
         for call in self.calls:  # noqa: UP028 (`yield from` would send each reply to the list)
             yield call
+        if self.ask and answer:
+            files = (*run.files, *run.downloads)
+            yield from _within(self.ask.step, answer(_Handover(self.ask.question, files)))
 
 
-def _call(line: str, place: str) -> Call:
+@dataclass(frozen=True)
+class _Handover:
+    task: str
+    files: Sequence[str]
+    downloads: Sequence[str] = ()
+    focus: None = None
+    wants_paper: bool = False
+    plan: Sequence[Step] = ()
+
+    def replies(self, start: int = 0) -> Sequence[Reply]:
+        return ()
+
+
+def _within(step: int | None, moves: Moves) -> Moves:
+    """Another proposer's calls as one step of the script's plan, which it may not replace."""
+    with suppress(StopIteration):
+        call = next(moves)
+        while True:
+            own_plan = call.tool == "plan"
+            call = moves.send(Reply("done", "0") if own_plan else (yield replace(call, step=step)))
+
+
+def _step(line: str, place: str) -> Call | Ask:
     fields: dict[str, Any] = {"args": {}, "step": None} | _object(line, place)
     match fields:
         case {"tool": str(tool), "args": dict(args), "step": int() | None as step} if (
             len(fields) == 3
         ):
             return Call(tool, _as_written(line, args), step)
+        case {"ask": str(question), "step": int() | None as step} if len(fields) == 3:
+            return Ask(storable(question), step)
     raise InputError(f'{place} must have the form {{"tool": NAME, "args": {{…}}}}.')
 
 

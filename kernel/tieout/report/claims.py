@@ -1,13 +1,13 @@
 """What a signer vouches for, in a report's seal and in a trace's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
 from tieout.errors import CheckError, InputError
 from tieout.ledger.chain import Entry, FormatError, Head, Link, check_chain, timestamp
-from tieout.ledger.events import RunStarted
+from tieout.ledger.events import RunStarted, SourceAdded
 from tieout.ledger.home import Home
 from tieout.ledger.journal import head_of, now
 from tieout.ledger.record import Digest, Record, digest
@@ -34,17 +34,25 @@ def chain_text(links: Iterable[Link]) -> str:
 
 
 def claims_of(home: Home, entries: Sequence[Entry], chain: str, signer: PublicKey) -> Claims:
-    head, started = head_of(entries[0].header.run, entries), entries[0].event
+    head = head_of(entries[0].header.run, entries)
     return Claims(
         run=head.run,
         events=head.events,
         head=head.head,
         chain=digest(chain.encode()),
-        sources=started.sources if isinstance(started, RunStarted) else (),
+        sources=tuple(_sources(entries)),
         issued=timestamp(now()),
         signer=signer,
         receipt_keys=tuple(home.keys.own()),
     )
+
+
+def _sources(entries: Sequence[Entry]) -> Iterator[Source]:
+    for entry in entries:
+        if isinstance(entry.event, RunStarted):
+            yield from entry.event.sources
+        elif isinstance(entry.event, SourceAdded):
+            yield entry.event.source
 
 
 def check_claims(claims: Claims, chain: bytes) -> list[Entry]:

@@ -18,6 +18,7 @@ from tieout.ledger.chain import Entry
 from tieout.ledger.figure import TiedCell
 from tieout.ledger.signing import encode
 from tieout.report.claims import Claims
+from tieout.report.pictures import scenes
 from tieout.runtime.narration import deed, narrate
 from tieout.runtime.result import checked_answer, figures_of, reason_of
 from tieout.runtime.state import RunState
@@ -65,6 +66,8 @@ def render(
             plan=state.plan.steps,
             paper=state.paper,
             calls=_calls(entries),
+            hosts=state.policy.hosts,
+            scenes=scenes(state.rounds, read_blob),
             decisions=[entry for entry in entries if isinstance(entry.event, e.Decision)],
             entries=entries,
             claims=claims,

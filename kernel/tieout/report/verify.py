@@ -10,6 +10,7 @@ from tieout.figures import verifier
 from tieout.files import MEGABYTE, read_input
 from tieout.ledger.chain import Entry, erased_through
 from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
+from tieout.ledger.figure import TiedCell
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED
 from tieout.ledger.record import Record, digest
@@ -124,12 +125,15 @@ def _open_report(page: bytes) -> tuple[Claims, list[Entry]]:
 def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> Iterator[str]:
     """Redo each figure's arithmetic and, given where to look, read its cells again."""
     files: dict[str, bytes] = {}
-    for source in claims.sources if places else ():
+    # A reviewer need not have the pages that a run passed through, but only what it drew on.
+    cited = {cell.sha256 for entry in entries for cell in _cells(entry)}
+    needed = [each for each in claims.sources if each.url is None or each.sha256 in cited]
+    for source in needed if places else ():
         try:
             files[source.sha256] = _find(source, places)
         except CheckError as error:
             yield str(error)
-    reread = bool(places) and len(files) == len(claims.sources)
+    reread = bool(places) and all(source.sha256 in files for source in needed)
     for entry in entries:
         try:
             match entry.event:
@@ -142,6 +146,15 @@ def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> I
                         verifier.reread(each.cell, files.get(each.cell.sha256, b""))
         except CheckError as error:
             yield f"The figure in event {entry.header.seq} does not tie out. {error}"
+
+
+def _cells(entry: Entry) -> Sequence[TiedCell]:
+    match entry.event:
+        case FigureVerified(figure=figure):
+            return figure.inputs
+        case AnswerChecked(set_aside=set_aside):
+            return [each.cell for each in set_aside]
+    return ()
 
 
 def _find(source: Source, places: Sequence[Path]) -> bytes:

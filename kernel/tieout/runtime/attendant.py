@@ -1,12 +1,11 @@
 """Whoever is watching a run as it is driven."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from tieout.ledger.chain import Entry
+from tieout.ledger.events import Control
+from tieout.runtime.controls import Controls, Verdict
 from tieout.runtime.state import RunState
-
-Verdict = Literal["approved", "allowed_for_run", "rejected"]
 
 
 class Attendant:
@@ -28,4 +27,8 @@ class Attendant:
 
     def ask(self, state: RunState, seconds: float) -> Verdict | None:
         """Wait up to this long for a verdict on the run's pending approval."""
+        return None
+
+    def answer(self, controls: Controls, seconds: float) -> Control | None:
+        """Wait up to this long for an answer to the run's question."""
         return None

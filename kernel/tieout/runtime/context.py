@@ -1,15 +1,22 @@
 """What the host lends a tool for the length of one call."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from decimal import Decimal
+from typing import NoReturn
 
 from tieout.errors import ToolError
 from tieout.evidence.library import Library
+from tieout.evidence.sources import MAX_TOTAL, Attachment, over_the_limit, unused_name
 from tieout.gate.tools import HostSupplied
-from tieout.ledger.events import CallIntended, Finding
+from tieout.ledger.chain import timestamp
+from tieout.ledger.events import CallRefused, CallShown, Finding, QuestionPut, SourceAdded
 from tieout.ledger.figure import Figure
-from tieout.ledger.terms import Usage
-from tieout.runtime.state import RunState
+from tieout.ledger.passwords import password
+from tieout.ledger.record import digest
+from tieout.ledger.settings import Settings
+from tieout.ledger.terms import Reach, Source, Usage
+from tieout.runtime.run import Run
 
 Verifier = Callable[[Figure, "Context"], Iterable[str]]
 """A module's own check of a figure. It yields cautions, or raises CheckError to refuse it."""
@@ -36,20 +43,97 @@ class Context(HostSupplied):
                 self._stated[meter] = self._stated.get(meter, 0) + Decimal(str(amount))
 
 
-class KernelContext(Context):
-    """The rest of the run, for the kernel's own tools."""
+class WithheldError(Exception):
+    """Raised while a tool looks at a call, to record this event in place of sending it."""
 
-    def __init__(
-        self, state: RunState, intent: CallIntended, documents: Library, checks: Sequence[Verifier]
-    ) -> None:
-        super().__init__(state.id, intent.call, documents)
-        self.state = state
-        self.verifiers = checks
+    def __init__(self, event: CallRefused | QuestionPut) -> None:
+        self.event = event
+
+
+class OnlineContext(Context):
+    """What a tool that works online is lent as well."""
+
+    def __init__(self, run: Run, call: str, documents: Library) -> None:
+        super().__init__(run.state.id, call, documents)
+        self._run = run
         self.findings: list[Finding] = []
         """Recorded together with the receipt if the call is done, and otherwise not at all."""
-        self._reserved = intent.reserved
+        self.shown: CallShown | None = None
+        """Recorded however the call goes."""
 
     @property
-    def used(self) -> Usage:
+    def reach(self) -> Reach:
+        state = self._run.state
+        return state.started.reach.model_copy(update={"hosts": tuple(state.policy.hosts)})
+
+    @property
+    def settings(self) -> Settings:
+        return self._run.home.settings
+
+    @property
+    def round(self) -> int:
+        return len(self._run.state.rounds)
+
+    @property
+    def calls_so_far(self) -> int:
+        """How many calls this tool has been sent in this run."""
+        return self._run.state.calls[self._run.state.rounds[-1].proposal.tool]
+
+    def granted_files(self) -> dict[str, bytes]:
+        sources = self._run.state.started.sources
+        return {each.name: self.documents.data(each.sha256) for each in sources}
+
+    def password(self, name: str) -> str | None:
+        return password(self._run.home, name, self.reach.secrets[name])
+
+    def ask_first(self, question: str, host: str | None = None) -> None:
+        """While looking: have the run wait for a person, unless she has answered this already."""
+        if question not in self._run.state.rounds[-1].questions:
+            raise WithheldError(QuestionPut(question=question, host=host))
+
+    def block(self, message: str, host: str | None) -> NoReturn:
+        """While looking: refuse the call, unless a person who wants to be asked allows the host."""
+        if host and self._run.state.policy.approve != "auto":
+            self.ask_first(f"{message} Allow it for this run, or answer to go on without it.", host)
+        raise WithheldError(CallRefused(code="blocked", message=message))
+
+    def ask_next(self, question: str) -> None:
+        """Have the run wait for a person once this call is done."""
+        self.findings.append(QuestionPut(question=question))
+
+    def show(
+        self, caption: str, url: str | None, png: bytes | None, blocked: Iterable[str]
+    ) -> None:
+        picture = self._run.journal.attach(png) if png else None
+        self.shown = CallShown(caption=caption, url=url, picture=picture, blocked=tuple(blocked))
+
+    def keep(self, file: Attachment, media_type: str, url: str, retrieved: datetime) -> str:
+        """Add a file to the run's evidence, and return the name that it has there."""
+        added = (each.source for each in self.findings if isinstance(each, SourceAdded))
+        held = {each.name: each for each in (*self._run.state.sources.values(), *added)}
+        sha256, size = digest(file.data), len(file.data)
+        for each in held.values():
+            if (each.sha256, each.url) == (sha256, url):
+                return each.name
+        if size + sum(each.size for each in held.values()) > MAX_TOTAL:
+            raise ToolError(over_the_limit(file.name))
+        self._run.journal.attach(file.data)
+        name, time = unused_name(file.name, held), timestamp(retrieved)
+        source = Source(
+            name=name, sha256=sha256, size=size, media_type=media_type, url=url, retrieved=time
+        )
+        self.findings.append(SourceAdded(source=source))
+        return name
+
+
+class KernelContext(OnlineContext):
+    """The rest of the run, for the kernel's own tools."""
+
+    def __init__(self, run: Run, call: str, documents: Library, checks: Sequence[Verifier]) -> None:
+        super().__init__(run, call, documents)
+        self.state = run.state
+        self.verifiers = checks
+
+    def used(self, reserved: Usage) -> Usage:
         stated = {m: f"{n:f}" if m == "cost" else int(n) for m, n in self._stated.items()}
-        return self._reserved.model_copy(update=stated) if stated else self._reserved
+        return reserved.model_copy(update=stated) if stated else reserved

@@ -9,12 +9,13 @@ from tieout.errors import InputError
 from tieout.gate.budget import Limits, with_limits
 from tieout.ledger import events as e
 from tieout.ledger.home import Home, RunBusyError
-from tieout.runtime.attendant import Verdict
+from tieout.net.allowlist import Allowlist
 from tieout.runtime.run import own_run, read_run
 from tieout.runtime.state import RunState
 from tieout.text import storable
 
 MAX_TEXT = 100_000
+Verdict = Literal["approved", "allowed_for_run", "rejected"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,14 @@ class Controls:
         if tool not in self.state.policy.grants:
             raise InputError(f"Run {self.state.id} has no grant for {tool!r}.")
         return e.GrantRevoked(by=self.by, tool=tool)
+
+    def admission(self, host: str) -> e.HostAllowed:
+        if not self.state.policy.hosts:
+            raise InputError(
+                f"Run {self.state.id} was not started with a host, so it has no browser."
+            )
+        Allowlist([host])
+        return e.HostAllowed(by=self.by, host=host)
 
     def withdrawal(self, tool: str) -> e.AllowanceWithdrawn:
         if all(allowed != tool for allowed, _ in self.state.policy.allowances):

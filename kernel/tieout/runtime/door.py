@@ -10,7 +10,7 @@ from tieout.ledger.signing import PayloadType
 from tieout.ledger.terms import Usage
 from tieout.runtime.attendant import Attendant
 from tieout.runtime.context import KernelContext, Verifier
-from tieout.runtime.execution import Returned, execute
+from tieout.runtime.execution import Returned, execute, look_at
 from tieout.runtime.rounds import Round
 from tieout.runtime.run import Run
 from tieout.runtime.state import STEP_CLOSED
@@ -26,7 +26,7 @@ class Door:
         self._run = run
         self._tools = tools
         self._verifiers = verifiers
-        self._library = Library(run.home, run.state.started.sources, attendant.progress)
+        self._library = Library(run.home, run.state.sources, attendant.progress)
         self._attendant = attendant
 
     def take(self, round: Round) -> None:
@@ -44,26 +44,41 @@ class Door:
         if isinstance(call, Refusal):
             return run.record(e.CallRefused(code=call.code, message=call.message))
 
-        tool = call.tool
-        approved = round.approved and round.approved.defaults == call.defaults
+        context = KernelContext(
+            run, round.call_id(round.attempts + 1), self._library, self._verifiers
+        )
+        if call.tool.look:
+            run.commit()  # Looking may take a while, and the last receipt must not wait for it.
+        looked = look_at(call, context)
+        if not isinstance(looked, Admitted):
+            return run.record(looked)
+
+        call, tool, seen = looked, looked.tool, round.approved
+        approved = seen and (seen.defaults, seen.about) == (call.defaults, call.about)
         if not approved and state.policy.needs_approval(tool.name, tool.effect, call.target):
-            id = f"{state.id}-{round.number}" + f".{round.requests + 1}" * bool(round.requests)
-            return run.record(
-                e.ApprovalRequested(
-                    approval=id, effect=tool.effect, target=call.target, defaults=call.defaults
-                )
-            )
+            return run.record(self._request(call, round))
 
         needed = state.budget.spent + tool.worst_case
         if needed.beyond(state.budget.limit):
             return run.record(e.BudgetExhausted(needed=needed))
 
-        return self._send(call, round)
+        return self._send(call, round, context)
 
-    def _send(self, call: Admitted, round: Round) -> None:
+    def _request(self, call: Admitted, round: Round) -> e.ApprovalRequested:
+        again = f".{round.requests + 1}" if round.requests else ""
+        return e.ApprovalRequested(
+            approval=f"{self._run.state.id}-{round.number}{again}",
+            effect=call.tool.effect,
+            target=call.target,
+            defaults=call.defaults,
+            about=call.about,
+            picture=self._run.journal.attach(call.picture) if call.picture else None,
+        )
+
+    def _send(self, call: Admitted, round: Round, context: KernelContext) -> None:
         run, tool = self._run, call.tool
         intent = e.CallIntended(
-            call=round.call_id(round.attempts + 1),
+            call=context.call,
             tool=tool.name,
             version=tool.version,
             effect=tool.effect,
@@ -74,19 +89,17 @@ class Door:
         run.record(intent)
         run.commit()
 
-        context = KernelContext(run.state, intent, self._library, self._verifiers)
         returned = execute(call, context)
-        if (
-            returned
-            and context.used is not intent.reserved
-            and context.used.beyond(intent.reserved)
-        ):
+        used = context.used(intent.reserved)
+        if context.shown:
+            run.record(context.shown)
+        if returned and used is not intent.reserved and used.beyond(intent.reserved):
             returned = Returned("drifted", "It used more than the worst case that it declares.")
         if returned is None:
             run.record(e.CallUnknown(call=intent.call))
         # Ctrl-C reaches a tool's child processes too, so a failure then says nothing of the call.
         elif returned.outcome == "done" or not self._attendant.leaving:
-            settle(run, intent, returned, context.used, context.findings)
+            settle(run, intent, returned, used, context.findings)
 
 
 def settle(

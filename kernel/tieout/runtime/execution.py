@@ -12,8 +12,9 @@ from pydantic_core import to_json
 from tieout.errors import StorageError, TieoutError
 from tieout.gate.admission import Admitted, explain
 from tieout.gate.tools import Tool
-from tieout.ledger.events import Outcome
-from tieout.runtime.context import Context
+from tieout.ledger.events import CallRefused, Outcome, QuestionPut
+from tieout.runtime.context import Context, WithheldError
+from tieout.runtime.state import IMPOSSIBLE
 from tieout.text import storable
 
 MAX_OUTPUT = 20_000_000
@@ -28,6 +29,20 @@ class Returned:
     outcome: Outcome
     text: str
     summary: str | None = None
+
+
+def look_at(call: Admitted, context: Context) -> Admitted | CallRefused | QuestionPut:
+    """Narrow a call to what it would really do, if its tool can tell; or say why it cannot go."""
+    if call.tool.look is None:
+        return call
+    try:
+        return call.narrowed(call.tool.look(**call.tool.bind(call.arguments, context)))
+    except WithheldError as withheld:
+        return withheld.event
+    except StorageError:
+        raise
+    except TieoutError as error:
+        return CallRefused(code=IMPOSSIBLE, message=storable(str(error)))
 
 
 def execute(call: Admitted, context: Context) -> Returned | None:

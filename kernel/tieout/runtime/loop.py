@@ -23,6 +23,8 @@ def drive(run: Run, proposer: Proposer, door: Door, attendant: Attendant) -> Non
         run.catch_up()
         if state.approval and attendant.patience is not None:
             _await_approval(run, attendant, time.monotonic() + attendant.patience)
+        elif state.status == "needs_user" and attendant.patience is not None:
+            _await_answer(run, attendant)
         elif state.status != "running":
             break
         else:
@@ -45,6 +47,13 @@ def _propose(run: Run, proposer: Proposer, briefing: StateBriefing) -> None:
         run.record(ProposerFailed(error=storable(f"{type(error).__name__}: {error}")))
     else:
         run.record(proposal or last_ruling(run.state))
+
+
+def _await_answer(run: Run, attendant: Attendant) -> None:
+    """Stay, since what the person is asked to do may be in a browser that this process holds."""
+    run.commit()
+    if control := attendant.answer(Controls(run.state, run.home.person), _POLL_SECONDS):
+        run.record(control)
 
 
 def _await_approval(run: Run, attendant: Attendant, deadline: float) -> None:

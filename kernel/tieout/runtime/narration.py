@@ -35,6 +35,8 @@ def narrate(event: e.Event, t: Translate = str) -> str:
             return f"{event.tool} {event.arguments}"
         case e.ProposerFailed():
             return event.error
+        case e.SourceAdded(source=source):
+            return f"{source.name} ← {source.url}"
         case e.PlanRevised():
             return "; ".join(event.steps)
         case e.FigureVerified(figure=figure):
@@ -59,6 +61,8 @@ def deed(decision: e.Decision, t: Translate = str) -> str:
             return t("withdrew the allowance for {tool}").format(tool=tool)
         case e.GrantRevoked(tool=tool):
             return t("revoked the grant for {tool}").format(tool=tool)
+        case e.HostAllowed(host=host):
+            return t("allowed the host {host}").format(host=host)
         case e.BudgetSet(budget=budget):
             return t("set the budget to {amounts}").format(amounts=amounts(budget))
         case e.StepClosed(title=title, how=how):
@@ -88,6 +92,8 @@ def _of_call(event: e.CallEvent, t: Translate) -> str:
         case e.CallIntended():
             again = t(", in place of {call}").format(call=event.retry_of) if event.retry_of else ""
             return f"{event.call}: {event.tool} v{event.version}, {t(event.effect)}{again}"
+        case e.CallShown():
+            return event.caption
         case e.CallReturned():
             return t(event.summary or "") or event.text or t("a long output, stored apart")
         case e.CallSettled(receipt=receipt):

@@ -12,7 +12,7 @@ from tieout.ledger.chain import Head
 from tieout.ledger.home import Home
 from tieout.ledger.record import Record
 from tieout.ledger.signing import PayloadType, Signer, check_signature
-from tieout.ledger.terms import ApprovalMode, Card, Contract, Source, Usage
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Usage
 from tieout.runtime.narration import narrate
 from tieout.runtime.result import Result, result_of
 from tieout.runtime.rounds import Round, RoundOutcome
@@ -35,6 +35,7 @@ class RoundCard(Record):
     outcome: RoundOutcome | None
     result: str | None
     used: Usage | None
+    shown: e.CallShown | None
     decisions: tuple[str, ...]
     """What people did while it was the latest round."""
 
@@ -54,7 +55,6 @@ class Overview(Record):
     kind: str
     by: str
     approve: ApprovalMode
-    sources: tuple[Source, ...]
     card: Card | None
     tools: tuple[ToolUse, ...]
     rounds: tuple[RoundCard, ...]
@@ -77,7 +77,6 @@ def overview_of(state: RunState, head: Head, language: Language, *, driven: bool
         kind=state.started.kind,
         by=state.started.by,
         approve=policy.approve,
-        sources=state.started.sources,
         card=state.card,
         tools=tuple(
             ToolUse(
@@ -105,6 +104,7 @@ def round_cards(rounds: Sequence[Round], t: Translate) -> tuple[RoundCard, ...]:
             outcome=each.outcome,
             result=each.returned and _cut(narrate(each.returned, t)),
             used=each.used,
+            shown=each.shown,
             decisions=tuple(_cut(narrate(decision, t)) for decision in each.decisions),
         )
         for each in rounds

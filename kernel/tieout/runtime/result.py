@@ -20,7 +20,7 @@ from tieout.ledger.figure import (
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
 from tieout.ledger.record import Record, digest
-from tieout.ledger.terms import Effect, Usage
+from tieout.ledger.terms import Effect, Source, Usage
 from tieout.models.proposer import Step
 from tieout.runtime.ruling import error_behind
 from tieout.runtime.run import read_run
@@ -80,6 +80,9 @@ class WaitingCall(Record):
     target: str | None
     defaults: str
     """The arguments that the proposal left to the tool, as JSON text."""
+    about: str | None
+    """What the call would do, where its arguments alone do not say."""
+    picture: str | None
 
 
 class Result(Record):
@@ -100,6 +103,9 @@ class Result(Record):
     found: tuple[str, ...]
     instead: tuple[str, ...]
     waiting: WaitingCall | None
+    sources: tuple[Source, ...]
+    blocked: tuple[str, ...]
+    """Hosts that the run has lately been kept from, and that a person could allow."""
 
     @property
     def ended(self) -> bool:
@@ -151,10 +157,21 @@ def result_of(
         found=declined.found if declined else (),
         instead=declined.instead if declined else (),
         waiting=waiting_call(state),
+        sources=tuple(state.sources.values()),
+        blocked=_blocked(state),
     )
 
 
+_LATELY = 10
 _INTERRUPTED = "No process is driving this run, and it is ready to go on."
+
+
+def _blocked(state: RunState) -> tuple[str, ...]:
+    asked = [state.question.host] if state.question and state.question.host else []
+    seen = (
+        host for each in state.rounds[:-_LATELY:-1] if each.shown for host in each.shown.blocked
+    )
+    return tuple(dict.fromkeys(each for each in (*asked, *seen) if each not in state.policy.hosts))
 
 
 def checked_answer(state: RunState) -> e.AnswerChecked | None:
@@ -203,6 +220,7 @@ def waiting_call(state: RunState) -> WaitingCall | None:
         id, effect, target = round.intent.call, round.intent.effect, None
     else:
         return None
+    asked = state.approval or round.approved
     return WaitingCall(
         id=id,
         run=state.id,
@@ -212,6 +230,8 @@ def waiting_call(state: RunState) -> WaitingCall | None:
         arguments_sha256=digest(round.proposal.arguments.encode()),
         target=target,
         defaults=state.approval.defaults if state.approval else "{}",
+        about=asked.about if asked else None,
+        picture=asked.picture if asked else None,
     )
 
 

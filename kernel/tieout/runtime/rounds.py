@@ -9,6 +9,7 @@ from tieout.ledger.events import (
     CallIntended,
     CallProposed,
     CallReturned,
+    CallShown,
     CallUnknown,
     Event,
 )
@@ -29,6 +30,9 @@ class Round:
     attempts: int = 0
     intent: CallIntended | None = None
     """An intent that has no receipt."""
+    questions: tuple[str, ...] = ()
+    """What a person has been asked in it."""
+    shown: CallShown | None = None
     returned: CallReturned | None = None
     outcome: RoundOutcome | None = None
     used: Usage | None = None

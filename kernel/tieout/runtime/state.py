@@ -9,7 +9,7 @@ from tieout.gate.admission import FORBIDDEN
 from tieout.gate.budget import Budget
 from tieout.gate.policy import Policy
 from tieout.ledger import events as e
-from tieout.ledger.terms import Card
+from tieout.ledger.terms import PDF, Card
 from tieout.models.proposer import Call, Reply, Step
 from tieout.runtime.plan import Plan
 from tieout.runtime.rounds import Round, RoundOutcome
@@ -17,7 +17,9 @@ from tieout.runtime.rounds import Round, RoundOutcome
 Pause = Literal["needs_approval", "needs_budget", "needs_user", "needs_reconcile"]
 Status = Literal[e.Ending, Pause, "running", "interrupted"]
 
-STEP_CLOSED = "step_closed"
+STEP_CLOSED, IMPOSSIBLE = "step_closed", "impossible"
+_UNSENT: dict[str, RoundOutcome] = {STEP_CLOSED: "skipped", IMPOSSIBLE: "failed"}
+"""What a call that was not sent counts as, where that is not a refusal."""
 
 
 class RunState:
@@ -31,7 +33,9 @@ class RunState:
             grants=set(started.grants),
             effects=frozenset(started.effects),
             approve=started.approve,
+            hosts=list(started.reach.hosts),
         )
+        self.sources = {source.name: source for source in started.sources}
         self.budget = Budget(started.budget)
         self.plan = Plan()
         self.rounds: list[Round] = []
@@ -118,6 +122,8 @@ class RunState:
                 round.intent, round.attempts = event, round.attempts + 1
                 self.calls[event.tool] += 1
                 self.budget.reserve(event.reserved)
+            case e.CallShown():
+                round.shown = event
             case e.CallReturned():
                 round.returned = event
             case e.CallSettled(receipt=receipt):
@@ -125,7 +131,7 @@ class RunState:
                 self.budget.settle(receipt.used)
                 self._close(round, receipt.outcome)
             case e.CallRefused(code=code, message=message):
-                self._close(round, "skipped" if code == STEP_CLOSED else "refused", message)
+                self._close(round, _UNSENT.get(code, "refused"), message)
                 round.forbidden = code in FORBIDDEN
             case e.ApprovalRequested():
                 round.waiting, round.requests = event, round.requests + 1
@@ -152,6 +158,9 @@ class RunState:
                 self.paper_hash.update(text.encode())
             case e.QuestionPut():
                 self.question = event
+                self.rounds[-1].questions += (event.question,)
+            case e.SourceAdded(source=source):
+                self.sources[source.name] = source
             case e.AnswerChecked() | e.AnswerDeclined():
                 self.conclusion = event
             case _:
@@ -168,6 +177,10 @@ class RunState:
                 policy.allowances = {each for each in policy.allowances if each[0] != tool}
             case e.GrantRevoked(tool=tool):
                 policy.grants.discard(tool)
+            case e.HostAllowed(host=host):
+                policy.hosts.append(host)
+                if self.question and self.question.host:
+                    self.question = None
             case e.BudgetSet(budget=limit):
                 self.budget.limit = limit
             case e.StepClosed(title=title, how=how):
@@ -222,6 +235,14 @@ class StateBriefing:
         self.files = tuple(source.name for source in state.started.sources)
         self.focus = state.card.focus if state.card else None
         self.wants_paper = bool(state.card and state.card.output == "paper")
+
+    @property
+    def downloads(self) -> Sequence[str]:
+        return [
+            name
+            for name, each in self._state.sources.items()
+            if each.url and each.media_type == PDF
+        ]
 
     @property
     def plan(self) -> Sequence[Step]:

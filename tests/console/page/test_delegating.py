@@ -99,7 +99,7 @@ def test_only_the_card_starts_a_run_and_it_is_bound_into_the_chain(app):
     app.page.get_by_label("Calls").fill("17")
     with app.page.expect_response(lambda reply: '"17"' in (reply.request.post_data or "")):
         app.press("Tab")
-    expect(app.button("Start")).to_be_enabled()
+    expect(app.pane.locator(".busy")).to_be_empty()
     shown = app.pane.locator("code[title]").get_attribute("title")
     assert app.served.call("GET", "/runs") == []
     app.click("Start")

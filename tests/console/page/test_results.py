@@ -73,7 +73,7 @@ def test_the_dossier_filters_and_folds_events(app):
     expect(events.filter(has_text="figure.verified")).to_have_count(3)
     expect(events.filter(has_text="call.intended")).to_have_count(0)
     app.click("Human")
-    expect(events).to_have_text([re.compile("started the run"), re.compile("confirmed the task")])
+    expect(events).to_have_text([re.compile("confirmed the task"), re.compile("started the run")])
     app.click("All")
     expect(events).to_have_count(cli_json("show", app.run)["events"])
     expect(events.filter(has_text="call.intended").first).to_be_hidden()

@@ -37,7 +37,7 @@ def test_every_error_is_json_with_a_cause(served):
         ("POST", "/api/runs", {"task": 5}, 400, "task"),
         ("POST", "/api/runs", {"task": "x", "fils": []}, 400, "fils"),
         ("POST", "/api/runs", {"task": "x", "files": ["/no/such.pdf"]}, 400, "such.pdf"),
-        ("POST", "/api/runs", {"task": "x", "files": ["gone"]}, 400, "no longer at hand"),
+        ("POST", "/api/runs", {"task": "x", "files": ["gone"]}, 400, "full path"),
         ("POST", "/api/runs", b" " * (MAX_JSON + 1), 413, "2 MB"),
         ("POST", "/api/files?name=a.pdf", b"plain text", 400, "a.pdf"),
         ("POST", "/api/files", b"x", 400, "name"),

@@ -107,7 +107,7 @@ def test_a_grant_revoked_in_mid_run_stops_the_next_call(tmp_path):
     assert (result.status, sent) == ("denied", ["a"])
 
 
-@pytest.mark.parametrize("value", [7, None, ["ok"], object(), float("nan")], ids=repr)
+@pytest.mark.parametrize("value", [7, None, ["ok"], object(), float("nan")])
 def test_output_that_drifts_ends_the_run(tmp_path, value):
     send, sent = recorder()
 

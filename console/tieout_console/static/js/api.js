@@ -35,6 +35,10 @@ export const api = {
   keys: () => call("GET", "/keys"),
   /** @type {(act: "trust" | "distrust" | "rotate", details?: object) => Promise<void>} */
   changeKeys: (act, details) => call("POST", `/keys/${act}`, details),
+  /** @type {(secret: object) => Promise<void>} */
+  saveSecret: (secret) => call("POST", "/secrets", secret),
+  /** @type {(name: string) => Promise<void>} */
+  forgetSecret: (name) => call("DELETE", `/secrets/${encodeURIComponent(name)}`),
 
   /** @type {(file: File) => Promise<Shelved>} */
   upload: (file) => send("/files", file),
@@ -76,8 +80,10 @@ export const api = {
   pageSize: (...place) => call("GET", `${pagePath(...place)}/size`),
   /** @type {(run: string, sha256: string, page: number) => string} */
   pictureUrl: (...place) => `/api${pagePath(...place)}/picture`,
+  /** @type {(run: string, digest: string) => string} */
+  sceneUrl: (run, digest) => `/api/runs/${run}/pictures/${digest}`,
 
-  /** @type {(what: {kind: "report" | "trace" | "text" | "key", run?: string, sha256?: string}) => Promise<Shelved[]>} */
+  /** @type {(what: {kind: "report" | "trace" | "source" | "text" | "key", run?: string, sha256?: string}) => Promise<Shelved[]>} */
   prepare: (what) => call("POST", "/exports", what),
   /** @type {(id: string) => string} */
   exportUrl: (id) => `/api/exports/${id}`,
@@ -94,11 +100,46 @@ export const api = {
   setTitle: (title) => call("POST", "/window/title", { title }),
 };
 
-/** Follow every run. After a drop the browser reconnects, and says where it had got to.
+const RETRY_MS = 2000;
+
+/** Follow every run, going on after any break from where the stream had got to.
  * @param {{snapshot(runs: Listing[]): void, changes(changes: Change[]): void, dropped(): void}} on */
 export function follow(on) {
-  const stream = new EventSource("/api/events");
-  stream.addEventListener("snapshot", ({ data }) => on.snapshot(JSON.parse(data).runs));
-  stream.addEventListener("changes", ({ data }) => on.changes(JSON.parse(data)));
-  stream.addEventListener("error", on.dropped);
+  /** @type {EventSource | undefined} */
+  let stream;
+  let position = "";
+  let leads = false;
+
+  /** @param {MessageEvent} message */
+  function read({ data, lastEventId }) {
+    position = lastEventId;
+    return JSON.parse(data);
+  }
+
+  // A browser gives a host six connections, so of the console's hidden tabs only one keeps its stream.
+  function connect() {
+    if (document.hidden && !leads) return hangUp();
+    if (stream) return;
+    stream = new EventSource(`/api/events?after=${position}`);
+    stream.addEventListener("snapshot", (message) => on.snapshot(read(message).runs));
+    stream.addEventListener("changes", (message) => on.changes(read(message)));
+    stream.addEventListener("error", () => {
+      hangUp();
+      on.dropped();
+      setTimeout(connect, RETRY_MS);
+    });
+  }
+
+  function hangUp() {
+    stream?.close();
+    stream = undefined;
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  navigator.locks.request("stream", () => {
+    leads = true;
+    connect();
+    return new Promise(() => {});
+  });
+  connect();
 }

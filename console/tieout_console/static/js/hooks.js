@@ -1,12 +1,16 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** What a request gives, once it has. A reply that a later request has overtaken is dropped.
+/** What a request gives, once it has, or nothing if it fails. A reply that a later request has overtaken is dropped.
  * @template T @param {() => Promise<T>} request @param {unknown[]} inputs @returns {T | undefined} */
 export function useReply(request, inputs) {
   const [reply, setReply] = useState(/** @type {T | undefined} */ (undefined));
   useEffect(() => {
     let wanted = true;
-    request().then((value) => wanted && setReply(() => value));
+    /** @type {T | undefined} */
+    let value;
+    request()
+      .then((given) => (value = given))
+      .finally(() => wanted && setReply(() => value));
     return () => void (wanted = false);
   }, inputs);
   return reply;

@@ -1,10 +1,11 @@
 import { render } from "preact";
 import { followRuns } from "./actions/feed.js";
 import { loadCatalogue, takeProfile } from "./actions/settings.js";
-import { openRun } from "./actions/tabs.js";
+import { keepTabsAcrossReloads, openRun } from "./actions/tabs.js";
 import { api, Problem } from "./api.js";
 import { App } from "./components/frame/App.js";
 import { html } from "./html.js";
+import { ignoreSecondClicks, keepFocus } from "./manners.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { state, tell } from "./store.js";
 
@@ -17,9 +18,12 @@ addEventListener("unhandledrejection", (event) => {
 
 const opened = location.hash.slice(1);
 takeProfile(await api.profile());
+keepTabsAcrossReloads();
 const loading = Promise.all([followRuns(), loadCatalogue()]);
 render(html`<${App} />`, document.body);
 listenForShortcuts();
+ignoreSecondClicks();
+keepFocus();
 await loading;
 if (state.listings.some(({ run }) => run === opened)) await openRun(opened);
 document.documentElement.dataset.ready = "true";

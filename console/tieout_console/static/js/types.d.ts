@@ -13,9 +13,14 @@ type Status =
   | "needs_approval" | "needs_budget" | "needs_user" | "needs_reconcile"
   | "succeeded" | "unanswered" | "failed" | "denied" | "stopped";
 
-interface Source { name: string; sha256: string; size: number }
+interface Source { name: string; sha256: string; size: number; media_type: string; url: string | null; retrieved: string | null }
+interface Reach { hosts: string[]; secrets: Record<string, string>; shown: boolean }
 interface Contract { name: string; version: string; effect: Effect }
-interface Shelved { id: string; name: string; size: number }
+interface Shelved {
+  id: string; name: string; size: number; sha256: string;
+  /** A playbook's, each with its default. */
+  parameters?: Record<string, string>;
+}
 interface Choice { key: string; title: string; about: string }
 
 interface Cell {
@@ -32,24 +37,26 @@ interface Figure {
 }
 interface WaitingCall {
   id: string; tool: string; effect: Effect; target: string | null;
-  arguments: string; arguments_sha256: string; defaults: string;
+  arguments: string; arguments_sha256: string; defaults: string; about: string | null; picture: string | null;
 }
 interface Result {
   run: string; status: Status; task: string; proposer: string; reason: string | null; answer: string | null;
   figures: Figure[]; set_aside: Cell[]; found: string[]; instead: string[];
   plan: { title: string; status: "open" | "active" | "done" | "skipped" | "advanced" }[];
   spent: Usage; budget: Usage; events: number; head: string; waiting: WaitingCall | null;
+  sources: Source[]; blocked: string[];
 }
 interface RoundCard {
   number: number; tool: string; arguments: string; attempts: number; waiting: string | null;
   outcome: string | null; result: string | null; used: Usage | null; decisions: string[];
+  shown: { caption: string; url: string | null; picture: string | null; blocked: string[] } | null;
 }
 interface Card {
   task: string; understood: { label: string; value: string }[]; focus: string | null; output: Output;
-  approve: ApprovalMode; proposer: string; sources: Source[]; tools: Contract[]; budget: Usage;
+  approve: ApprovalMode; proposer: string; sources: Source[]; tools: Contract[]; budget: Usage; reach: Reach;
 }
 interface Overview {
-  result: Result; headline: [string, string]; kind: string; by: string; sources: Source[]; card: Card | null;
+  result: Result; headline: [string, string]; kind: string; by: string; card: Card | null;
   tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
   rounds: RoundCard[]; paper: string[]; needed: Usage | null; queued: string[];
 }
@@ -75,14 +82,15 @@ type Act =
   | { act: "skipped" | "advanced"; step: number }
   | { act: "budget"; limits: Limits }
   | { act: "revoke" | "withdraw"; tool: string }
+  | { act: "host"; host: string }
   | { act: "stop" };
 
 interface Order {
   task: string; files: string[]; focus?: string; output?: Output; approve?: ApprovalMode;
-  budget?: Limits; deny?: string[]; card?: string;
+  budget?: Limits; deny?: string[]; allow?: string[]; parameters?: Record<string, string>; card?: string;
 }
 interface Offer { card: Card; digest: string; doubt: string | null; focuses: Choice[]; scope: Contract[] }
-interface Draft { order: Order; offer: Offer; step: "clarify" | "confirm" }
+interface Draft { order: Order; offer: Offer; step: "clarify" | "confirm"; refusal?: unknown }
 
 interface Replay {
   verification: {
@@ -101,6 +109,7 @@ interface Replayed extends Replay { name: string; recheck: Recheck }
 interface Settings {
   name: string; language: "en" | "zh-Hans"; theme: "system" | "light" | "dark"; notifications: boolean;
   output: Output; approve: ApprovalMode; budget: Limits; model: string; tool_files: string[]; denied: string[];
+  show_browser: boolean; browser: string; secrets: Record<string, string>;
 }
 interface Profile {
   settings: Settings; person: string; folder: string; folder_fixed: boolean; default_budget: Usage;
@@ -121,6 +130,7 @@ type OpenDialog =
   | { kind: "settings" | "help" }
   | { kind: "report"; run: string }
   | { kind: "source"; run: string; cell: Cell }
+  | { kind: "picture"; url: string; caption: string }
   | { kind: "delete"; listing: Listing };
 
 interface State {

@@ -28,7 +28,7 @@ _PREVIEW = {
 
 
 class Export(Record):
-    kind: Literal["report", "trace", "text", "key"]
+    kind: Literal["report", "trace", "source", "text", "key"]
     run: str = ""
     sha256: str | None = None
 
@@ -90,9 +90,12 @@ def _files(console: Console, home: Home, export: Export) -> list[Attachment]:
         case "trace":
             trace = export_trace(home, run).model_dump_json(indent=2)
             return [Attachment(f"tieout-{run}.trace.json", trace.encode())]
+        case "source":
+            source = source_of(console, home, run, export.sha256)
+            return [Attachment(source.name, home.store.blobs.get(source.sha256))]
         case "text":
             source = source_of(console, home, run, export.sha256)
-            text = "\n\f".join(Library(home, [source])[source.name].pages)
+            text = "\n\f".join(Library(home, {source.name: source}).open(source.name).pages)
             return [Attachment(f"{PurePath(source.name).stem}.txt", text.encode(errors="replace"))]
         case _:
             assert_never(export.kind)

@@ -56,7 +56,7 @@ def add(app: Bottle, console: Console) -> None:
 
     @app.get("/api/events")
     def events() -> HTTPResponse:
-        last = request.get_header("Last-Event-ID", "")
+        last = request.get_header("Last-Event-ID") or request.query.get("after", "")
         resume_at = int(last) if re.fullmatch(r"[0-9]{1,18}", last) else None
         stream = console.feed.stream(resume_at, request.environ["waitress.client_disconnected"])
         return HTTPResponse(stream, headers={"Content-Type": "text/event-stream"})

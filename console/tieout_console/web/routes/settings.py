@@ -12,10 +12,12 @@ from tieout.errors import InputError
 from tieout.evidence.sources import MAX_FILE
 from tieout.gate.admission import explain
 from tieout.gate.budget import DEFAULT_LIMIT, with_limits
+from tieout.host.granting import save_password
 from tieout.host.seat import seat
 from tieout.host.toolbox import Toolbox
 from tieout.language import Language, words
 from tieout.ledger.location import choose_home
+from tieout.ledger.passwords import forget_password
 from tieout.ledger.record import Record
 from tieout.ledger.settings import Settings
 from tieout.ledger.signing import PublicKey
@@ -37,6 +39,12 @@ class Trust(Record):
 
 class KeyId(Record):
     keyid: str
+
+
+class Password(Record):
+    name: str
+    origin: str
+    value: str
 
 
 class Folder(Record):
@@ -94,6 +102,17 @@ def add(app: Bottle, console: Console) -> None:
     def move() -> None:
         choose_home(body(Folder).path)
 
+    @app.post("/api/secrets")
+    def save_secret() -> None:
+        given = body(Password)
+        with console.home() as home:
+            save_password(home, given.name, given.origin, given.value)
+
+    @app.delete("/api/secrets/<name>")
+    def forget_secret(name: str) -> None:
+        with console.home() as home:
+            forget_password(home, name)
+
     _add_keys(app, console)
 
 
@@ -139,17 +158,18 @@ def _words(language: Language) -> dict[str, str]:
 
 def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     """Refuse what no task could start with."""
+    if "secrets" in changes:
+        raise InputError("Passwords are changed by a route of their own.")
     try:
         new = Settings.model_validate(dict(settings) | changes)
     except ValidationError as error:
         raise InputError(f"That setting cannot be used: {explain(error)}.") from error
     with_limits(DEFAULT_LIMIT, new.budget)
-    if changes.keys() & {"model", "tool_files", "denied"}:
+    # A file can always be taken off the list, even when another on it has gone missing.
+    if "model" in changes or set(new.tool_files) - set(settings.tool_files):
         kind, _, rest = new.model.partition(":")
         for path in (*new.tool_files, *([rest] if kind == "script" else [])):
             if not Path(path).is_absolute():
                 raise InputError(f"Give the full path of {path or 'the file'}.")
-        toolbox = Toolbox.of_files(new.tool_files)
-        seat(new.model, toolbox)
-        new = new.model_copy(update={"denied": tuple(t for t in new.denied if t in toolbox.tools)})
+        seat(new.model, Toolbox.of_files(new.tool_files))
     return new

@@ -3,14 +3,16 @@
 import io
 from typing import Any
 
-from bottle import Bottle, HTTPResponse
+from bottle import Bottle, HTTPResponse, abort
 
 from tieout.errors import InputError
 from tieout.evidence.library import Library
+from tieout.ledger.events import ApprovalRequested, CallShown
 from tieout.ledger.home import Home
 from tieout.ledger.terms import Source
 from tieout_console.web.console import Console
 
+_Pictured = ApprovalRequested | CallShown
 _PIXELS = 1700
 """Along a page's longer side."""
 
@@ -20,7 +22,7 @@ def add(app: Bottle, console: Console) -> None:
     def lines(run: str, sha256: str, page: int) -> dict[str, Any]:
         with console.home() as home:
             source = source_of(console, home, run, sha256)
-            pages = Library(home, [source])[source.name].pages
+            pages = Library(home, {source.name: source}).open(source.name).pages
         if not 0 < page <= len(pages):
             raise InputError(f"{source.name} has {len(pages)} pages, so there is no page {page}.")
         return {"pages": len(pages), "lines": pages[page - 1].split("\n")}
@@ -44,9 +46,17 @@ def add(app: Bottle, console: Console) -> None:
         crop(data, page, sheet, 100 * _PIXELS / max(sheet)).save(file, "PNG", compress_level=1)
         return HTTPResponse(file.getvalue(), headers={"Content-Type": "image/png"})
 
+    @app.get("/api/runs/<run>/pictures/<digest>")
+    def scene(run: str, digest: str) -> HTTPResponse:
+        with console.home() as home, console.views.history(home, home.find(run)) as history:
+            events = (entry.event for entry in reversed(history.entries))
+            if all(each.picture != digest for each in events if isinstance(each, _Pictured)):
+                abort(404, "There is no such picture.")
+            return HTTPResponse(home.store.blobs.get(digest), headers={"Content-Type": "image/png"})
+
 
 def source_of(console: Console, home: Home, run: str, sha256: str | None) -> Source:
-    for source in console.views.overview(home, home.find(run)).sources:
+    for source in console.views.overview(home, home.find(run)).result.sources:
         if source.sha256 == sha256:
             return source
     raise InputError(f"Run {run} has no such source.")

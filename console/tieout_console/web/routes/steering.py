@@ -8,8 +8,7 @@ from pydantic import Field, RootModel
 from tieout.host.driving import reconcile
 from tieout.ledger.events import Control
 from tieout.ledger.record import Record
-from tieout.runtime.attendant import Verdict
-from tieout.runtime.controls import Controls, send
+from tieout.runtime.controls import Controls, Verdict, send
 from tieout_console.web.console import Console
 from tieout_console.web.replies import body
 
@@ -32,7 +31,7 @@ class CloseStep(Record):
 
 class SetBudget(Record):
     act: Literal["budget"]
-    limits: dict[str, str | int]
+    limits: dict[str, str]
 
 
 class TakeBack(Record):
@@ -40,11 +39,16 @@ class TakeBack(Record):
     tool: str
 
 
+class AllowHost(Record):
+    act: Literal["host"]
+    host: str
+
+
 class Stop(Record):
     act: Literal["stop"]
 
 
-Act = Decide | Say | CloseStep | SetBudget | TakeBack | Stop
+Act = Decide | Say | CloseStep | SetBudget | TakeBack | AllowHost | Stop
 
 
 class AnyAct(RootModel[Annotated[Act, Field(discriminator="act")]]):
@@ -97,6 +101,8 @@ def _control(controls: Controls, act: Act) -> Control:
             return controls.new_budget(act.limits)
         case TakeBack():
             return (controls.revocation if act.act == "revoke" else controls.withdrawal)(act.tool)
+        case AllowHost():
+            return controls.admission(act.host)
         case Stop():
             return controls.stop()
         case _:

@@ -11,10 +11,11 @@ from tieout.host.driving import open_run
 from tieout.host.toolbox import Toolbox
 from tieout.language import translator
 from tieout.ledger.record import Record
+from tieout.ledger.terms import PDF
 from tieout.report.replay import Replay, replay
 from tieout.report.verify import MAX_REPORT
 from tieout_console.web.console import Console
-from tieout_console.web.orders import Order, draft
+from tieout_console.web.orders import Order, draft, shelve
 from tieout_console.web.replies import body, query, raw_body, refusal, reply
 from tieout_console.web.shelf import Shelved
 
@@ -31,9 +32,7 @@ def add(app: Bottle, console: Console) -> None:
     @app.post("/api/files")
     def upload() -> Shelved:
         name = query(Upload).file_name
-        file = Attachment(name, raw_body(MAX_FILE, name))
-        file.check()
-        return console.shelf.put(file)
+        return shelve(console.shelf, Attachment(name, raw_body(MAX_FILE, name)))
 
     @app.delete("/api/files/<id>")
     def remove(id: str) -> None:
@@ -42,7 +41,8 @@ def add(app: Bottle, console: Console) -> None:
     @app.post("/api/runs/<run>/files")
     def files_of_run(run: str) -> list[Shelved]:
         with console.home() as home:
-            sources = console.views.overview(home, home.find(run)).sources
+            sources = console.views.overview(home, home.find(run)).result.sources
+            sources = tuple(each for each in sources if each.media_type == PDF)
             get = home.store.blobs.get
             return [console.shelf.put(Attachment(each.name, get(each.sha256))) for each in sources]
 
@@ -53,7 +53,9 @@ def add(app: Bottle, console: Console) -> None:
         templates = {(m.name, n): each for m in modules for n, each in enumerate(m.templates)}
         if (module, number) not in templates:
             raise InputError(f"The module {module!r} has no template {number}.")
-        return [console.shelf.put(Attachment.of(path)) for path in templates[module, number].files]
+        return [
+            shelve(console.shelf, Attachment.of(path)) for path in templates[module, number].files
+        ]
 
     @app.post("/api/cards")
     def card() -> dict[str, Any]:
@@ -75,6 +77,7 @@ def add(app: Bottle, console: Console) -> None:
             drafted = draft(home, console.shelf, order)
             if order.card not in (None, drafted.digest):
                 return refusal(409, "card", "The terms have changed since the card was shown.")
+            console.drivers.check_room()
             # A program that saw no card confirmed none.
             run = open_run(home, drafted.offer, drafted.card if order.card else None)
             console.drivers.drive(run)

@@ -9,6 +9,7 @@ from tieout.errors import InputError
 from tieout.evidence.sources import Attachment
 from tieout.ledger.record import Record
 from tieout_console.web.console import Console
+from tieout_console.web.orders import shelve
 from tieout_console.web.replies import body
 from tieout_console.web.shell import Shell
 
@@ -25,9 +26,7 @@ def add(app: Bottle, console: Console) -> None:
         added, problems = [], []
         for path in shell_of(console).pick_files():
             try:
-                file = Attachment.of(path)
-                file.check()
-                added.append(console.shelf.put(file))
+                added.append(shelve(console.shelf, Attachment.of(path)))
             except InputError as error:
                 problems.append(str(error))
         return {"files": added, "problems": problems}

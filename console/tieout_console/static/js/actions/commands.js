@@ -1,7 +1,7 @@
 // What is typed in the composer: a command, or words whose meaning depends on the tab.
 import { api, Problem } from "../api.js";
 import { hasEnded } from "../format.js";
-import { showDialog, state, update } from "../store.js";
+import { showDialog, state, tell, update } from "../store.js";
 import { t } from "../words.js";
 import { followUp, propose } from "./delegating.js";
 import { changeTab, closeTab, openTab, setText, tabOf } from "./tabs.js";
@@ -49,10 +49,14 @@ export async function send(tab, text) {
 }
 
 /** @param {Tab} tab @param {string} text */
-function say({ id, run, draft }, text) {
+async function say({ id, run, draft }, text) {
   if (!run) return propose(id, { task: draft ? `${draft.order.task}\n${text}` : text });
-  const status = state.runs[run].overview?.result.status;
-  return status && hasEnded(status) ? followUp(run, text) : api.steer(run, { act: "say", text });
+  const { status = "running", proposer = "" } = state.runs[run].overview?.result ?? {};
+  if (hasEnded(status)) return followUp(run, text);
+  await api.steer(run, { act: "say", text });
+  if (status !== "needs_user" && /^(built-in analyst|script)/.test(proposer)) {
+    tell(t("Your message is on record, but rules and scripts cannot act on it. Ask a follow-up when the run ends."));
+  }
 }
 
 /** @param {Tab} tab */
@@ -76,14 +80,15 @@ function deny(tab, tool) {
 export function grant(id, draft, tool, granted) {
   const { offer, order, step } = draft;
   if (!offer.scope.some(({ name }) => name === tool)) throw new Problem(t("This task has no tool {tool}.", { tool }));
-  const others = deniedBy(order).filter((name) => name !== tool);
+  const others = deniedBy(draft).filter((name) => name !== tool);
   const deny = granted ? others : [...others, tool];
-  changeTab(id, { draft: { ...draft, order: { ...order, deny } } }); // The tick moves at once; Start waits for the card.
+  changeTab(id, { draft: { ...draft, order: { ...order, deny } } }); // The tick moves at once.
   return propose(id, { deny }, step);
 }
 
-/** @param {Order} order */
-export const deniedBy = (order) => order.deny ?? state.profile.settings.denied;
+/** @param {Draft} draft */
+export const deniedBy = ({ order, offer: { scope, card } }) =>
+  order.deny ?? scope.map(({ name }) => name).filter((name) => card.tools.every((tool) => tool.name !== name));
 
 /** @param {string} run @param {string} tool @param {"approved" | "rejected"} verdict */
 function decide(run, tool, verdict) {

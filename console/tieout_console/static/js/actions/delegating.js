@@ -21,6 +21,9 @@ function inTurn(id, doing, job) {
   return done;
 }
 
+/** @param {Tab} tab */
+export const hasPlaybook = ({ files }) => files.some((file) => file.parameters);
+
 /** The current tab if a task is being drawn up there, and otherwise a new one. */
 function draftingTab() {
   const tab = tabOf(state.active);
@@ -30,8 +33,11 @@ function draftingTab() {
 /** @param {number} id @param {(tab: Tab) => Promise<Shelved[]>} fetchFiles */
 const attach = (id, fetchFiles) =>
   inTurn(id, t("Adding files…"), async (tab) => {
-    const added = await fetchFiles(tab);
-    changeTab(id, { files: [...(tabOf(id)?.files ?? []), ...added] });
+    for (const file of await fetchFiles(tab)) {
+      const files = tabOf(id)?.files; // The tab may have been closed meanwhile.
+      if (files?.every((each) => each.sha256 !== file.sha256)) changeTab(id, { files: [...files, file] });
+      else api.dropFile(file.id);
+    }
     if (tab.draft) await redraw(id, {}, tab.draft.step);
   });
 
@@ -59,23 +65,33 @@ export async function pickFiles() {
     complain(problems);
     if (files.length) await attach(draftingTab(), async () => files);
   } else {
-    const files = await browse(".pdf");
+    const files = await browse(".pdf,.yaml,.yml");
     if (files.length) await addFiles(files);
   }
 }
 
-/** @param {Tab} tab @param {Shelved} file */
-export function removeFile(tab, file) {
-  changeTab(tab.id, { files: tab.files.filter((each) => each !== file) });
-  return api.dropFile(file.id);
-}
+/** @param {number} id @param {Shelved} file */
+export const removeFile = (id, file) =>
+  inTurn(id, "", async (tab) => {
+    const files = tab.files.filter((each) => each.id !== file.id);
+    changeTab(id, { files });
+    await api.dropFile(file.id);
+    if (tab.draft) await (files.length ? redraw(id, {}, tab.draft.step) : backToComposer(tab));
+  });
 
 /** @param {number} id @param {Partial<Order>} changes @param {Draft["step"]} step */
 async function redraw(id, changes, step) {
   const { draft, files = [] } = tabOf(id) ?? {};
+  const parameters = files.find((file) => file.parameters)?.parameters ?? {};
   const budget = { ...draft?.order.budget, ...changes.budget };
-  const order = { task: "", ...draft?.order, ...changes, budget, files: files.map((file) => file.id) };
-  changeTab(id, { draft: { order, offer: await api.offer(order), step } });
+  const order = { task: "", ...draft?.order, ...changes, budget, parameters, files: files.map((file) => file.id) };
+  try {
+    changeTab(id, { draft: { order, offer: await api.offer(order), step } });
+  } catch (error) {
+    // What she typed on the card is then not what it would start with.
+    if (draft) changeTab(id, { draft: { ...draft, refusal: error } });
+    throw error;
+  }
 }
 
 /** Draw up the task anew with these changes, and show this step of it.
@@ -83,20 +99,29 @@ async function redraw(id, changes, step) {
 export const propose = (id, changes, step = "clarify") =>
   inTurn(id, t("Reading your request…"), () => redraw(id, changes, step));
 
+/** @param {number} id */
+export const goBack = (id) =>
+  inTurn(id, "", async (tab) =>
+    tab.draft?.step === "confirm" ? changeTab(id, { draft: { ...tab.draft, step: "clarify" } }) : backToComposer(tab),
+  );
+
 /** @param {Tab} tab */
-export function goBack({ id, draft }) {
-  if (draft?.step === "confirm") return changeTab(id, { draft: { ...draft, step: "clarify" } });
-  setText(id, draft?.order.task ?? "");
-  changeTab(id, { draft: undefined });
+function backToComposer(tab) {
+  setText(tab.id, hasPlaybook(tab) ? "" : (tab.draft?.order.task ?? ""));
+  changeTab(tab.id, { draft: undefined });
 }
 
-/** Start the run on the card that is on screen. While another is being drawn up, there is none.
- * @param {number} id */
+/** A card, less the parts that she edits on it, which the server may not have drawn up yet.
+ * @param {Draft} [draft] */
+const printed = (draft) => JSON.stringify({ ...draft?.offer.card, budget: null, tools: null, reach: null });
+
+/** Start the run on the card that is on screen. @param {number} id */
 export async function start(id) {
-  const { draft, busy } = tabOf(id) ?? {};
-  if (!draft || busy) return;
+  const seen = printed(tabOf(id)?.draft);
   askToNotify();
-  await inTurn(id, t("Starting…"), async () => {
+  await inTurn(id, t("Starting…"), async ({ draft }) => {
+    if (draft?.step !== "confirm" || printed(draft) !== seen) return;
+    if (draft.refusal) throw draft.refusal;
     const { run } = await api.start({ ...draft.order, card: draft.offer.digest }).catch(async (error) => {
       await redraw(id, {}, "confirm");
       throw error;

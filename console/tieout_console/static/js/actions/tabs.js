@@ -17,7 +17,7 @@ export const setText = (id, text) => update({ texts: { ...state.texts, [id]: tex
 /** @param {Tab} tab @param {Listing[]} listings */
 export function titleOf({ run, replay, draft }, listings) {
   const listing = listings.find((each) => each.run === run);
-  return listing?.title ?? listing?.task ?? replay?.name ?? draft?.order.task ?? t("New task");
+  return listing?.title ?? listing?.task ?? replay?.name ?? draft?.offer.card.task ?? t("New task");
 }
 
 /** @param {Tab} tab */
@@ -41,6 +41,21 @@ export function closeTab(id) {
   const { [run ?? ""]: _closed, ...runs } = state.runs;
   update({ tabs, runs, active: state.active === id ? tabs[Math.min(index, tabs.length - 1)].id : state.active });
   for (const file of files) api.dropFile(file.id);
+}
+
+/** All but a replay, whose file the page no longer has. */
+export function keepTabsAcrossReloads() {
+  addEventListener("pagehide", () => {
+    const { active, texts, sent, dossier } = state;
+    const tabs = state.tabs.filter((tab) => !tab.replay).map((tab) => ({ ...tab, busy: undefined }));
+    sessionStorage.tabs = JSON.stringify({ tabs, active, texts, sent, dossier });
+  });
+  /** @type {State} */
+  const kept = JSON.parse(sessionStorage.tabs ?? "{}");
+  if (!kept.tabs?.length) return;
+  lastId = Math.max(...kept.tabs.map(({ id }) => id), ...Object.keys(kept.texts).map(Number));
+  update({ ...kept, active: kept.tabs.some(({ id }) => id === kept.active) ? kept.active : kept.tabs[0].id });
+  for (const { run } of kept.tabs) if (run) watch(run);
 }
 
 /** @param {string} run */

@@ -33,7 +33,7 @@ export function Events({ run, streamed }) {
   const options = [["key", t("Key")], ["all", t("All")], ["human", t("Human")]];
   return html`
     <${Switcher} label=${t("Which events")} options=${options} chosen=${filter} onChoose=${setFilter} />
+    ${shown && html`<${Timeline} moments=${shown.toReversed()} fold />`}
     ${shown && (held.more || known.length > shown.length) && html`
-      <button class="link" onClick=${showEarlier}>${t("Show earlier events")}</button>`}
-    ${shown && html`<${Timeline} moments=${shown} fold />`}`;
+      <button class="link" onClick=${showEarlier}>${t("Show earlier events")}</button>`}`;
 }

@@ -22,7 +22,11 @@ export function App() {
       if (!state.dialog) receive(transfer);
     };
     addEventListener("drop", (event) => take(event, event.dataTransfer));
-    addEventListener("paste", (event) => take(event, event.clipboardData));
+    addEventListener("paste", (event) => {
+      // Office programs put a picture of the copied text on the clipboard too.
+      const files = [...(event.clipboardData?.files ?? [])];
+      if (files.some((file) => !file.type.startsWith("image/"))) take(event, event.clipboardData);
+    });
     addEventListener("dragleave", (event) => event.relatedTarget || setDragging(false));
     addEventListener("dragover", (event) => {
       if (!holdsFiles(event.dataTransfer)) return;

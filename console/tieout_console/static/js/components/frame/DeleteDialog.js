@@ -1,12 +1,13 @@
 import { api } from "../../api.js";
 import { html } from "../../html.js";
-import { showDialog } from "../../store.js";
+import { showDialog, useStore } from "../../store.js";
 import { t } from "../../words.js";
 import { Dialog } from "../Dialog.js";
 
 /** @param {{listing: Listing}} props */
 export function DeleteDialog({ listing }) {
   const erase = () => api.erase(listing.run).then(() => showDialog(null));
+  const running = useStore((state) => state.listings.find(({ run }) => run === listing.run)?.status === "running");
   return html`
     <${Dialog} title=${t("Delete this run?")} size="narrow">
       <div class="dialog-body">
@@ -21,7 +22,9 @@ export function DeleteDialog({ listing }) {
       </div>
       <div class="dialog-foot">
         <button autofocus onClick=${() => showDialog(null)}>${t("Keep it")}</button>
-        <button class="danger" onClick=${erase}>${t("Delete for good")}</button>
+        ${running
+          ? html`<button key="stop" onClick=${() => api.steer(listing.run, { act: "stop" })}>${t("Stop it first")}</button>`
+          : html`<button key="erase" class="danger" onClick=${erase}>${t("Delete for good")}</button>`}
       </div>
     <//>`;
 }

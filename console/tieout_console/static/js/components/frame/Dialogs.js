@@ -2,12 +2,20 @@ import { html } from "../../html.js";
 import { useStore } from "../../store.js";
 import { ReportDialog } from "../result/ReportDialog.js";
 import { SourceDialog } from "../result/SourceDialog.js";
+import { PictureDialog } from "../run/PictureDialog.js";
 import { SettingsDialog } from "../settings/SettingsDialog.js";
 import { DeleteDialog } from "./DeleteDialog.js";
 import { HelpDialog } from "./HelpDialog.js";
 import { Notice } from "./Notice.js";
 
-const DIALOGS = { settings: SettingsDialog, help: HelpDialog, report: ReportDialog, source: SourceDialog, delete: DeleteDialog };
+const DIALOGS = {
+  settings: SettingsDialog,
+  help: HelpDialog,
+  report: ReportDialog,
+  source: SourceDialog,
+  picture: PictureDialog,
+  delete: DeleteDialog,
+};
 
 /** A dialog shows the notice itself, since nothing behind it can be reached. */
 export function Dialogs() {

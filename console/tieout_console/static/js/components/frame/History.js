@@ -30,8 +30,8 @@ function groups(listings) {
 
 /** @param {Listing} listing @param {string} search */
 function matches({ run, title, task }, search) {
-  const text = `${title ?? ""} ${task} ${run}`.toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  const text = `${title ?? ""} ${task}`.toLowerCase();
+  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word) || (word.length > 3 && run.startsWith(word)));
 }
 
 export function History() {

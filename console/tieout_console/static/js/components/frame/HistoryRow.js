@@ -44,7 +44,7 @@ export function HistoryRow({ listing, today, current, tabStop, onFocus }) {
 
   const tabIndex = tabStop ? 0 : -1;
   return html`
-    <li class="run-row">
+    <li class="run-row" data-run=${run}>
       <button ref=${button} class="open-run" title=${name} aria-current=${current} tabindex=${tabIndex}
         onClick=${() => openRun(run)} onFocus=${onFocus} onKeyDown=${onKeyDown}>
         <span class="cut">${name}</span>

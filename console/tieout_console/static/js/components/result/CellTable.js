@@ -12,23 +12,30 @@ function measureOf({ currency, scale, unit }) {
 
 /** A figure's inputs by name, or cells that were set aside, by the reason.
  * @param {{cells: Cell[], heading: string, onCell?: (cell: Cell) => void}} props */
-export const CellTable = ({ cells, heading, onCell }) => html`
-  <table>
-    <thead>
-      <tr><th>${heading}</th><th>${t("Row")}</th><th>${t("Column")}</th><th class="number">${t("As printed")}</th></tr>
-    </thead>
-    <tbody>
-      ${cells.map((cell) => html`
-        <tr class=${onCell && "leads"} onClick=${() => onCell?.(cell)}>
-          <td class=${cell.name && (cell.name.length < 24 ? "hash tight" : "hash")}>${cell.name ?? cell.reason}</td>
-          <td>${cell.row || t("Total with no label")}<span class="sub">${cell.document}, <span class="tight">${t("p. {page}", cell)}</span></span></td>
-          <td>${cell.column}${cell.basis !== "reported" && !cell.column.toLowerCase().includes(cell.basis) && html`<span class="sub">${t(cell.basis)}</span>`}</td>
-          <td class="number tight">
-            ${onCell
-              ? html`<button class="link mono" title=${t("Show it on its page")}>${cell.text}</button>`
-              : html`<span class="mono">${cell.text}</span>`}
-            <span class="sub">${measureOf(cell)}</span>
-          </td>
-        </tr>`)}
-    </tbody>
-  </table>`;
+export function CellTable({ cells, heading, onCell }) {
+  /** The row's button takes the focus, so that the dialog has somewhere to give it back. @param {Cell} cell */
+  const open = (cell) => (/** @type {Event} */ event) => {
+    /** @type {Element} */ (event.currentTarget).querySelector("button")?.focus();
+    onCell?.(cell);
+  };
+  return html`
+    <table>
+      <thead>
+        <tr><th>${heading}</th><th>${t("Row")}</th><th>${t("Column")}</th><th class="number">${t("As printed")}</th></tr>
+      </thead>
+      <tbody>
+        ${cells.map((cell) => html`
+          <tr class=${onCell && "leads"} onClick=${onCell && open(cell)}>
+            <td class=${cell.name && (cell.name.length < 24 ? "hash tight" : "hash")}>${cell.name ?? cell.reason}</td>
+            <td>${cell.row || t("Total with no label")}<span class="sub">${cell.document}, <span class="tight">${t("p. {page}", cell)}</span></span></td>
+            <td>${cell.column}${cell.basis !== "reported" && !cell.column.toLowerCase().includes(cell.basis) && html`<span class="sub">${t(cell.basis)}</span>`}</td>
+            <td class="number tight">
+              ${onCell
+                ? html`<button class="link mono" title=${t("Show it on its page")}>${cell.text}</button>`
+                : html`<span class="mono">${cell.text}</span>`}
+              <span class="sub">${measureOf(cell)}</span>
+            </td>
+          </tr>`)}
+      </tbody>
+    </table>`;
+}

@@ -1,14 +1,24 @@
+import { useEffect } from "preact/hooks";
 import { api } from "../../api.js";
 import { useFocus, useReply } from "../../hooks.js";
 import { html } from "../../html.js";
 import { save } from "../../shell.js";
-import { state } from "../../store.js";
+import { showDialog, state } from "../../store.js";
 import { t } from "../../words.js";
 import { Dialog } from "../Dialog.js";
 
+const DOWNLOAD_MS = 60_000; // A browser may still be fetching the file when the dialog closes.
+
+/** @param {Error} error @returns {never} */
+function giveUp(error) {
+  showDialog(null);
+  throw error;
+}
+
 /** The report is sealed once, so what is saved is the very file that is shown. @param {{run: string}} props */
 export function ReportDialog({ run }) {
-  const files = useReply(() => api.prepare({ kind: "report", run }), [run]);
+  const files = useReply(() => api.prepare({ kind: "report", run }).catch(giveUp), [run]);
+  useEffect(() => () => files?.forEach(({ id }) => setTimeout(api.dropFile, DOWNLOAD_MS, id)), [files]);
   const ref = useFocus([files]);
   return html`
     <${Dialog} title=${t("Preview of the report")} size="wide">

@@ -7,19 +7,17 @@ import { Pause } from "./Pause.js";
 /** It never takes the focus, so no key meant for something else can approve it.
  * @param {{run: string, call: WaitingCall}} props */
 export function Approval({ run, call }) {
-  /** The second click of a double click must not land on the next call's card.
-   * @param {"approved" | "allowed_for_run" | "rejected"} verdict */
-  const decide = (verdict) => (/** @type {MouseEvent} */ event) =>
-    event.detail > 1 || api.steer(run, { act: "decide", approval: call.id, verdict });
+  /** @param {"approved" | "allowed_for_run" | "rejected"} verdict */
+  const decide = (verdict) => () => api.steer(run, { act: "decide", approval: call.id, verdict });
   const effect = {
     read: t("This call only reads."),
     write: t("This call changes something on this machine."),
-    external: t("This call reaches outside this machine, and cannot be taken back."),
+    external: t("This call can have an effect outside Tieout, which cannot be taken back."),
   }[call.effect];
   return html`
     <${Pause} title=${t("Approve this call to {tool}?", call)}>
       <p>${effect} ${t("Only these exact arguments will run.")}</p>
-      <${CallDetails} call=${call} />
+      <${CallDetails} run=${run} call=${call} />
       <div class="actions">
         <button class="primary" onClick=${decide("approved")}>${t("Approve")}</button>
         <button onClick=${decide("allowed_for_run")}>${t("Allow for this run")}</button>

@@ -1,5 +1,6 @@
 import { html } from "../../html.js";
 import { t } from "../../words.js";
+import { Scene } from "./Scene.js";
 
 /** A JSON object's fields as text. A number keeps its digits, however many.
  * @param {string} json @returns {[string, string][]} */
@@ -10,12 +11,16 @@ function fields(json) {
   return Object.entries(JSON.parse(json, exact)).map(([name, value]) => [name, shown(value)]);
 }
 
-/** @param {{call: WaitingCall}} props */
-export const CallDetails = ({ call }) => html`
-  <dl class="arguments">
-    ${fields(call.arguments).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
-    ${fields(call.defaults).map(([name, value]) => html`<dt>${name} (${t("default")})</dt><dd>${value}</dd>`)}
-  </dl>
+/** @param {{run: string, call: WaitingCall}} props */
+export const CallDetails = ({ run, call }) => html`
+  ${call.about
+    ? html`<code class="formula prose">${call.about}</code>`
+    : html`
+      <dl class="arguments">
+        ${fields(call.arguments).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
+        ${fields(call.defaults).map(([name, value]) => html`<dt>${name} (${t("default")})</dt><dd>${value}</dd>`)}
+      </dl>`}
+  ${call.picture && html`<${Scene} run=${run} picture=${call.picture} caption=${call.about} />`}
   <details>
     <summary>${t("As proposed, with its digest")}</summary>
     <p class="hash prose">${call.arguments}</p>

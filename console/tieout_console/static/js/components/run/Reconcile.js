@@ -11,7 +11,7 @@ export function Reconcile({ run, call }) {
   return html`
     <${Pause} title=${t("Did this call to {tool} happen?", call)}>
       <p>${t("It was sent, but no receipt came back. Tieout will not send it again until you have found out. Your word enters the chain.")}</p>
-      <${CallDetails} call=${call} />
+      <${CallDetails} run=${run} call=${call} />
       <form onSubmit=${happened}>
         <label class="field">${t("If it happened, what it returned (JSON, optional)")}<input name="result" autocomplete="off" /></label>
         <div class="actions">

@@ -1,6 +1,7 @@
 import { amounts } from "../../format.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
+import { Scene } from "./Scene.js";
 
 /** @param {RoundCard} round */
 function gateOf({ outcome, waiting, attempts }) {
@@ -20,8 +21,9 @@ function resultOf({ outcome, waiting, attempts, result }, live) {
   return html`<span class="pending">${live && !waiting ? `◐ ${t("Running")}` : `△ ${t("No receipt")}`}</span>`;
 }
 
-/** @param {{round: RoundCard, live: boolean}} props */
-export function RoundCard({ round, live }) {
+/** @param {{run: string, round: RoundCard, live: boolean}} props */
+export function RoundCard({ run, round, live }) {
+  const { shown } = round;
   const [tone, mark, word] = gateOf(round);
   const result = resultOf(round, live);
   return html`
@@ -34,7 +36,9 @@ export function RoundCard({ round, live }) {
         </span>
       </div>
       <details class="proposal"><summary class="hash quiet"><span>${round.arguments}</span></summary></details>
-      ${result && html`<p class="small">${result}</p>`}
+      ${shown && html`<p>${shown.caption}<span class="sub cut">${shown.url}</span></p>`}
+      ${shown?.picture && html`<${Scene} run=${run} ...${shown} />`}
+      ${result && html`<p class="small prose">${result}</p>`}
       ${round.decisions.map((decision) => html`<p class="judgement">${decision}</p>`)}
     </li>`;
 }

@@ -16,7 +16,7 @@ export function Rounds({ run, latest, live }) {
   return rounds.length > 0 && html`
     <h2 class="label">${t("Rounds")}</h2>
     <ol class="rounds" aria-label=${t("Rounds")}>
-      ${rounds.toReversed().map((round) => html`<${RoundCard} key=${round.number} round=${round} live=${live} />`)}
+      ${rounds.toReversed().map((round) => html`<${RoundCard} key=${round.number} run=${run} round=${round} live=${live} />`)}
     </ol>
     ${rounds[0].number > 1 && html`<button class="link" onClick=${showEarlier}>${t("Show earlier rounds")}</button>`}`;
 }

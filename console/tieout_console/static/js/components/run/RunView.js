@@ -6,6 +6,7 @@ import { t } from "../../words.js";
 import { FileChips } from "../FileChips.js";
 import { Conclusion } from "../result/Conclusion.js";
 import { StatusMark } from "../StatusMark.js";
+import { BlockedHosts } from "./BlockedHosts.js";
 import { Meters } from "./Meters.js";
 import { Plan } from "./Plan.js";
 import { Rounds } from "./Rounds.js";
@@ -17,13 +18,13 @@ export function RunView({ run }) {
   const problem = trouble && html`<p class="caution trouble" role="alert"><strong class="alert">✕</strong> ${trouble}</p>`;
   if (!overview) return html`<h1 class="label">${t("Run")} ${run}</h1>${problem || html`<p class="quiet">${t("Opening…")}</p>`}`;
 
-  const { result, sources, rounds, queued } = overview;
+  const { result, rounds, queued } = overview;
   const ended = hasEnded(result.status);
   const work = html`
     <${Plan} run=${run} steps=${result.plan} live=${!ended} />
     <${Meters} result=${result} live=${!ended} />
     <${Rounds} run=${run} latest=${rounds} live=${result.status === "running"} />`;
-  const files = html`<${FileChips} files=${sources} />`;
+  const files = html`<${FileChips} files=${result.sources} />`;
 
   if (ended) {
     return html`
@@ -44,7 +45,7 @@ export function RunView({ run }) {
       <p class="label status" role="status"><${StatusMark} status=${result.status} /></p>
       <button onClick=${() => api.steer(run, { act: "stop" })}>${t("Stop")}</button>
     </div>
-    <h1 class="task prose">${result.task}</h1>
+    <h1 class="task prose" title=${result.task}>${result.task}</h1>
     ${files}
     ${problem}
     ${progress && html`
@@ -58,5 +59,6 @@ export function RunView({ run }) {
         <ul>${queued.map((act) => html`<li class="judgement">${act}</li>`)}</ul>
       </div>`}
     <${Waiting} overview=${overview} />
+    <${BlockedHosts} run=${run} hosts=${result.blocked} />
     ${work}`;
 }

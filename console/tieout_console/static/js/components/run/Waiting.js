@@ -22,8 +22,8 @@ export function Waiting({ overview: { result, needed } }) {
       <//>`;
   }
   return status === "interrupted" && html`
-    <${Pause} title=${t("This run was interrupted")}>
-      <p>${t("Its log is intact. It goes on from where it was, and repeats nothing that had an effect.")}</p>
+    <${Pause} title=${t("This run is ready to go on")}>
+      <p>${t("It was cut off, or was answered from elsewhere. It goes on from where it was, and repeats nothing that had an effect.")}</p>
       <div class="actions"><button class="primary" onClick=${() => api.resume(run)}>${t("Resume")}</button></div>
     <//>`;
 }

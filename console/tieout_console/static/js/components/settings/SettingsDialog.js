@@ -4,6 +4,7 @@ import { useStore } from "../../store.js";
 import { t } from "../../words.js";
 import { Dialog } from "../Dialog.js";
 import { Switcher } from "../Switcher.js";
+import { BrowserSettings } from "./BrowserSettings.js";
 import { DataFolder } from "./DataFolder.js";
 import { General } from "./General.js";
 import { Keys } from "./Keys.js";
@@ -18,6 +19,7 @@ export function SettingsDialog() {
     [t("General"), General],
     [t("Task defaults"), TaskDefaults],
     [t("Models and tools"), ModelsAndTools],
+    [t("Browser"), BrowserSettings],
     [t("Keys and signers"), Keys],
     [t("Shortcuts"), Shortcuts],
     [t("Data folder"), DataFolder],

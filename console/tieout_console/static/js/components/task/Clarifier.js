@@ -3,7 +3,8 @@ import { approvals, outputs } from "../../format.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { Choices } from "../Choices.js";
-import { FileChips } from "../FileChips.js";
+import { Clamped } from "../Clamped.js";
+import { DraftFiles } from "./DraftFiles.js";
 import { DraftForm } from "./DraftForm.js";
 
 /** @param {{tab: Tab, draft: Draft}} props */
@@ -13,12 +14,12 @@ export function Clarifier({ tab, draft }) {
   return html`
     <${DraftForm} tab=${tab} title=${t("Is this what you mean?")} action=${t("Continue")}
       onSubmit=${(/** @type {Partial<Order>} */ chosen) => propose(tab.id, chosen, "confirm")}>
-      <p class="quote prose">${card.task}</p>
-      <dl class="terms">
-        ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd>${t(value)}</dd>`)}
-        ${card.sources.length > 0 && html`<dt>${t("Files")}</dt><dd><${FileChips} files=${card.sources} /></dd>`}
-      </dl>
+      <div class="quote"><${Clamped} text=${card.task} /></div>
       ${doubt && html`<p class="caution"><strong class="pending">△ ${t("Not all of it was understood.")}</strong> ${doubt}</p>`}
+      <dl class="terms">
+        ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd><${Clamped} text=${t(value)} /></dd>`)}
+        ${tab.files.length > 0 && html`<dt>${t("Files")}</dt><dd><${DraftFiles} tab=${tab} /></dd>`}
+      </dl>
       ${options.length > 0 && html`<${Choices} legend=${t("Focus")} name="focus" options=${options} chosen=${card.focus} />`}
       <${Choices} legend=${t("Output")} name="output" options=${outputs()} chosen=${card.output} />
       <${Choices} legend=${t("Approvals")} name="approve" options=${approvals()} chosen=${card.approve} />

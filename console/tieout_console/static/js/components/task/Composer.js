@@ -1,19 +1,22 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { completions, send } from "../../actions/commands.js";
-import { pickFiles, removeFile } from "../../actions/delegating.js";
+import { hasPlaybook, pickFiles, propose } from "../../actions/delegating.js";
 import { setText } from "../../actions/tabs.js";
 import { hasEnded } from "../../format.js";
 import { changed, isComposing, submitted } from "../../hooks.js";
 import { html } from "../../html.js";
 import { state, useStore } from "../../store.js";
 import { t } from "../../words.js";
-import { FileChips } from "../FileChips.js";
 import { IconButton } from "../IconButton.js";
+import { DraftFiles } from "./DraftFiles.js";
+import { Parameters } from "./Parameters.js";
 
 const LISTED_TASK = 500; // A task as long as this has been cut short in the history.
 
 /** @param {Tab} tab @param {Status} [status] */
-function invitation({ run, draft }, status) {
+function invitation(tab, status) {
+  const { run, draft } = tab;
+  if (!run && hasPlaybook(tab)) return t("The playbook says what to do. Press Enter to go on.");
   if (!run) return draft ? t("Tell it more…") : t("Ask about your files, or type / for commands");
   if (status === "needs_user") return t("Type your answer");
   return status && hasEnded(status) ? t("Ask a follow-up about the same files") : t("Send the run a message");
@@ -34,7 +37,7 @@ export function Composer({ tab, active }) {
   const id = `composer-${tab.id}`;
 
   useLayoutEffect(() => {
-    const leftInHistory = tab.run && document.activeElement?.closest(".history");
+    const leftInHistory = tab.run && document.activeElement?.matches(".history :focus-visible"); // She is using the keys.
     if (active && !tab.draft && !leftInHistory) ref.current?.focus();
   }, [active, Boolean(tab.draft)]);
   useLayoutEffect(() => {
@@ -55,6 +58,7 @@ export function Composer({ tab, active }) {
   function submit() {
     const typed = ref.current?.value.trim();
     if (typed) send(tab, typed);
+    else if (!tab.draft && hasPlaybook(tab)) propose(tab.id, {});
     else /** @type {HTMLFormElement | null} */ (document.getElementById(`draft-${tab.id}`))?.requestSubmit();
   }
 
@@ -88,7 +92,7 @@ export function Composer({ tab, active }) {
             </li>`)}
         </ul>`}
       <div class="box">
-        ${!tab.draft && html`<${FileChips} files=${tab.files} onRemove=${(/** @type {Shelved} */ file) => removeFile(tab, file)} />`}
+        ${!tab.draft && html`<${DraftFiles} tab=${tab} /><${Parameters} tab=${tab} />`}
         <div class="line">
           ${!tab.run && html`<${IconButton} icon="clip" label=${t("Add files")} onClick=${pickFiles} />`}
           <textarea id=${id} ref=${ref} rows="1" aria-label=${t("Request")} placeholder=${invitation(tab, status)}

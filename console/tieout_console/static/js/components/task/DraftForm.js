@@ -1,5 +1,5 @@
 import { clear } from "../../actions/commands.js";
-import { goBack } from "../../actions/delegating.js";
+import { goBack, hasPlaybook } from "../../actions/delegating.js";
 import { submitted, useFocus } from "../../hooks.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
@@ -14,9 +14,10 @@ export function DraftForm({ tab, title, action, onSubmit, children }) {
       <h1>${title}</h1>
       ${children}
       <div class="actions">
-        <button ref=${ref} class="primary" aria-disabled=${Boolean(tab.busy)}>${action}</button>
-        <button type="button" onClick=${() => goBack(tab)}>${t("Back")}</button>
-        <button type="button" onClick=${() => document.getElementById(`composer-${tab.id}`)?.focus()}>${t("Tell it more")}</button>
+        <button ref=${ref} class="primary">${action}</button>
+        <button type="button" onClick=${() => goBack(tab.id)}>${t("Back")}</button>
+        ${!hasPlaybook(tab) && html`
+          <button type="button" onClick=${() => document.getElementById(`composer-${tab.id}`)?.focus()}>${t("Tell it more")}</button>`}
         <button type="button" class="link" onClick=${() => clear(tab)}>${t("Cancel")}</button>
       </div>
     </form>`;

@@ -5,8 +5,10 @@ import { changed } from "../../hooks.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { BudgetFields } from "../BudgetFields.js";
-import { FileChips } from "../FileChips.js";
+import { Clamped } from "../Clamped.js";
+import { DraftFiles } from "./DraftFiles.js";
 import { DraftForm } from "./DraftForm.js";
+import { Websites } from "./Websites.js";
 
 /** @param {Choice[]} options @param {string | null} chosen */
 const titleAmong = (options, chosen) => t(options.find(({ key }) => key === chosen)?.title ?? "");
@@ -20,22 +22,24 @@ export function TaskCard({ tab, draft }) {
   return html`
     <${DraftForm} tab=${tab} title=${t("Task card")} action=${t("Start")} onSubmit=${() => start(tab.id)}>
       <dl class="terms card unsettled">
-        <dt>${t("Task")}</dt><dd class="prose">${card.task}</dd>
-        ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd>${t(value)}</dd>`)}
+        <dt>${t("Task")}</dt><dd><${Clamped} text=${card.task} /></dd>
+        ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd><${Clamped} text=${t(value)} /></dd>`)}
         ${card.focus && html`<dt>${t("Focus")}</dt><dd>${titleAmong(focuses, card.focus)}</dd>`}
         <dt>${t("Output")}</dt><dd>${titleAmong(outputs(), card.output)}</dd>
         <dt>${t("Approvals")}</dt><dd>${titleAmong(approvals(), card.approve)}</dd>
-        <dt>${t("Files")}</dt><dd>${card.sources.length ? html`<${FileChips} files=${card.sources} />` : t("None")}</dd>
+        <dt>${t("Files")}</dt><dd>${tab.files.length ? html`<${DraftFiles} tab=${tab} />` : t("None")}</dd>
         <dt>${t("Model")}</dt><dd>${t(card.proposer)}</dd>
         <dt>${t("Tools")}</dt>
         <dd class="ticks">
           ${scope.map(({ name, effect }) => html`
             <label key=${name}>
-              <input type="checkbox" checked=${!deniedBy(draft.order).includes(name)}
+              <input type="checkbox" checked=${!deniedBy(draft).includes(name)}
                 onChange=${changed((input) => grant(tab.id, draft, name, input.checked))} />
               <code>${name}</code>${effect !== "read" && html`<span class="pending small">△ ${t(effect)}</span>`}
             </label>`)}
+          ${card.tools.length < scope.length && html`<span class="sub">${t("If it needs a tool that you withhold, the run is denied.")}</span>`}
         </dd>
+        ${!card.proposer.startsWith("built-in analyst") && html`<dt>${t("Websites")}</dt><dd><${Websites} tab=${tab} draft=${draft} /></dd>`}
         <dt>${t("Budget")}</dt><dd><${BudgetFields} limits=${card.budget} onChange=${setLimit} /></dd>
       </dl>
       <p class="quiet small">

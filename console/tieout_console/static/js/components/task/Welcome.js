@@ -1,5 +1,4 @@
 import { pickFiles, trySample } from "../../actions/delegating.js";
-import { setText } from "../../actions/tabs.js";
 import { html } from "../../html.js";
 import { state, useStore } from "../../store.js";
 import { t } from "../../words.js";
@@ -16,8 +15,10 @@ export function Welcome({ tab }) {
   /** @param {string} module @param {number} number @param {Template} template */
   function choose(module, number, template) {
     if (template.sample) return trySample(module, number, template);
-    setText(tab.id, template.task);
-    document.getElementById(`composer-${tab.id}`)?.focus();
+    const composer = /** @type {HTMLTextAreaElement} */ (document.getElementById(`composer-${tab.id}`));
+    composer.focus();
+    composer.select();
+    document.execCommand("insertText", false, template.task); // The one way that Undo can take back.
   }
 
   return html`
