@@ -131,7 +131,7 @@ def _names_nothing(clause: Sequence[Token], index: int) -> bool:
     token, after = clause[index], _at(clause, index + 1)
     before = _word_before(clause, index)
     if before.among("owning") and token.text.isupper() and not after.among("figure"):
-        return after.kind is not Kind.STATEMENT
+        return after.kind not in (Kind.STATEMENT, Kind.STOP, Kind.PAUSE)
     if (index and token.text[0].isupper()) or after.among("figure", "exclusive"):
         return False
     if _sets_a_scene(clause, index):
@@ -169,8 +169,7 @@ def _could_name_a_row(clause: Sequence[Token], index: int) -> bool:
 
 def _only_denies(clause: Sequence[Token]) -> bool:
     """Whether it rules out just a way of answering: "without speculating", "not estimates"."""
-    ways = (t.means(Kind.ASIDE, "word") or t.text.endswith("ing") for t in clause[1:2])
-    return clause[0].among("denying") and any(ways)
+    return clause[0].among("denying") and _at(clause, 1).among("guesswork")
 
 
 def _is_everyday(token: Token) -> bool:
@@ -205,6 +204,8 @@ def _sets_a_scene(clause: Sequence[Token], index: int) -> bool:
     ends = (Kind.GLUE, Kind.LINK, Kind.PAUSE, Kind.STOP)
     words = list(takewhile(lambda each: each.kind not in ends, clause[len(before) :]))
     if clause[index] not in words[:-1] or not _at(before, 0).among("indefinite"):
+        return False
+    if _at(before, 1).kind in (Kind.USING, Kind.INSTRUCTION):  # "Use a LIFO approach".
         return False
     head = words[-1]
     return not head.among("figure") and (head.kind is Kind.ASIDE or _is_everyday(head))
