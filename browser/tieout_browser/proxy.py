@@ -47,14 +47,18 @@ class Proxy:
             self._writers.discard(writer)
             writer.close()
 
+    async def _vet(self, endpoint: Endpoint) -> list[str] | Denial:
+        """Only a look-up goes to a thread, so nothing else waits behind a slow one."""
+        try:
+            return vet(endpoint, self._allowlist, _no_look_up)
+        except BlockingIOError:
+            return await asyncio.to_thread(vet, endpoint, self._allowlist)
+
     async def _connect(
         self, endpoint: Endpoint, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         try:
-            # Refused here, a page's flood of unlisted hosts waits behind no slow look-up.
-            vetted: list[str] | Denial | None = self._allowlist.denial(endpoint)
-            if vetted is None:
-                vetted = await asyncio.to_thread(vet, endpoint, self._allowlist)
+            vetted = await self._vet(endpoint)
             if isinstance(vetted, Denial):
                 self._denied(endpoint, vetted)
                 writer.write(_answer(_FORBIDDEN))
@@ -89,6 +93,10 @@ async def _request(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -
         return None
     host = (await reader.readexactly(length)).decode("latin-1")
     return Endpoint(host, int.from_bytes(await reader.readexactly(2)))
+
+
+def _no_look_up(host: str) -> list[str]:
+    raise BlockingIOError(host)
 
 
 def _answer(code: int) -> bytes:

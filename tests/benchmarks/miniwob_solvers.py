@@ -85,8 +85,11 @@ def link_in_a_tab(task):
 @solves("copy-paste", "copy-paste-2")
 def copy(task):
     place = re.search(r"(\d)\w\w text area", task.asked)
-    value = task.all("textbox")[int(place[1]) - 1 if place else 0].value
-    task.answer(json.loads(value) if value.startswith('"') else value)
+    boxes = task.all("textbox")
+    value = [each.value for each in boxes if each.value][int(place[1]) - 1 if place else 0]
+    empty = next(each for each in boxes if not each.value)
+    task.do("fill", empty, json.loads(value) if value.startswith('"') else value)
+    task.submit()
 
 
 @solves("click-test")

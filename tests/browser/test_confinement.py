@@ -1,6 +1,7 @@
 """No way out of the allowlist. The forbidden host is a loopback port that the test holds."""
 
 import importlib.util
+import socket
 from pathlib import Path
 
 import pytest
@@ -145,6 +146,24 @@ def test_a_host_that_is_granted_opens_in_the_same_browser(do):
     do("open", url)
     assert do.text() == "Granted"
     other.close()
+
+
+def test_only_listed_names_are_looked_up_and_their_addresses_are_judged(
+    do, site, trap, monkeypatch
+):
+    asked = []
+
+    def resolve(host, *_, **__):
+        asked.append(host)
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", 0))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    do.browser.allow("*.files.test")
+    reply = do.fails("blocked", "open", f"http://a.files.test:{trap.host.partition(':')[2]}/")
+    assert ("private address" in reply.message, reply.blocked[0].grant) == (True, trap.host)
+    do.show("<img src=http://unlisted.test/>Reached", host="b.files.test")
+    assert (do.text(), set(asked)) == ("Reached", {"a.files.test", "b.files.test"})
+    assert not trap.sprung()
 
 
 def test_a_console_is_out_of_reach_even_when_it_is_listed(do, trap):
