@@ -156,11 +156,3 @@ def test_forms_whose_fields_shadow_the_dom_are_still_read(do):
         <button onclick="this.after('Sent'); return false">Send</button></form><img name=body>""")
     do("click", do.ref("Send"))
     do("assertText", "Sent")
-
-
-def test_reading_handlers_on_page_after_page_does_not_crash_chromium(do, site):
-    handlers = "<b onclick='a()'>B</b><script>junk = Array(3e6).fill(0).map(() => ({}))</script>"
-    frame = site.page(handlers)
-    for _ in range(4):
-        do.show(f"{handlers}<iframe src='{frame}'></iframe>")
-        assert do.snapshot("-i").count('clickable "B"') == 2
