@@ -49,6 +49,7 @@ class Compiled:
     task: str
     script: Script
     reach: Reach
+    titles: list[str]
 
 
 class Playbook:
@@ -74,8 +75,8 @@ class Playbook:
             for number, step in enumerate(written.steps, 1)
         ]
         lines = [line for _, line in steps]
+        titles = [f"{number}. {title}"[:300] for number, (title, _) in enumerate(steps, 1)]
         if len(steps) <= _MAX_PLAN:
-            titles = [f"{number}. {title}"[:300] for number, (title, _) in enumerate(steps, 1)]
             lines = [line | {"step": number} for number, line in enumerate(lines, 1)]
             lines.insert(0, {"tool": "plan", "args": {"steps": titles}})
         text = "\n".join(json.dumps(line) for line in lines)
@@ -83,7 +84,7 @@ class Playbook:
         secrets = {sample.SECRET: values[_SAMPLE_SITE]} if _SAMPLE_SITE in values else {}
         task = "\n".join(filter(None, [values.fill(written.title), lines[-1].get("ask")]))
         script = Script(text.encode(), self.name)
-        return Compiled(task, script, Reach(hosts=hosts, secrets=secrets))
+        return Compiled(task, script, Reach(hosts=hosts, secrets=secrets), titles)
 
 
 class _Values(dict[str, str]):

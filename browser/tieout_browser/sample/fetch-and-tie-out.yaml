@@ -1,5 +1,5 @@
 # A playbook: fixed steps, which need no model. The site and its company are fictional.
-title: Fetch the $year annual report from the investor site, and tie out its gross margin
+title: Fetch the $year annual report
 parameters:
   year: 2025
 allow:

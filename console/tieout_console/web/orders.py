@@ -11,7 +11,7 @@ from tieout.host.granting import granted
 from tieout.host.job import Job, Offer, offer
 from tieout.ledger.home import Home
 from tieout.ledger.record import Digest, Record, digest
-from tieout.ledger.terms import ApprovalMode, Card, Output, Reach
+from tieout.ledger.terms import ApprovalMode, Card, Fact, Output, Reach
 from tieout.modules import Understanding
 from tieout_browser.playbook import SUFFIXES, Compiled, Playbook
 from tieout_console.web.shelf import Shelf, Shelved
@@ -83,6 +83,8 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
     terms, module, script = offered.terms, offered.seat.module, offered.seat.script
     understand = module.understand if module else None
     understanding = understand(terms.task) if understand else Understanding()
+    if compiled:
+        understanding = Understanding([Fact(label="Steps", value="\n".join(compiled.titles))])
     card = Card(
         task=terms.task,
         understood=tuple(understanding.facts),

@@ -1,6 +1,6 @@
 import { html } from "../html.js";
 
-const SHORT = 200;
+const SHORT = 280;
 
 /** A long text shows its first lines, and opens to the rest. @param {{text: string}} props */
 export const Clamped = ({ text }) =>
