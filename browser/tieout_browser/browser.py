@@ -5,6 +5,7 @@ import os
 import threading
 import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -37,6 +38,7 @@ class Browser:
         executable: str | Path | None = None,
         timeout: float = 30,
         largest_download: int = 200 * MEGABYTE,
+        first_ref: int = 1,
     ) -> None:
         """`files` are all that can be uploaded: bytes or a path, by the name that commands use."""
         from tieout_browser.session import Session
@@ -52,7 +54,7 @@ class Browser:
         store = Store(Path(artifacts or _default_folder()).absolute(), largest_download)
         held = Secrets(secrets or {})
         self._session = Session(
-            Terms(self._allowlist, store, uploads, held, shown, executable, timeout)
+            Terms(self._allowlist, store, uploads, held, shown, executable, timeout), first_ref
         )
         # Its own loop keeps the proxy and downloads going between commands.
         self._loop = asyncio.new_event_loop()
@@ -77,13 +79,31 @@ class Browser:
         return self._wait(self._session.preview(args))
 
     def find(
-        self, role: str | None = None, name: str | None = None, *, row: str | None = None
+        self,
+        role: str | None = None,
+        name: str | None = None,
+        *,
+        row: str | None = None,
+        wait: float = 0,
     ) -> list[Target]:
         """All elements with that role and name, or, if none has it exactly, with it as a part."""
         from tieout_browser.commands.looking import find
 
-        search = self._session.ask(Command("snapshot"), lambda step: find(step, role, name, row))
-        return self._wait(search)
+        search = partial(find, role=role, name=name, row=row, seconds=wait)
+        return self._wait(self._session.ask(Command("snapshot"), search))
+
+    def picture(self, ref: str | None = None) -> bytes:
+        """A PNG of the page, with secrets masked and an element marked. It is not stored."""
+        from tieout_browser.commands.screenshot import picture
+
+        return self._wait(
+            self._session.ask(Command("screenshot", ref and ref.removeprefix("@")), picture)
+        )
+
+    @property
+    def lost(self) -> bool:
+        """Whether Chromium has crashed or been closed since the last `open`."""
+        return self._session.lost
 
     def read(self) -> PageText:
         """The whole of the current page's readable text."""

@@ -22,7 +22,6 @@ from tieout_browser.errors import BrowserError
 from tieout_browser.grammar import FORMS, parse
 
 MAX_PLAYBOOK = MEGABYTE
-SUFFIXES = (".yaml", ".yml")
 _MAX_STEPS = 1000
 _MAX_PLAN = 100
 _VERBS = {name.lower(): name for name in (*FORMS, "ask")}

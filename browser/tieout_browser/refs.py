@@ -38,8 +38,8 @@ def phrase(target: Target) -> str:
 
 
 class Refs:
-    def __init__(self) -> None:
-        self._count = 0
+    def __init__(self, first: int) -> None:
+        self._count = first - 1
         self._elements: dict[str, Element] = {}
         self._refs: dict[tuple[World, int], str] = {}
 

@@ -1,18 +1,16 @@
 """Passwords that the host holds, each for one origin, and their removal from all that is said."""
 
-import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import urlsplit
 
 from tieout.errors import InputError
-from tieout.net.allowlist import DEFAULT_PORTS, Denial, canonical, endpoint_of
+from tieout.ledger.home import Home
+from tieout.ledger.passwords import password
+from tieout.net.origins import origin_of
 from tieout_browser.errors import BrowserError
 
-VARIABLE_PREFIX = "TIEOUT_SECRET_"
 MASK = "[hidden]"
 SHORTEST_TYPED = 6
 """A shorter password in a command's text is too likely to be an ordinary word of the page."""
@@ -26,26 +24,15 @@ class Secret:
     origin: str
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "origin", _origin(self.origin))
+        object.__setattr__(self, "origin", origin_of(self.origin))
         if not self.value.strip():
             raise InputError(f"The secret for {self.origin} is empty.")
 
     @classmethod
     def from_host(cls, name: str, origin: str) -> Self:
-        """Read TIEOUT_SECRET_NAME, or else the keychain's entry for that name and origin."""
-        variable = VARIABLE_PREFIX + re.sub(r"\W", "_", name).upper()
-        service = f"tieout:{_origin(origin)}"
-        value = os.environ.get(variable)
-        if not value and not os.environ.get("TIEOUT_HOME"):
-            import keyring
-
-            with suppress(keyring.errors.KeyringError):
-                value = keyring.get_password(service, name)
-        if not value:
-            raise InputError(
-                f"There is no secret {name!r}. Set {variable}, or run: keyring set {service} {name}"
-            )
-        return cls(value, origin)
+        """The password that Tieout has saved for that origin, or else TIEOUT_SECRET_NAME."""
+        with Home() as home:
+            return cls(password(home, name, origin_of(origin)), origin)
 
 
 class Secrets:
@@ -103,12 +90,3 @@ def _spellings(value: str) -> str:
 
     runs = re.findall(r"\s+|\S", value)  # A snapshot collapses white space.
     return "".join(one(run[0]) + ("+" if run.isspace() else "") for run in runs)
-
-
-def _origin(url: str) -> str:
-    endpoint = endpoint_of(url)
-    if isinstance(endpoint, Denial) or not (host := canonical(endpoint.host)):
-        raise InputError(f"{url!r} is not an origin. Write one such as https://bank.example.")
-    scheme = urlsplit(url).scheme
-    authority = str(endpoint._replace(host=host)).removesuffix(f":{DEFAULT_PORTS[scheme]}")
-    return f"{scheme}://{authority}"

@@ -31,15 +31,19 @@ _AFRESH = "Use `open` to start afresh."
 
 
 class Session:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, first_ref: int) -> None:
         self._terms = terms
         self._news = News()
-        self._refs = Refs()
+        self._refs = Refs(first_ref)
         self._tab_names = (f"t{number}" for number in count(1))
         self._stack = AsyncExitStack()
         self._turn = asyncio.Lock()
         self._lost = False
         self.window: Window | None = None
+
+    @property
+    def lost(self) -> bool:
+        return self._lost or bool(self.window and not self.window.alive)
 
     async def run(self, args: Sequence[str]) -> Reply:
         async with self._turn:

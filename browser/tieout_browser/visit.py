@@ -7,25 +7,25 @@ from contextlib import suppress
 from tieout.errors import ToolError
 from tieout.evidence.sources import Attachment
 from tieout.gate.tools import Look
-from tieout.ledger.passwords import variable_for
 from tieout.ledger.terms import PLAIN_TEXT
 from tieout.net.allowlist import Allowlist, Denial, endpoint_of
 from tieout.net.origins import origin_of
 from tieout.runtime.context import OnlineContext
 from tieout_browser import sample
 from tieout_browser.artifacts import safe_name
+from tieout_browser.browser import Browser
 from tieout_browser.errors import BrowserError
 from tieout_browser.module import Locator, Outcome
 from tieout_browser.records import Preview, Reply
 from tieout_browser.refs import phrase
 from tieout_browser.secrets import Secret
-from tieout_browser.watched import WatchedBrowser as Browser
 
 LOST = (
     "This run's browser was lost, and its tabs and sign-ins with it. Nothing is done again. "
     "Stop the run, or answer to go on in a new one, where a step that needs the old page fails."
 )
 _READING = ("snapshot", "text", "assertText")
+_APPEAR_SECONDS = 10
 _MOST_CANDIDATES = 20
 _REFS_A_ROUND = 1_000_000
 
@@ -88,7 +88,10 @@ class Visit:
             taken or picture or self._picture(None),
             (each.grant for each in reply.blocked if each.grant),
         )
-        _raise_failure(context, reply, preview)
+        if reply.error == "needs_human":
+            self._hand_over(context, reply)
+        else:
+            _raise_failure(reply, preview)
         text = reply.text or reply.message or ""
         for artifact, data in files:
             if artifact.kind == "download":
@@ -107,9 +110,19 @@ class Visit:
         self._browser.close()
         self._folder.cleanup()
 
+    def _hand_over(self, context: OnlineContext, reply: Reply) -> None:
+        window = self._browser.show()
+        asked = (reply.message or "").partition(". ")[0]
+        how = (
+            "Deal with it in the browser's window"
+            if window.ok
+            else "No window can be shown here, so deal with it elsewhere"
+        )
+        context.ask_next(f"{asked}, which only a person may give. {how}, and then answer to go on.")
+
     def _only(self, target: Locator) -> str:
         """The ref of the one element that fits, waiting for it if the page is still being drawn."""
-        found = self._browser.find(target.role, target.name, row=target.row, wait=10)
+        found = self._browser.find(target.role, target.name, row=target.row, wait=_APPEAR_SECONDS)
         wanted = " ".join(filter(None, [target.role, target.name and f'"{target.name}"']))
         wanted += f' in the row "{target.row}"' if target.row else ""
         if not found:
@@ -138,15 +151,10 @@ class Visit:
 
 
 def _secrets(context: OnlineContext) -> dict[str, Secret]:
-    held = {}
-    for name, origin in context.reach.secrets.items():
-        value = sample.PASSWORD if name == sample.SECRET else context.password(name)
-        if value is None:
-            raise ToolError(
-                f"The secret {name!r} is no longer saved, and {variable_for(name)} is not set."
-            )
-        held[name] = Secret(value, origin)
-    return held
+    return {
+        name: Secret(sample.PASSWORD if name == sample.SECRET else context.password(name), origin)
+        for name, origin in context.reach.secrets.items()
+    }
 
 
 def _admit(context: OnlineContext, url: str) -> None:
@@ -165,10 +173,8 @@ def _site(url: str | None) -> str:
     return origin_of(url) if url and not isinstance(endpoint_of(url), Denial) else ""
 
 
-def _raise_failure(context: OnlineContext, reply: Reply, preview: Preview) -> None:
-    if reply.error == "needs_human":
-        context.ask_next(f"{reply.message} Answer when that is done.")
-    elif reply.error in ("timeout", "crashed") and reply.acted and preview.effect != "repeatable":
+def _raise_failure(reply: Reply, preview: Preview) -> None:
+    if reply.error in ("timeout", "crashed") and reply.acted and preview.effect != "repeatable":
         raise TimeoutError(reply.message)  # It may have got through, so its outcome is unknown.
-    elif reply.error:
+    if reply.error:
         raise ToolError(f"{reply.error}: {reply.message}")

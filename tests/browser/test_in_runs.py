@@ -128,12 +128,14 @@ def test_a_submission_that_times_out_is_unknown(desk, site):
     assert (result.status, paid()) == ("needs_reconcile", 1)
 
 
-def test_a_one_time_code_waits_for_a_person(desk, site):
+def test_a_one_time_code_waits_for_a_person(desk, site, monkeypatch):
+    for screen in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(screen, raising=False)
     page = site.page('<label>Code <input autocomplete="one-time-code"></label>')
     result = run(
         desk, site, step("open", page), step("fill", "123456", name="Code"), approve="auto"
     )
-    assert (result.status, "A person must" in result.reason) == ("needs_user", True)
+    assert (result.status, "only a person" in result.reason) == ("needs_user", True)
 
 
 def test_pages_and_downloads_become_evidence_with_their_address_and_time(desk, site):

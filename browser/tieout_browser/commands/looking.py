@@ -1,5 +1,6 @@
 """Reading a page."""
 
+import asyncio
 from datetime import UTC, datetime
 
 from tieout_browser.commands.step import Step
@@ -8,6 +9,7 @@ from tieout_browser.outline import ALL, PAGE_SIZE, Line, Mode, Outline
 from tieout_browser.records import PageText, Target
 
 _LAST_PAGE = 4000
+_LOOK_AGAIN = 0.1
 
 
 async def snapshot(step: Step) -> str:
@@ -28,7 +30,17 @@ async def page_text(step: Step) -> PageText:
     )
 
 
-async def find(step: Step, role: str | None, name: str | None, row: str | None) -> list[Target]:
+async def find(
+    step: Step, role: str | None, name: str | None, row: str | None, seconds: float
+) -> list[Target]:
+    clock = asyncio.get_running_loop().time
+    until = clock() + seconds
+    while not (found := await _matches(step, role, name, row)) and clock() < until:
+        await asyncio.sleep(_LOOK_AGAIN)
+    return found
+
+
+async def _matches(step: Step, role: str | None, name: str | None, row: str | None) -> list[Target]:
     name, row = (None if each is None else _folded(each) for each in (name, row))
     outline = await read(step, "all", find=name or row or role or "")
     lines = [

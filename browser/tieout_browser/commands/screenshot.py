@@ -19,6 +19,15 @@ Placement = tuple[float, float, float]
 
 
 async def screenshot(step: Step) -> str:
+    command, terms, image = step.command, step.window.terms, await picture(step)
+    name = PurePosixPath(command.words[0]).stem if command.words else "screenshot"
+    url = terms.secrets.redact(step.window.tabs.here().url)
+    artifact = await asyncio.to_thread(terms.store.keep, "screenshot", f"{name}.png", image, url)
+    step.window.news.bulletin.artifacts.append(artifact)
+    return f"Saved a screenshot to {artifact.path}"
+
+
+async def picture(step: Step) -> bytes:
     command, terms = step.command, step.window.terms
     element = await step.element() if command.ref else None
     tab = element.tab if element else step.window.tabs.here()
@@ -40,11 +49,7 @@ async def screenshot(step: Step) -> str:
         mark = _placed(await element.call("box"), places[element.world])
     if masks or mark:
         image = await asyncio.to_thread(_draw, image, masks, mark)
-    name = PurePosixPath(command.words[0]).stem if command.words else "screenshot"
-    url = terms.secrets.redact(tab.url)
-    artifact = await asyncio.to_thread(terms.store.keep, "screenshot", f"{name}.png", image, url)
-    step.window.news.bulletin.artifacts.append(artifact)
-    return f"Saved a screenshot to {artifact.path}"
+    return image
 
 
 async def _capture(tab: Tab, *, full: bool) -> bytes:

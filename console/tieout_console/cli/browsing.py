@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from tieout.errors import InputError
+from tieout_console.cli import options as o
 
 if TYPE_CHECKING:
     from tieout_browser import Browser, Reply, Secret
@@ -19,26 +20,17 @@ app = Typer()
 
 @app.command()
 def browser(
-    allow: Annotated[
-        list[str] | None,
-        Option(metavar="HOST", help="A host, *.domain or host:port that it may reach. Repeatable."),
-    ] = None,
+    allow: o.Allow = None,
     file: Annotated[
         list[Path] | None,
         Option("--file", metavar="FILE", help="A file that it may upload. Repeatable."),
     ] = None,
-    secret: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME=ORIGIN",
-            help="A password for that origin, from TIEOUT_SECRET_NAME or the keychain. Repeatable.",
-        ),
-    ] = None,
+    secrets: o.Secrets = None,
     artifacts: Annotated[
         Path | None,
         Option(metavar="DIR", help="Where downloads and screenshots go.", show_default="the home"),
     ] = None,
-    show: Annotated[bool, Option("--show/--hide", help="Show its window.")] = False,
+    show: o.Show = False,
     executable: Annotated[
         Path | None,
         Option(metavar="FILE", help="The Chrome, Edge or Chromium to use; or set TIEOUT_BROWSER."),
@@ -58,7 +50,7 @@ def browser(
         allow or (),
         artifacts=artifacts,
         files=_files(file or []),
-        secrets=dict(map(_secret, secret or [])),
+        secrets=_secrets(allow or [], secrets or []),
         shown=show,
         executable=executable,
         timeout=timeout,
@@ -91,11 +83,12 @@ def _files(paths: list[Path]) -> dict[str, Path]:
     return files
 
 
-def _secret(given: str) -> "tuple[str, Secret]":
+def _secrets(hosts: list[str], given: list[str]) -> "dict[str, Secret]":
+    from tieout.host.granting import granted
+    from tieout.ledger.home import Home
+    from tieout.ledger.terms import Reach
     from tieout_browser import Secret
 
-    name, _, origin = given.partition("=")
-    if not name or not origin.lower().startswith(("http://", "https://")):
-        # What was given may be the password itself, so it is not repeated.
-        raise InputError("--secret takes a name and an origin, such as bank=https://bank.example.")
-    return name, Secret.from_host(name, origin)
+    with Home() as home:
+        origins = granted(home, Reach(), hosts, given).secrets
+    return {name: Secret.from_host(name, origin) for name, origin in origins.items()}

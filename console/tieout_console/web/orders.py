@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -13,8 +14,10 @@ from tieout.ledger.home import Home
 from tieout.ledger.record import Digest, Record, digest
 from tieout.ledger.terms import ApprovalMode, Card, Fact, Output, Reach
 from tieout.modules import Understanding
-from tieout_browser.playbook import SUFFIXES, Compiled, Playbook
 from tieout_console.web.shelf import Shelf, Shelved
+
+if TYPE_CHECKING:
+    from tieout_browser.playbook import Compiled, Playbook
 
 
 class Order(Record):
@@ -52,7 +55,7 @@ def shelve(shelf: Shelf, file: Attachment) -> Shelved:
     if not _is_playbook(file):
         file.check()
         return shelf.put(file)
-    parameters = Playbook(file.data, file.name).parameters
+    parameters = _playbook(file).parameters
     return replace(shelf.put(file), parameters=parameters)
 
 
@@ -111,16 +114,22 @@ def _file(shelf: Shelf, name: str) -> Attachment:
 
 def _playbook_apart(
     files: list[Attachment], parameters: dict[str, str]
-) -> tuple[list[Attachment], Compiled | None]:
+) -> "tuple[list[Attachment], Compiled | None]":
     playbooks = [each for each in files if _is_playbook(each)]
     if len(playbooks) > 1:
         raise InputError("A task can follow only one playbook. Remove the others.")
-    compiled = (Playbook(each.data, each.name).compile(parameters) for each in playbooks)
+    compiled = (_playbook(each).compile(parameters) for each in playbooks)
     return [each for each in files if each not in playbooks], next(compiled, None)
 
 
 def _is_playbook(file: Attachment) -> bool:
-    return file.name.lower().endswith(SUFFIXES)
+    return file.name.lower().endswith((".yaml", ".yml"))
+
+
+def _playbook(file: Attachment) -> "Playbook":
+    from tieout_browser.playbook import Playbook  # The window does not wait for YAML to load.
+
+    return Playbook(file.data, file.name)
 
 
 def _focus(chosen: str | None, understanding: Understanding) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tieout.errors import InputError
 from tieout.ledger.home import Home
-from tieout.ledger.passwords import keep_password, password, variable_for
+from tieout.ledger.passwords import keep_password, password
 from tieout.ledger.terms import Reach
 from tieout.net.allowlist import Allowlist, Denial, endpoint_of
 from tieout.net.origins import origin_of
@@ -46,9 +46,5 @@ def _named(home: Home, given: str) -> tuple[str, str]:
         # What was given may be the password itself, so it is not repeated.
         raise InputError("--secret takes a name and an origin, such as bank=https://bank.example.")
     origin = origin_of(origin)
-    if password(home, name, origin) is None:
-        raise InputError(
-            f"There is no secret {name!r} for {origin}. Set {variable_for(name)}, "
-            f"or save it with: tieout secret set {name} {origin}"
-        )
+    password(home, name, origin)  # One that is missing is named now, and not in mid-run.
     return name, origin

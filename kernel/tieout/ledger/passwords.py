@@ -4,14 +4,11 @@ import json
 import os
 import re
 
+from tieout.errors import InputError
 from tieout.ledger.home import Home
 from tieout.ledger.record import canonical, digest
 
 VARIABLE_PREFIX = "TIEOUT_SECRET_"
-
-
-def variable_for(name: str) -> str:
-    return VARIABLE_PREFIX + re.sub(r"\W", "_", name).upper()
 
 
 def keep_password(home: Home, name: str, origin: str, value: str) -> None:
@@ -29,10 +26,19 @@ def forget_password(home: Home, name: str) -> None:
         home.change_settings(lambda now: now.model_copy(update={"secrets": kept}))
 
 
-def password(home: Home, name: str, origin: str) -> str | None:
+def password(home: Home, name: str, origin: str) -> str:
     """The one saved for just this origin, or else the environment's."""
-    saved = home.settings.secrets.get(name) == origin and home.vault.get(_entry(name, origin))
-    return json.loads(saved) if saved else os.environ.get(variable_for(name)) or None
+    if home.settings.secrets.get(name) == origin and (
+        saved := home.vault.get(_entry(name, origin))
+    ):
+        return str(json.loads(saved))
+    variable = VARIABLE_PREFIX + re.sub(r"\W", "_", name).upper()
+    if value := os.environ.get(variable):
+        return value
+    raise InputError(
+        f"There is no secret {name!r} for {origin}. Set {variable}, "
+        f"or save it with: tieout secret set {name} {origin}"
+    )
 
 
 def _entry(name: str, origin: str) -> str:

@@ -83,7 +83,7 @@ class OnlineContext(Context):
         sources = self._run.state.started.sources
         return {each.name: self.documents.data(each.sha256) for each in sources}
 
-    def password(self, name: str) -> str | None:
+    def password(self, name: str) -> str:
         return password(self._run.home, name, self.reach.secrets[name])
 
     def ask_first(self, question: str, host: str | None = None) -> None:
