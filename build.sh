@@ -50,7 +50,7 @@ WINDOW=(
   libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0 libgssapi-krb5-2
   libnss3 libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0 libxcb-shape0
   libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0 libxkbfile1
-  libxrandr2 libxtst6
+  libxrandr2 libxtst6 libudev1
 )
 SCREEN=(dbus fonts-dejavu-core openbox wmctrl xdotool xvfb)
 

@@ -12,11 +12,12 @@ import time
 from pathlib import Path
 from statistics import median
 
+import psutil
 from websockets.sync.client import connect
 
 from desktop.screen import COMMAND, App, virtual_screen, what_is_missing
 
-TRIALS = 15
+TRIALS, PATIENCE_SECONDS = 15, 360
 SETTLE_SECONDS, IDLE_SECONDS = 15, 30
 BUNDLE = Path(__file__).resolve().parents[2] / "dist" / "Tieout"
 EMPTY = """
@@ -50,6 +51,20 @@ def start_time(screen, folder, command):
         return ready_at(app) - began
 
 
+def quiet_trials(trial):
+    """The app starts on two cores, so other work would slow it more than the empty window."""
+
+    def is_quiet():
+        return psutil.cpu_percent(1) <= 15
+
+    trial()  # To fill the disk's cache.
+    trials, deadline = [], time.monotonic() + PATIENCE_SECONDS
+    while len(trials) < TRIALS and time.monotonic() < deadline:
+        if is_quiet() and (times := trial()) and is_quiet():
+            trials.append(times)
+    return trials or sys.exit("The machine was never quiet enough to time anything.")
+
+
 def idle_load(screen, folder, command):
     """The share of one core that all its processes use."""
 
@@ -73,10 +88,8 @@ def main():
         commands["Tieout, packaged"] = [BUNDLE / "Tieout"]
     with virtual_screen() as screen, tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        _warming, *trials = (
-            [start_time(screen, folder, command) for command in commands.values()]
-            for _ in range(TRIALS + 1)
-        )
+        trials = quiet_trials(lambda: [start_time(screen, folder, c) for c in commands.values()])
+        print(f"Medians of {len(trials)} trials on a quiet machine")
         for index, (label, command) in enumerate(commands.items()):
             seconds = median(each[index] for each in trials)
             ratio = median(each[index] / each[0] for each in trials)
