@@ -95,6 +95,8 @@ class Preview(_Record):
     target: Target | None = None
     destination: str | None = None
     """Where the link or form leads, or what would be opened."""
+    form: tuple[str, ...] = ()
+    """Each visible field of the target's form that has a value, as `name: value`."""
     reveals_password: bool = False
     """The command's own text is a password, so a caller that logs commands should refuse it."""
 

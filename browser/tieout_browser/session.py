@@ -58,6 +58,8 @@ class Session:
 
     async def preview(self, args: Sequence[str]) -> Preview:
         command = parse(args)
+        if any(map(self._terms.secrets.found_in, args)):
+            raise BrowserError("secret", "That command holds a secret. Give it only by its name.")
         if not command.ref and command.name != "press" and not (self.window and self.window.alive):
             return unaimed(command, None)
         return await self.ask(command, preview)

@@ -95,8 +95,9 @@ def test_a_blocked_host_is_named_and_can_be_allowed_for_the_run(desk, site):
     paused = tieout.run("Browse", **options)
     assert (paused.status, paused.blocked) == ("needs_user", (host,))
     assert not any(page.endswith(path) for _, path, _ in site.requests)
+    assert tieout.resume(paused.run, allow="mistyped.test").status == "needs_user"
     assert tieout.resume(paused.run, allow=host).status == "succeeded"
-    assert [each.host for each in events_of(paused.run, "host.allowed")] == [host]
+    assert events_of(paused.run, "host.allowed")[-1].host == host
 
 
 def test_a_submission_cut_off_by_sigkill_is_not_resent_and_the_lost_browser_is_named(desk, site):
@@ -136,6 +137,42 @@ def test_a_one_time_code_waits_for_a_person(desk, site, monkeypatch):
         desk, site, step("open", page), step("fill", "123456", name="Code"), approve="auto"
     )
     assert (result.status, "only a person" in result.reason) == ("needs_user", True)
+    with pytest.raises(tieout.InputError, match="yes or no"):
+        tieout.resume(result.run, answer="123456")
+    assert tieout.resume(result.run, answer="No").status == "stopped"
+
+
+def test_a_submission_that_is_redirected_to_a_blocked_host_is_not_called_failed(desk, site, trap):
+    away = site.redirect(f"http://{trap.host}/")
+    page = site.page(f'<form method=post action="{away}"><button>Pay</button></form>')
+    result = run(desk, site, step("open", page), step("click", name="Pay"), approve="auto")
+    assert (result.status, result.blocked, trap.sprung()) == (
+        "needs_reconcile",
+        (trap.host,),
+        False,
+    )
+
+
+def test_a_link_is_a_key_step_and_an_approval_shows_the_form(desk, site):
+    page = site.page(
+        "<a href=/next>Cancel</a><form><input aria-label=Amount value=10>"
+        "<input type=hidden name=t value=x><button>Pay</button></form>"
+    )
+    assert (
+        run(desk, site, step("open", page), step("click", name="Cancel")).status == "needs_approval"
+    )
+    about = run(desk, site, step("open", page), step("click", name="Pay")).waiting.about
+    assert about.endswith("holds:\n  Amount: 10")
+
+
+def test_the_report_tells_of_a_dialog_and_of_the_step_that_could_not_be_taken(desk, site):
+    page = site.page("<button onclick=\"confirm('Really delete?')\">Delete</button>")
+    steps = step("open", page), step("click", name="Delete"), step("click", "@e99")
+    assert run(desk, site, *steps, approve="auto", report=desk / "out.html").status == "failed"
+    scenes = (
+        (desk / "out.html").read_text("utf-8").split('class="scenes"')[1].split("</section>")[0]
+    )
+    assert ("Really delete?" in scenes, "@e99 is in no snapshot" in scenes) == (True, True)
 
 
 def test_pages_and_downloads_become_evidence_with_their_address_and_time(desk, site):
@@ -193,16 +230,12 @@ def test_a_password_in_a_steps_own_text_is_refused(desk, site):
 
 
 def test_only_the_tasks_files_can_be_uploaded(desk, site):
-    (desk / "private.txt").write_text("not granted")
     page = site.page("<input type=file aria-label=Attach>")
-    result = run(
-        desk,
-        site,
-        step("open", page),
-        step("upload", str(desk / "private.txt"), name="Attach"),
-        approve="auto",
-    )
-    assert result.status == "failed"
+    for name in ("given.csv", "private.csv"):
+        (desk / name).write_text(name)
+    for name, status in (("given.csv", "succeeded"), (str(desk / "private.csv"), "failed")):
+        steps = step("open", page), step("upload", name, name="Attach")
+        assert run(desk, site, *steps, files=desk / "given.csv", approve="auto").status == status
 
 
 def test_at_a_terminal_the_browser_outlives_a_question_and_an_approval(desk, site):

@@ -49,6 +49,36 @@ def test_a_playbook_as_people_save_it_means_the_same(text, encoding):
     assert calls(text, encoding) == calls(PLAIN)
 
 
+@pytest.mark.parametrize(
+    ("step", "call"),
+    [
+        ("wait: 2s", {"args": ["wait", "2000"]}),
+        ("wait: Saved", {"args": ["wait", "--text", "Saved"]}),
+        ("{wait: , gone: Loading}", {"args": ["wait", "--gone", "Loading"]}),
+        ("scroll: down 500", {"args": ["scroll", "--", "down", "500"]}),
+        ("click: save", {"args": ["click"], "target": {"name": "save"}}),
+        (
+            "click: button Save all",
+            {"args": ["click"], "target": {"role": "button", "name": "Save all"}},
+        ),
+        (
+            "{click: Delete, accept: y}",
+            {"args": ["click", "--accept"], "target": {"name": "Delete"}},
+        ),
+    ],
+)
+def test_a_step_means_what_it_seems_to(step, call):
+    assert calls(f"title: x\nsteps:\n- {step}") == [call]
+
+
+def test_a_secret_that_is_not_held_is_named_before_anything_runs(desk):
+    (desk / "in.yaml").write_text(
+        "title: x\nallow: a.test\nsteps: [{fill: Password, secret: bnak}]"
+    )
+    done = cli("playbook", "in.yaml")
+    assert (done.returncode, "secret 'bnak'" in done.stderr, cli_json("runs")) == (2, True, [])
+
+
 def test_a_parameter_is_text_and_never_an_option_or_another_parameter():
     fill, click, *_ = calls(PLAIN, amount="--secret", who='$amount" x')
     assert (fill["args"], click["target"]["row"]) == (["fill", "--", "--secret"], '$amount" x')
@@ -60,12 +90,20 @@ def test_a_parameter_is_text_and_never_an_option_or_another_parameter():
         ("", "not a playbook"),
         ("title: [", "not YAML"),
         ("[" * 5000, "not YAML"),
-        ("title: x\nsteps: [{clik: Save}]", "step 1 has clik"),
-        ("title: x\nsteps: [{click: a, open: b}]", "step 1 has click, open"),
-        ("title: x\nsteps: [back, click]", "step 2 must name its target"),
+        ("title: x\nsteps: [{clik: Save}]", "step 1: It has clik"),
+        ("title: x\nsteps: [{click: a, open: b}]", "step 1: It has click, open"),
+        ("title: x\nsteps: [back, click]", "step 2: It must name its target"),
         ("title: x\nsteps: [{select: Year}]", "Usage: select"),
         ("title: x\nsteps: [{open: $site}]", r"uses \$site"),
         ("title: x\nparameters: {site: }\nsteps: [back]", "needs a value for its parameter 'site'"),
+        ("title: x\nsteps:\n- click: a\n  click: b", "is a dash missing"),
+        ("title: x\nsteps: [{click: a, in: dialog}]", "click cannot use in"),
+        ("title: x\nsteps: [{assertText: a, row: b}]", "assertText cannot use row"),
+        ("title: x\nsteps: [{click: {role: button}}]", "such as click: button"),
+        ('title: x\nsteps: [{click: buton "A"}]', "'buton' is not a role"),
+        ("title: x\nsteps: [{click: a, timeout: 0}]", "not a whole number"),
+        ("title: x\nsteps: [{fill: Name}]", "either with"),
+        ("title: x\nsteps: [{fill: Password, with: hunter2}]", "does not belong in a playbook"),
         ("title: x\nsteps: [{ask: Why}, back]", "only the last step"),
     ],
 )

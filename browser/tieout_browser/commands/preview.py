@@ -9,7 +9,7 @@ from tieout_browser.refs import phrase
 
 
 def effect_of(command: Command) -> Effect:
-    """By the words alone, and so at its worst."""
+    """By the words alone. Even a plain link can submit, through a listener on the document."""
     if command.name == "tab" and command.words in ((), ("list",)):
         return "repeatable"
     if command.name == "download" and not command.ref:
@@ -40,11 +40,10 @@ async def preview(step: Step) -> Preview:
     else:
         return unaimed(command, clean(tabs.current.url) if tabs.current else None)
     target = Target(ref=ref, role=found["role"], name=clean(found["name"]), row=clean(found["row"]))
-    effect = effect_of(command)
     agrees = {"--accept", "--answer"} & set(command.options)
-    if command.name in ("click", "download") and found["plainLink"] and not agrees:
-        effect = "navigates"
-    reveals = command.name in ("fill", "type") and found["password"] and any(command.words)
+    typed = command.name in ("fill", "type") and any(command.words)
+    pressed = command.name == "press" and len(command.words[0].removeprefix("Shift+")) == 1
+    reveals = (typed or pressed) and found["password"]
     summary = f"{command.name} {phrase(target)}"
     if target.row and target.row != target.name:
         summary += f' in "{target.row[:200]}"'
@@ -53,10 +52,11 @@ async def preview(step: Step) -> Preview:
     elif command.words and not reveals:
         summary += f": {clean(', '.join(command.words))}"
     return Preview(
-        effect=effect,
+        effect=effect_of(command),
         summary=summary + (", and agree to any dialog" if agrees else ""),
         url=clean(tab.url),
         target=target,
         destination=clean(found["destination"]) or None,
+        form=tuple(map(clean, found["form"])),
         reveals_password=bool(reveals),
     )

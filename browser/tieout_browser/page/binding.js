@@ -111,6 +111,16 @@ function bound(key) {
   return bindings[key].node.deref();
 }
 
+/** What a person can see of the form that an element would send. */
+function formOf(el) {
+  const fields = [...(plain(el).form ? plain(plain(el).form).elements : [])];
+  return fields.filter((field) => FIELDS.has(field.localName) && isShown(field)).flatMap((field) => {
+    const role = roleOf(field);
+    const value = isChecked(field) ? "checked" : tidy(valueOf(field, role));
+    return value ? [`${nameOf(field, role) || field.name}: ${value}`] : [];
+  });
+}
+
 function describe(key) {
   const el = bound(key);
   const { role, name, rowShown, destination } = bindings[key];
@@ -121,6 +131,7 @@ function describe(key) {
     name,
     row: rowShown,
     destination,
+    form: formOf(el),
     plainLink: role === "link" && el.localName === "a" && leaves && !scripted,
     password: isPassword(el),
     checked: isChecked(el),

@@ -13,6 +13,11 @@ from tieout_console.cli.output import complain, say, stdout_reserved
 from tieout_console.cli.terminal import Terminal
 
 GRACE_SECONDS = 2
+_BROWSER_CLOSED = (
+    "The run's browser closes with this command, so a step that needs its page will fail later. "
+    "To keep a browser through approvals, answer them at a terminal or in the app; or give "
+    "--approve auto.\n"
+)
 
 
 def attend(home: Home, drive: Callable[[Attendant], Result], patience: float | None) -> Result:
@@ -28,6 +33,9 @@ def attend(home: Home, drive: Callable[[Attendant], Result], patience: float | N
             complain(f"{error} The run is kept up to its last step.")
         result = look_up(home, state.id)
     say(err=True)
+    state = terminal.narrator.state
+    if state and not result.ended and any(round.shown for round in state.rounds):
+        say(_BROWSER_CLOSED, err=True, fg="yellow")
     return result
 
 

@@ -50,8 +50,8 @@ class Narrator:
                 yield "gate", narrate(event), "yellow"
             case e.BudgetExhausted():
                 yield "budget", f"paused: the call {narrate(event)}", "yellow"
-            case e.CallShown(blocked=blocked) if blocked:
-                yield "blocked", ", ".join(blocked), "yellow"
+            case e.CallShown(said=said):
+                yield from (("page", line, None) for line in said.splitlines())
             case e.CallUnknown():
                 yield "result", "unknown: it was sent, and has no receipt", "yellow"
             case e.CallSettled(receipt=receipt):

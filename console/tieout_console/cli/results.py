@@ -1,7 +1,6 @@
 """A run's result, for a person or a program."""
 
 from collections.abc import Iterator
-from shlex import quote
 from typing import get_args
 
 from tieout.runtime.narration import amounts
@@ -81,9 +80,6 @@ def _ways_on(result: Result) -> Iterator[str]:
     elif result.status == "needs_budget":
         yield f"To go on, raise the limit: {resume} --budget LIMITS"
     elif result.status == "needs_user":
-        yield from (
-            f"To allow that host: {resume} --allow {quote(host)}" for host in result.blocked
-        )
         yield f"To answer: {resume} --answer TEXT"
     else:
         yield f"To go on: {resume}"

@@ -105,6 +105,7 @@ def playbook(
     """Run a playbook: fixed browser steps, which need no model."""
     from tieout.files import read_input
     from tieout.host.job import Job
+    from tieout.ledger.home import Home
     from tieout.text import storable
     from tieout_browser.module import SAMPLE
     from tieout_browser.playbook import MAX_PLAYBOOK, Playbook
@@ -112,6 +113,8 @@ def playbook(
     path = path or SAMPLE
     values = {name: value for name, _, value in (each.partition("=") for each in parameters or ())}
     compiled = Playbook(read_input(path, MAX_PLAYBOOK), storable(path.name)).compile(values)
+    with Home() as home:
+        reach = compiled.granted(home, allow or (), secrets or (), shown=show)
     job = Job(
         kind="task",
         task=compiled.task,
@@ -119,7 +122,7 @@ def playbook(
         model=compiled.script,
         approve=approve,
         budget=o.limits(budget),
-        reach=compiled.reach,
+        reach=reach,
         report=report,
     )
     conclude(start(job, patience, allow, secrets, show), as_json)

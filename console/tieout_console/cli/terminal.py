@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import typer
 
+from tieout.errors import InputError
 from tieout.ledger.chain import Entry
 from tieout.ledger.events import Control
 from tieout.runtime.attendant import Attendant
@@ -56,16 +57,20 @@ class Terminal(Attendant):
     def answer(self, controls: Controls, seconds: float) -> Control | None:
         question = controls.state.question
         assert question is not None
-        prompt = "[y]es, [n]o, or [l]ater? " if question.host else "Your answer, or [l]ater: "
+        prompt = (
+            "[y]es, [n]o and stop, or [l]ater? "
+            if question.yes_or_no
+            else "Your answer, or [l]ater: "
+        )
         if self._is_new(question):
             say(f"\n{question.question}", err=True)
             self._prompt(prompt)
         answer = self._line(seconds)
-        if answer == "":
+        try:
+            return None if answer is None else controls.message(answer)
+        except InputError:
             self._prompt(prompt)
-        if answer and question.host and _ANSWERS.get(answer.lower()) == "approved":
-            return controls.admission(question.host)
-        return controls.message(answer) if answer else None
+            return None
 
     def _is_new(self, request: object) -> bool:
         new, self._asked = request is not self._asked, request

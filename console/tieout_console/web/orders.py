@@ -1,6 +1,7 @@
 """From what a person asks for on the page to the card that she confirms."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,9 +67,8 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
         [_file(shelf, each) for each in order.files], order.parameters
     )
     model = compiled.script if compiled else settings.model
-    reach = granted(
-        home, compiled.reach if compiled else Reach(), order.allow, shown=settings.show_browser
-    )
+    grant = compiled.granted if compiled else partial(granted, base=Reach())
+    reach = grant(home, hosts=order.allow, shown=settings.show_browser)
     only_reads = model == "builtin" and output != "paper"
     job = Job(
         kind="question" if only_reads else "task",
@@ -87,7 +87,9 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
     understand = module.understand if module else None
     understanding = understand(terms.task) if understand else Understanding()
     if compiled:
-        understanding = Understanding([Fact(label="Steps", value="\n".join(compiled.titles))])
+        understanding = Understanding(
+            [Fact(label="Steps", value="\n".join(step.title for step in compiled.steps))]
+        )
     card = Card(
         task=terms.task,
         understood=tuple(understanding.facts),

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 
 from tieout.errors import InputError
 from tieout.files import MEGABYTE, read_input
+from tieout.ledger.terms import PDF
 from tieout.text import storable
 
 MAX_FILE = 200 * MEGABYTE
@@ -30,10 +31,11 @@ class Attachment:
         pdf.check(self.data, self.name)
 
 
-def take_in(files: Iterable[Path | Attachment]) -> dict[str, bytes]:
+def take_in(files: Iterable[Path | Attachment], *, for_upload: bool = False) -> dict[str, bytes]:
     """Read and check each file, under a name that no other has.
 
     A run sees these bytes and no path, so no link or later edit can lead it to any other file.
+    A run that can upload them may be given files that it cannot read.
     """
     taken: dict[str, bytes] = {}
     for given in files:
@@ -42,9 +44,15 @@ def take_in(files: Iterable[Path | Attachment]) -> dict[str, bytes]:
             continue
         if len(file.data) + sum(map(len, taken.values())) > MAX_TOTAL:
             raise InputError(over_the_limit(file.name))
-        file.check()
+        if not for_upload or media_type_of(file.name, file.data) == PDF:
+            file.check()
         taken[unused_name(file.name, taken)] = file.data
     return taken
+
+
+def media_type_of(name: str, data: bytes) -> str:
+    is_pdf = name.lower().endswith(".pdf") or b"%PDF-" in data[:1024]
+    return PDF if is_pdf else "application/octet-stream"
 
 
 def over_the_limit(name: str) -> str:

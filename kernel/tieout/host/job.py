@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from tieout.errors import InputError
-from tieout.evidence.sources import Attachment, take_in
+from tieout.evidence.sources import Attachment, media_type_of, take_in
 from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
 from tieout.gate.tools import Tool
 from tieout.host.seat import Seat, seat
@@ -52,7 +52,7 @@ class Offer:
 def offer(job: Job, by: str) -> Offer:
     if job.report:
         check_destination(job.report)
-    files, toolbox = take_in(job.files), Toolbox(job.tools)
+    files, toolbox = take_in(job.files, for_upload=bool(job.reach.hosts)), Toolbox(job.tools)
     seated = seat(job.model, toolbox)
     return Offer(job, files, toolbox, seated, _terms(job, by, toolbox, seated, files))
 
@@ -82,7 +82,10 @@ def _terms(
         proposer=seat.name,
         retries=seat.retries,
         sources=tuple(
-            Source(name=name, sha256=digest(data), size=len(data)) for name, data in files.items()
+            Source(
+                name=name, sha256=digest(data), size=len(data), media_type=media_type_of(name, data)
+            )
+            for name, data in files.items()
         ),
         scope=tuple(tool.contract for tool in scope),
         grants=tuple(tool.name for tool in scope if tool.name not in {*job.deny, *job.withheld}),

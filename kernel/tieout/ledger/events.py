@@ -121,6 +121,8 @@ class CallShown(Payload):
 
     type = "call.shown"
     caption: str
+    said: str
+    """How it went: where the page got to, any dialog, or what was wrong."""
     url: str | None
     picture: Digest | None
     blocked: tuple[str, ...]
@@ -171,8 +173,10 @@ class PaperAppended(Payload):
 class QuestionPut(Payload):
     type = "question.put"
     question: str
+    yes_or_no: bool = False
+    """It asks only whether to go on, so "no" stops the run."""
     host: str | None = None
-    """If it asks for a host to be allowed, allowing one answers it."""
+    """The host that "yes" would allow."""
 
 
 class SourceAdded(Payload):

@@ -62,8 +62,8 @@ class Briefing(Protocol):
         """The names of the files granted."""
 
     @property
-    def downloads(self) -> Sequence[str]:
-        """The names of the PDF files that the run has fetched so far."""
+    def documents(self) -> Sequence[str]:
+        """The names of the run's PDFs, those that it has fetched so far included."""
 
     @property
     def focus(self) -> str | None:

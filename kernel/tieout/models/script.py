@@ -56,15 +56,14 @@ class Script:
         for call in self.calls:  # noqa: UP028 (`yield from` would send each reply to the list)
             yield call
         if self.ask and answer:
-            files = (*run.files, *run.downloads)
-            yield from _within(self.ask.step, answer(_Handover(self.ask.question, files)))
+            yield from _within(self.ask.step, answer(_Handover(self.ask.question, run.documents)))
 
 
 @dataclass(frozen=True)
 class _Handover:
     task: str
     files: Sequence[str]
-    downloads: Sequence[str] = ()
+    documents: Sequence[str] = ()
     focus: None = None
     wants_paper: bool = False
     plan: Sequence[Step] = ()

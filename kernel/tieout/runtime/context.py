@@ -58,7 +58,7 @@ class OnlineContext(Context):
         self._run = run
         self.findings: list[Finding] = []
         """Recorded together with the receipt if the call is done, and otherwise not at all."""
-        self.shown: CallShown | None = None
+        self.seen: list[CallShown | SourceAdded] = []
         """Recorded however the call goes."""
 
     @property
@@ -87,29 +87,36 @@ class OnlineContext(Context):
         return password(self._run.home, name, self.reach.secrets[name])
 
     def ask_first(self, question: str, host: str | None = None) -> None:
-        """While looking: have the run wait for a person, unless she has answered this already."""
+        """While looking: ask a person whether to go on, unless she has said so already."""
         if question not in self._run.state.rounds[-1].questions:
-            raise WithheldError(QuestionPut(question=question, host=host))
+            raise WithheldError(QuestionPut(question=question, yes_or_no=True, host=host))
 
     def block(self, message: str, host: str | None) -> NoReturn:
         """While looking: refuse the call, unless a person who wants to be asked allows the host."""
         if host and self._run.state.policy.approve != "auto":
-            self.ask_first(f"{message} Allow it for this run, or answer to go on without it.", host)
+            self.ask_first(f"{message} Allow it for this run?", host)
         raise WithheldError(CallRefused(code="blocked", message=message))
 
     def ask_next(self, question: str) -> None:
-        """Have the run wait for a person once this call is done."""
-        self.findings.append(QuestionPut(question=question))
+        """Ask a person whether to go on, once this call is done."""
+        self.findings.append(QuestionPut(question=question, yes_or_no=True))
 
     def show(
-        self, caption: str, url: str | None, png: bytes | None, blocked: Iterable[str]
+        self,
+        caption: str,
+        said: str,
+        url: str | None,
+        png: bytes | None,
+        blocked: Iterable[str] = (),
     ) -> None:
         picture = self._run.journal.attach(png) if png else None
-        self.shown = CallShown(caption=caption, url=url, picture=picture, blocked=tuple(blocked))
+        self.seen.append(
+            CallShown(caption=caption, said=said, url=url, picture=picture, blocked=tuple(blocked))
+        )
 
     def keep(self, file: Attachment, media_type: str, url: str, retrieved: datetime) -> str:
         """Add a file to the run's evidence, and return the name that it has there."""
-        added = (each.source for each in self.findings if isinstance(each, SourceAdded))
+        added = (each.source for each in self.seen if isinstance(each, SourceAdded))
         held = {each.name: each for each in (*self._run.state.sources.values(), *added)}
         sha256, size = digest(file.data), len(file.data)
         for each in held.values():
@@ -122,7 +129,7 @@ class OnlineContext(Context):
         source = Source(
             name=name, sha256=sha256, size=size, media_type=media_type, url=url, retrieved=time
         )
-        self.findings.append(SourceAdded(source=source))
+        self.seen.append(SourceAdded(source=source))
         return name
 
 

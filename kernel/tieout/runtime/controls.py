@@ -15,6 +15,8 @@ from tieout.runtime.state import RunState
 from tieout.text import storable
 
 MAX_TEXT = 100_000
+_YES = ("y", "yes", "ok", "done", "go", "go on", "continue", "a", "allow", "是", "继续")
+_NO = ("n", "no", "stop", "否", "停止")
 Verdict = Literal["approved", "allowed_for_run", "rejected"]
 
 
@@ -40,8 +42,17 @@ class Controls:
             )
         return e.BudgetSet(by=self.by, budget=budget)
 
-    def message(self, text: str) -> e.MessageSent:
-        return e.MessageSent(by=self.by, text=typed(text, "message"))
+    def message(self, text: str) -> e.Control:
+        """A message or, where the run has asked for a yes or a no, what that word calls for."""
+        text, question = typed(text, "message"), self.state.question
+        word = text.lower().rstrip(".!")
+        if question and question.yes_or_no and word in _NO:
+            return self.stop()
+        if question and question.yes_or_no and word not in _YES:
+            raise InputError("The run asks whether to go on. Answer yes or no.")
+        if question and question.host:
+            return self.admission(question.host)
+        return e.MessageSent(by=self.by, text=text)
 
     def closing(self, number: int, how: Literal["skipped", "advanced"]) -> e.StepClosed:
         steps = self.state.plan.steps

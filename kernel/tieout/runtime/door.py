@@ -51,7 +51,7 @@ class Door:
             run.commit()  # Looking may take a while, and the last receipt must not wait for it.
         looked = look_at(call, context)
         if not isinstance(looked, Admitted):
-            return run.record(looked)
+            return run.record(*context.seen, looked)
 
         call, tool, seen = looked, looked.tool, round.approved
         approved = seen and (seen.defaults, seen.about) == (call.defaults, call.about)
@@ -91,8 +91,7 @@ class Door:
 
         returned = execute(call, context)
         used = context.used(intent.reserved)
-        if context.shown:
-            run.record(context.shown)
+        run.record(*context.seen)
         if returned and used is not intent.reserved and used.beyond(intent.reserved):
             returned = Returned("drifted", "It used more than the worst case that it declares.")
         if returned is None:
@@ -115,8 +114,7 @@ def settle(
     text = None if long else returned.text
     run.record(e.CallReturned(text=text, blob=blob, summary=returned.summary))
     if returned.outcome == "done":
-        for finding in findings:
-            run.record(finding)
+        run.record(*findings)
     receipt = e.Receipt(
         run=run.state.id,
         call=intent.call,

@@ -93,7 +93,7 @@ def _of_call(event: e.CallEvent, t: Translate) -> str:
             again = t(", in place of {call}").format(call=event.retry_of) if event.retry_of else ""
             return f"{event.call}: {event.tool} v{event.version}, {t(event.effect)}{again}"
         case e.CallShown():
-            return event.caption
+            return f"{event.caption}: {event.said}"
         case e.CallReturned():
             return t(event.summary or "") or event.text or t("a long output, stored apart")
         case e.CallSettled(receipt=receipt):

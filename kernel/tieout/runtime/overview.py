@@ -63,6 +63,8 @@ class Overview(Record):
     """Its latest paragraphs."""
     needed: Usage | None
     """The budget with which a run that has run out could make its next call."""
+    yes_or_no: bool
+    """Whether the question that it has put asks only that."""
     queued: tuple[str, ...] = ()
     """What people have done that the run will take in when its round ends."""
 
@@ -89,6 +91,7 @@ def overview_of(state: RunState, head: Head, language: Language, *, driven: bool
         ),
         rounds=round_cards(state.rounds[-ROUNDS_A_PAGE:], translator(language)),
         paper=tuple(each.strip() for each in state.paper[-ROUNDS_A_PAGE:]),
+        yes_or_no=bool(state.question and state.question.yes_or_no),
         needed=waiting.needed if isinstance(waiting, e.BudgetExhausted) else None,
     )
 

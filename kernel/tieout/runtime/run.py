@@ -61,9 +61,10 @@ class Run:
         self.journal = Journal(home.store, history.head, home.keys.signer())
         self.observer: Observer | None = None
 
-    def record(self, event: RunEvent) -> None:
-        self.journal.add(event)
-        self.state.apply(event)
+    def record(self, *events: RunEvent) -> None:
+        for event in events:
+            self.journal.add(event)
+            self.state.apply(event)
 
     def commit(self, drained: Sequence[int] = ()) -> None:
         entries = self.journal.commit(self.state.status, self.state.started.task, drained)

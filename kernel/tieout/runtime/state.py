@@ -180,7 +180,8 @@ class RunState:
             case e.HostAllowed(host=host):
                 policy.hosts.append(host)
                 if self.question and self.question.host:
-                    self.question = None
+                    # If that was another host, the door asks again.
+                    self.question, self.rounds[-1].questions = None, self.rounds[-1].questions[:-1]
             case e.BudgetSet(budget=limit):
                 self.budget.limit = limit
             case e.StepClosed(title=title, how=how):
@@ -237,12 +238,8 @@ class StateBriefing:
         self.wants_paper = bool(state.card and state.card.output == "paper")
 
     @property
-    def downloads(self) -> Sequence[str]:
-        return [
-            name
-            for name, each in self._state.sources.items()
-            if each.url and each.media_type == PDF
-        ]
+    def documents(self) -> Sequence[str]:
+        return [name for name, each in self._state.sources.items() if each.media_type == PDF]
 
     @property
     def plan(self) -> Sequence[Step]:

@@ -51,7 +51,7 @@ def test_hosts_are_granted_on_the_card_or_when_one_is_blocked(app, desk):
     app.click("Start")
     expect(app.pane.locator(".pause")).to_contain_text(f"{site.allow[1]} is not on the allowlist")
     app.audit()
-    app.click("Allow this host")
+    app.click("Yes")
     app.expect_status("Done")
     site.close()
 

@@ -49,7 +49,7 @@ interface Result {
 interface RoundCard {
   number: number; tool: string; arguments: string; attempts: number; waiting: string | null;
   outcome: string | null; result: string | null; used: Usage | null; decisions: string[];
-  shown: { caption: string; url: string | null; picture: string | null; blocked: string[] } | null;
+  shown: { caption: string; said: string; url: string | null; picture: string | null; blocked: string[] } | null;
 }
 interface Card {
   task: string; understood: { label: string; value: string }[]; focus: string | null; output: Output;
@@ -58,7 +58,7 @@ interface Card {
 interface Overview {
   result: Result; headline: [string, string]; kind: string; by: string; card: Card | null;
   tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
-  rounds: RoundCard[]; paper: string[]; needed: Usage | null; queued: string[];
+  rounds: RoundCard[]; paper: string[]; needed: Usage | null; yes_or_no: boolean; queued: string[];
 }
 interface Listing {
   run: string; started: string; status: Status; task: string; events: number;

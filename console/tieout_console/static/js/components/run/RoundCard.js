@@ -13,7 +13,8 @@ function gateOf({ outcome, waiting, attempts }) {
 }
 
 /** @param {RoundCard} round @param {boolean} live */
-function resultOf({ outcome, waiting, attempts, result }, live) {
+function resultOf({ outcome, waiting, attempts, shown, result: returned }, live) {
+  const result = shown ? null : returned; // A step that is shown says it for itself.
   if (outcome && ["failed", "broke", "drifted"].includes(outcome)) {
     return html`<span class="alert">✕ ${t(outcome)}</span> ${result}`;
   }
@@ -38,6 +39,7 @@ export function RoundCard({ run, round, live }) {
       <details class="proposal"><summary class="hash quiet"><span>${round.arguments}</span></summary></details>
       ${shown && html`<p>${shown.caption}<span class="sub cut">${shown.url}</span></p>`}
       ${shown?.picture && html`<${Scene} run=${run} ...${shown} />`}
+      ${shown?.said && html`<p class="small prose">${shown.said}</p>`}
       ${result && html`<p class="small prose">${result}</p>`}
       ${round.decisions.map((decision) => html`<p class="judgement">${decision}</p>`)}
     </li>`;

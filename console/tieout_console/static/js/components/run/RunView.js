@@ -59,6 +59,6 @@ export function RunView({ run }) {
         <ul>${queued.map((act) => html`<li class="judgement">${act}</li>`)}</ul>
       </div>`}
     <${Waiting} overview=${overview} />
-    <${BlockedHosts} run=${run} hosts=${result.blocked} />
+    ${!overview.yes_or_no && html`<${BlockedHosts} run=${run} hosts=${result.blocked} />`}
     ${work}`;
 }

@@ -7,7 +7,7 @@ import { Reconcile } from "./Reconcile.js";
 import { TopUp } from "./TopUp.js";
 
 /** What a run needs of a person, if anything. @param {{overview: Overview}} props */
-export function Waiting({ overview: { result, needed } }) {
+export function Waiting({ overview: { result, needed, yes_or_no } }) {
   const { run, status, waiting, reason } = result;
   if (status === "needs_approval" && waiting) return html`<${Approval} key=${waiting.id} run=${run} call=${waiting} />`;
   if (["needs_reconcile", "stopped"].includes(status) && waiting) {
@@ -18,7 +18,13 @@ export function Waiting({ overview: { result, needed } }) {
     return html`
       <${Pause} title=${t("A question for you")}>
         <p class="quote prose">${reason}</p>
-        <p class="quiet small">${t("Type your answer below.")}</p>
+        ${yes_or_no
+          ? html`
+            <div class="actions">
+              <button class="primary" onClick=${() => api.steer(run, { act: "say", text: "yes" })}>${t("Yes")}</button>
+              <button onClick=${() => api.steer(run, { act: "stop" })}>${t("No, stop the run")}</button>
+            </div>`
+          : html`<p class="quiet small">${t("Type your answer below.")}</p>`}
       <//>`;
   }
   return status === "interrupted" && html`
