@@ -24,7 +24,7 @@ def launch() -> int:
         folder = data_folder()
         window = _prepare_window(Preferences(folder))
         if sys.platform == "linux":  # Elsewhere the window's loop would keep a handler waiting.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         _run(folder, window)
     except KeyboardInterrupt:
         pass
