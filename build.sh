@@ -152,7 +152,7 @@ case "$command" in
     mypy
     if command -v npm >/dev/null; then console/node_modules/.bin/tsc --project console; fi
     lint-imports
-    pytest "$@"
+    pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
     ;;
   bench)
     install "[bench,desktop]"

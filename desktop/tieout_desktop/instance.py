@@ -70,7 +70,8 @@ def _summon(address: str) -> None:
     from http.client import HTTPConnection
     from urllib.parse import urlsplit
 
-    from tieout_desktop.ticket import Ticket
+    from tieout_console.web.ticket import Ticket
+    from tieout_desktop.system import hand_over
 
     url = urlsplit(address)
     connection = HTTPConnection(url.netloc, timeout=_PATIENCE_SECONDS)
@@ -84,5 +85,5 @@ def _summon(address: str) -> None:
     connection.close()
     if not raised:
         ticket = Ticket(address)
-        ticket.hand_over()
+        hand_over(ticket.link)
         ticket.used.wait(2 * _PATIENCE_SECONDS)

@@ -81,13 +81,14 @@ def _serve_window(instance: "Instance", window: NativeWindow) -> str | None:
 
 def _serve_browser(instance: "Instance", explain: Callable[[], None]) -> None:
     from tieout_console.web.server import Server
-    from tieout_desktop.ticket import Ticket
+    from tieout_console.web.ticket import Ticket
+    from tieout_desktop.system import hand_over
 
     server = Server()
     server.start()
     try:
         instance.publish(server.url)
-        Ticket(server.url).hand_over()
+        hand_over(Ticket(server.url).link)
         explain()
         while not threading.Event().wait(1):  # Windows does not interrupt an endless wait.
             pass

@@ -27,3 +27,8 @@ def _open(url: str) -> None:
     with _searching, suppress(webbrowser.Error):
         webbrowser.get()
     webbrowser.open(url)
+
+
+def hand_over(link: str) -> None:
+    print(link, flush=True)
+    open_in_browser(link)

@@ -20,6 +20,7 @@ def serve(
 ) -> None:
     """Serve the app's console to your own browser, until Ctrl-C."""
     from tieout_console.web.server import Server
+    from tieout_console.web.ticket import Ticket
 
     server = Server(port)
     server.start()
@@ -28,7 +29,7 @@ def serve(
         echo(server.url)
         say("Whoever has that address can act as you. Ctrl-C stops it.", err=True)
         if open_it:
-            open_in_browser(server.url)
+            open_in_browser(Ticket(server.url).link)
         while not threading.Event().wait(1):  # Windows does not interrupt an endless wait.
             pass
     server.close()

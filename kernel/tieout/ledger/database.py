@@ -42,7 +42,12 @@ class Database:
         self._path = path
         with self._explained():
             self._db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-            for setting in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
+            for setting in (
+                "journal_mode=WAL",
+                "synchronous=FULL",
+                "fullfsync=ON",
+                "secure_delete=ON",
+            ):
                 self._db.execute(f"PRAGMA {setting}")
         self._migrate()
 

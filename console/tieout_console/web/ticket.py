@@ -1,7 +1,7 @@
 """A link to the console that works once.
 
 Other users can read a browser's command line, and what an app prints ends up in the system's log.
-So both are given this link, and never the token.
+So those are given this link, and not the token.
 """
 
 import secrets
@@ -10,7 +10,6 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
 from tieout_console.web.server import HOST
-from tieout_desktop.system import open_in_browser
 
 
 class Ticket(ThreadingTCPServer):
@@ -22,11 +21,7 @@ class Ticket(ThreadingTCPServer):
         self.link = f"http://{HOST}:{self.server_address[1]}{path}"
         self.unused = {path: address}
         self.used = threading.Event()
-
-    def hand_over(self) -> None:
         threading.Thread(target=self.serve_forever, args=(3600,), daemon=True).start()
-        print(self.link, flush=True)
-        open_in_browser(self.link)
 
 
 class _Redirect(BaseHTTPRequestHandler):
