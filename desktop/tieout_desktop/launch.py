@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
@@ -80,6 +79,7 @@ def _serve_window(instance: "Instance", window: NativeWindow) -> str | None:
 
 
 def _serve_browser(instance: "Instance", explain: Callable[[], None]) -> None:
+    from tieout_console.web.lifetime import then_wait_for_the_end
     from tieout_console.web.server import Server
     from tieout_console.web.ticket import Ticket
     from tieout_desktop.system import hand_over
@@ -87,11 +87,10 @@ def _serve_browser(instance: "Instance", explain: Callable[[], None]) -> None:
     server = Server()
     server.start()
     try:
-        instance.publish(server.url)
-        hand_over(Ticket(server.url).link)
-        explain()
-        while not threading.Event().wait(1):  # Windows does not interrupt an endless wait.
-            pass
+        with then_wait_for_the_end():
+            instance.publish(server.url)
+            hand_over(Ticket(server.url).link)
+            explain()
     finally:
         server.close()
 

@@ -17,6 +17,18 @@ from tieout_desktop.start import main
 main()
 """
 
+SIGNALLED_WHERE_ERRORS_ARE_SWALLOWED = """
+import signal
+from tieout_desktop import notifications, start
+
+class Finalized:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+notifications.Notifier.send = lambda *_: bool(Finalized())
+start.main()
+"""
+
 
 def enter(link):
     """Follow a link as a browser would, and give what the console then says of itself."""
@@ -58,6 +70,12 @@ def test_without_the_extra_it_says_what_to_install(screen, tmp_path):
 def test_without_a_display_it_says_so(screen, tmp_path):
     with App(screen, tmp_path, DISPLAY=None, QT_QPA_PLATFORM=None) as app:
         assert_in_the_browser(app, "There is no display")
+
+
+def test_a_signal_ends_it_wherever_the_signal_arrives(screen, tmp_path):
+    command = [sys.executable, "-c", SIGNALLED_WHERE_ERRORS_ARE_SWALLOWED]
+    with App(screen, tmp_path, command, DISPLAY=None, QT_QPA_PLATFORM=None) as app:
+        assert app.process.wait(60) == 0
 
 
 def test_the_browser_gets_a_link_that_works_once_and_a_second_launch_another(screen, tmp_path):

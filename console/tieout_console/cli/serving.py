@@ -1,8 +1,5 @@
 """Commands that serve the console."""
 
-import signal
-import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,19 +16,17 @@ def serve(
     open_it: Annotated[bool, Option("--open/--no-open", help="Open it in a browser.")] = True,
 ) -> None:
     """Serve the app's console to your own browser, until Ctrl-C."""
+    from tieout_console.web.lifetime import then_wait_for_the_end
     from tieout_console.web.server import Server
     from tieout_console.web.ticket import Ticket
 
     server = Server(port)
     server.start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    with then_wait_for_the_end():
         echo(server.url)
         say("Whoever has that address can act as you. Ctrl-C stops it.", err=True)
         if open_it:
             open_in_browser(Ticket(server.url).link)
-        while not threading.Event().wait(1):  # Windows does not interrupt an endless wait.
-            pass
     server.close()
 
 
