@@ -6,8 +6,9 @@ from pydantic import Field
 
 from tieout.ledger.figure import Figure, SetAside
 from tieout.ledger.record import Digest, Record
+from tieout.ledger.route import Route
 from tieout.ledger.signing import Envelope, PublicKey, Signature
-from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Reach, Source, Usage
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Origin, Reach, Source, Usage
 
 Ending = Literal["succeeded", "unanswered", "failed", "denied", "stopped"]
 Outcome = Literal["done", "failed", "drifted", "broke"]
@@ -37,6 +38,7 @@ class RunStarted(Payload):
     approve: ApprovalMode
     budget: Usage
     reach: Reach = Field(default_factory=Reach)
+    route: Route | None = None
 
 
 class RunLocated(Payload):
@@ -70,6 +72,8 @@ class CallProposed(Payload):
     tool: str
     arguments: str
     step: int | None
+    origin: Origin | None = None
+    """Given where a model is in the seat."""
 
 
 class CallRefused(Payload):

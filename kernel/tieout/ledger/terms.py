@@ -11,6 +11,8 @@ Effect = Literal["read", "write", "external"]
 ApprovalMode = Literal["key", "every", "auto"]
 Output = Literal["answer", "report", "paper"]
 """What a person wants back: the answer alone, with its report, or with a working paper too."""
+Origin = Literal["model", "candidate", "fast_path"]
+"""Who wrote a call: the model; the host, for the model to pick; or the host, with no model call."""
 PDF, PLAIN_TEXT = "application/pdf", "text/plain"
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
