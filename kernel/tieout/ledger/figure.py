@@ -110,3 +110,19 @@ class SetAside(Record):
 
     cell: TiedCell
     reason: str
+
+
+class Citation(Record):
+    """A quotation as the host found it. The words are the source's own, and not the proposer's."""
+
+    document: str
+    sha256: Digest
+    page: int
+    quote: str
+    before: str
+    after: str
+    """With `before`, the rest of its sentence. A "…" at the far end says that there is more."""
+
+    @property
+    def passage(self) -> str:
+        return self.before + self.quote + self.after
