@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tieout.errors import InputError
 from tieout.gate.tools import Tool
-from tieout.ledger.terms import Fact
+from tieout.ledger.terms import Fact, Focus
 from tieout.models.proposer import Briefing, Moves
 from tieout.runtime.context import Verifier
 
@@ -21,15 +21,6 @@ class Template:
     title: str
     task: str
     files: Sequence[Path] = ()
-
-
-@dataclass(frozen=True)
-class Focus:
-    """One way of taking a task that a person may choose."""
-
-    key: str
-    title: str
-    about: str
 
 
 @dataclass(frozen=True)

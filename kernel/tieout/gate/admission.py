@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from tieout.gate.policy import Policy
 from tieout.gate.tools import Look, Registry, Tool
+from tieout.ledger.terms import MODEL
 
 MAX_ARGUMENTS = 1_000_000
 FORBIDDEN = frozenset({"out_of_scope", "not_granted", "effect", "blocked"})
@@ -24,7 +25,8 @@ class Admitted:
     picture: bytes | None = None
 
     def narrowed(self, look: Look) -> "Admitted":
-        tool = replace(self.tool, effect=look.effect, repeatable=look.repeatable)
+        most = look.worst_case or self.tool.worst_case
+        tool = replace(self.tool, effect=look.effect, repeatable=look.repeatable, worst_case=most)
         return Admitted(
             tool, self.arguments, _text(look.target), self.defaults, look.about, look.picture
         )
@@ -40,7 +42,7 @@ def admit(name: str, arguments: str, policy: Policy, tools: Registry) -> Admitte
     """Decide whether a proposed call may run. Reads nothing and changes nothing."""
     tool = tools.get(name)
     if tool is None:
-        known = ", ".join(sorted(policy.grants))
+        known = ", ".join(sorted(policy.grants - {MODEL}))
         return Refusal("unknown_tool", f"There is no tool named {name!r}. This task has: {known}.")
     if name not in policy.scope:
         why = " The task names no host that it may reach (--allow)." if tool.look else ""

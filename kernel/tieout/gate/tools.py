@@ -28,6 +28,7 @@ class Look:
     target: dict[str, str]
     """What "allow for this run" would cover."""
     picture: bytes | None = None
+    worst_case: Usage | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Tool:
     look: Callable[..., Look] | None = None
     """Takes the function's arguments, and changes nothing. A tool that has it works online, and
     is in a task's scope only if the task names a host."""
+    brief: Callable[[Any], str] | None = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
@@ -117,13 +119,15 @@ def tool(
     reads: int | None = None,
     tokens: int = 0,
     cost: str = "0",
+    brief: Callable[[Any], str] | None = None,
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Mark a function as a tool. Its annotations are its argument and output schemas.
 
     `target` names the parameter that "allow for this run" is scoped to; with none, that covers
     only the very same arguments. A `repeatable` tool has no outside effect, so it may be called
     again after a crash; by default only a "read" tool is. `reads`, `tokens` and `cost` are the
-    most that one call can use.
+    most that one call can use. `brief` turns an output, as JSON data, into the text that a model
+    is shown of it.
     """
     if effect not in get_args(Effect):
         raise InputError(f'A tool\'s effect is "read", "write" or "external", not {effect!r}.')
@@ -145,7 +149,9 @@ def tool(
         if target is not None and target not in parameters:
             raise InputError(f"The tool {called} has no parameter {target!r} to be its target.")
         may_repeat = is_read if repeatable is None else repeatable
-        return Tool(function, called, effect, str(version), worst_case, may_repeat, target)
+        return Tool(
+            function, called, effect, str(version), worst_case, may_repeat, target, brief=brief
+        )
 
     return mark
 

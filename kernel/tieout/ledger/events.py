@@ -4,15 +4,30 @@ from typing import ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from tieout.ledger.figure import Figure, SetAside
+from tieout.ledger.figure import Citation, Figure, SetAside
 from tieout.ledger.record import Digest, Record
-from tieout.ledger.route import Route
+from tieout.ledger.route import Fault, Route, Tokens
 from tieout.ledger.signing import Envelope, PublicKey, Signature
-from tieout.ledger.terms import ApprovalMode, Card, Contract, Effect, Origin, Reach, Source, Usage
+from tieout.ledger.terms import (
+    ApprovalMode,
+    Card,
+    Contract,
+    Effect,
+    Fact,
+    Focus,
+    Kind,
+    Origin,
+    Reach,
+    Source,
+    Usage,
+)
 
 Ending = Literal["succeeded", "unanswered", "failed", "denied", "stopped"]
-Outcome = Literal["done", "failed", "drifted", "broke"]
-"""A call `broke` if it has an outside effect and raised an error that it had not foreseen."""
+Outcome = Literal["done", "failed", "drifted", "broke", "turned_away", "lost"]
+"""A call `broke` if it has an outside effect and raised an error that it had not foreseen.
+
+Two lead to a new attempt: `turned_away` before it was processed, and `lost` but paid for.
+"""
 
 
 class Payload(Record):
@@ -24,7 +39,7 @@ class Payload(Record):
 
 class RunStarted(Payload):
     type = "run.started"
-    kind: Literal["question", "task"]
+    kind: Kind
     task: str
     by: str
     software: str
@@ -133,6 +148,16 @@ class CallShown(Payload):
     """The hosts that were refused meanwhile, and that a person could allow."""
 
 
+class ModelReplied(Payload):
+    """The host's account of a call to the model. The model's own words are the call's output."""
+
+    type = "model.replied"
+    tokens: Tokens | None
+    """None if they were not counted, and the worst case is paid."""
+    repairs: tuple[str, ...] = ()
+    fault: Fault | None = None
+
+
 class Receipt(Record):
     run: str
     call: str
@@ -181,6 +206,8 @@ class QuestionPut(Payload):
     """It asks only whether to go on, so "no" stops the run."""
     host: str | None = None
     """The host that "yes" would allow."""
+    send_to: str | None = None
+    """The model's host, to which "yes" would let the run's content go."""
 
 
 class SourceAdded(Payload):
@@ -193,6 +220,10 @@ class AnswerChecked(Payload):
     answer: str
     figures: tuple[str, ...]
     set_aside: tuple[SetAside, ...]
+    citations: tuple[Citation, ...] = ()
+    """The answer's [1] is the first."""
+    interpreted: bool = False
+    """A model wrote the words. Only their numbers and quotations were checked."""
 
 
 class AnswerDeclined(Payload):
@@ -201,6 +232,15 @@ class AnswerDeclined(Payload):
     found: tuple[str, ...]
     instead: tuple[str, ...] = ()
     """Questions that the proposer thinks the same files would answer."""
+
+
+class TaskUnderstood(Payload):
+    """How a clarification ends: with what the model makes of a request."""
+
+    type = "task.understood"
+    facts: tuple[Fact, ...]
+    focuses: tuple[Focus, ...]
+    doubt: str | None
 
 
 # What people did
@@ -241,6 +281,15 @@ class GrantRevoked(Decision):
 class HostAllowed(Decision):
     type = "host.allowed"
     host: str
+
+
+class ConsentGiven(Decision):
+    type = "consent.given"
+    host: str
+    files: tuple[str, ...]
+    sites: tuple[str, ...]
+    """What the run fetches from these may go to the host as well."""
+    expires: str
 
 
 class BudgetSet(Decision):
@@ -311,6 +360,7 @@ Control = (
     | AllowanceWithdrawn
     | GrantRevoked
     | HostAllowed
+    | ConsentGiven
     | BudgetSet
     | StepClosed
     | MessageSent
@@ -324,6 +374,7 @@ CallEvent = (
     | BudgetExhausted
     | CallIntended
     | CallShown
+    | ModelReplied
     | CallReturned
     | CallSettled
     | CallUnknown
@@ -340,6 +391,7 @@ Finding = (
     | SourceAdded
     | AnswerChecked
     | AnswerDeclined
+    | TaskUnderstood
 )
 """What a tool may have recorded together with its receipt."""
 

@@ -9,11 +9,12 @@ from tieout.errors import StorageError
 from tieout.files import write_atomically
 from tieout.language import Language
 from tieout.ledger.record import Record
+from tieout.ledger.route import Tuning
 from tieout.ledger.terms import ApprovalMode, Output
 
 
 class Settings(Record):
-    """The name, language, browser and secrets apply everywhere. The rest are the app's."""
+    """The name, language, browser, secrets and keys apply everywhere. The rest are the app's."""
 
     version: Literal[1] = 1
     name: Annotated[str, Field(max_length=200)] = ""
@@ -24,6 +25,9 @@ class Settings(Record):
     approve: ApprovalMode = "key"
     budget: dict[str, str] = Field(default_factory=dict)
     model: str = "builtin"
+    tuning: Tuning = Field(default_factory=Tuning)
+    model_keys: tuple[str, ...] = ()
+    """The origins for which an API key is saved."""
     tool_files: tuple[str, ...] = ()
     denied: tuple[str, ...] = ()
     show_browser: bool = False

@@ -6,13 +6,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tieout.ledger.record import DecimalText, Digest, Record
+from tieout.ledger.route import Route
 
+Kind = Literal["question", "task", "clarification"]
+"""A clarification asks a model what it makes of a request, before that request is run."""
 Effect = Literal["read", "write", "external"]
 ApprovalMode = Literal["key", "every", "auto"]
 Output = Literal["answer", "report", "paper"]
 """What a person wants back: the answer alone, with its report, or with a working paper too."""
 Origin = Literal["model", "candidate", "fast_path"]
 """Who wrote a call: the model; the host, for the model to pick; or the host, with no model call."""
+MODEL = "model"
+"""The tool by which the host calls the model in a run's seat."""
 PDF, PLAIN_TEXT = "application/pdf", "text/plain"
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
@@ -77,6 +82,14 @@ class Fact(Record):
     value: str
 
 
+class Focus(Record):
+    """One way of taking a task that a person may choose."""
+
+    key: str
+    title: str
+    about: str
+
+
 class Card(Record):
     """A task as a person saw it, and confirmed it, before it started."""
 
@@ -92,3 +105,4 @@ class Card(Record):
     """Those that are granted."""
     budget: Usage
     reach: Reach = Field(default_factory=Reach)
+    route: Route | None = None

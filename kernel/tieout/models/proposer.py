@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from pydantic_core import to_json
 
 from tieout.errors import InputError
+from tieout.ledger.terms import Origin
 from tieout.text import storable
 
 
@@ -19,6 +20,9 @@ class Call:
     arguments: str
     step: int | None = None
     """The step of the plan that it serves, counted from 1."""
+    origin: Origin | None = field(default=None, compare=False, kw_only=True)
+    blobs: Sequence[bytes] = field(default=(), compare=False, kw_only=True, repr=False)
+    """Long bodies that the arguments name by digest."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tool", storable(self.tool))

@@ -25,6 +25,9 @@ class Attendant:
     def progress(self, document: str, done: int, total: int) -> None:
         """See how many of a document's pages have been read. This is not recorded."""
 
+    def stream(self, text: str) -> None:
+        """See more of the model's reply as it comes. Nothing in it has been checked."""
+
     def ask(self, state: RunState, seconds: float) -> Verdict | None:
         """Wait up to this long for a verdict on the run's pending approval."""
         return None

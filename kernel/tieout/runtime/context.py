@@ -1,19 +1,31 @@
 """What the host lends a tool for the length of one call."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from tieout.errors import ToolError
 from tieout.evidence.library import Library
 from tieout.evidence.sources import MAX_TOTAL, Attachment, over_the_limit, unused_name
+from tieout.figures.compute import compute
+from tieout.figures.display import display
+from tieout.figures.request import FigureRequest
+from tieout.figures.verifier import verify
 from tieout.gate.tools import HostSupplied
 from tieout.ledger.chain import timestamp
-from tieout.ledger.events import CallRefused, CallShown, Finding, QuestionPut, SourceAdded
-from tieout.ledger.figure import Figure
+from tieout.ledger.events import (
+    CallRefused,
+    CallShown,
+    FigureVerified,
+    Finding,
+    ModelReplied,
+    QuestionPut,
+    SourceAdded,
+)
+from tieout.ledger.figure import Figure, FigureUnit
 from tieout.ledger.passwords import password
-from tieout.ledger.record import digest
+from tieout.ledger.record import Record, digest
 from tieout.ledger.settings import Settings
 from tieout.ledger.terms import Reach, Source, Usage
 from tieout.runtime.run import Run
@@ -22,17 +34,40 @@ Verifier = Callable[[Figure, "Context"], Iterable[str]]
 """A module's own check of a figure. It yields cautions, or raises CheckError to refuse it."""
 
 
+class Computed(Record):
+    name: str
+    value: str
+    unit: FigureUnit
+    scale: int
+    currency: str | None
+    cautions: tuple[str, ...]
+
+
 class Context(HostSupplied):
     """Annotate a tool's parameter with this class, and the host fills it in."""
 
-    def __init__(self, run: str, call: str, documents: Library) -> None:
-        self.run = run
+    def __init__(self, run: Run, call: str, documents: Library, checks: Sequence[Verifier]) -> None:
+        self.run = run.state.id
         self.call = call
         """With `run`, a key that no other attempt at any call has."""
         self.documents = documents
         self.summary: str | None = None
         """Set it to a line that tells a person what the call did."""
+        self._run = run
+        self._checks = checks
+        self._findings: list[Finding] = []
         self._stated: dict[str, Decimal] = {}
+
+    def compute(self, figure: FigureRequest | Mapping[str, Any]) -> Computed:
+        """Make a verified figure as the `compute` tool does. It counts if this call is done."""
+        library, task = self.documents, self._run.state.started.task
+        made = compute(FigureRequest.model_validate(figure), library, task)
+        made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
+        cautions = tuple(caution for check in self._checks for caution in check(made, self))
+        self._findings.append(FigureVerified(figure=made, cautions=cautions))
+        self.summary = f"{made.name}: {display(made)}, verified"
+        shared = {name: value for name, value in made if name in Computed.model_fields}
+        return Computed(**shared, cautions=cautions)
 
     def spend(self, *, tokens: int | None = None, cost: str | None = None) -> None:
         """Add to what this call really used. A meter that is never stated pays its worst case."""
@@ -53,12 +88,11 @@ class WithheldError(Exception):
 class OnlineContext(Context):
     """What a tool that works online is lent as well."""
 
-    def __init__(self, run: Run, call: str, documents: Library) -> None:
-        super().__init__(run.state.id, call, documents)
-        self._run = run
-        self.findings: list[Finding] = []
+    def __init__(self, run: Run, call: str, documents: Library, checks: Sequence[Verifier]) -> None:
+        super().__init__(run, call, documents, checks)
+        self.findings = self._findings
         """Recorded together with the receipt if the call is done, and otherwise not at all."""
-        self.seen: list[CallShown | SourceAdded] = []
+        self.seen: list[CallShown | SourceAdded | ModelReplied] = []
         """Recorded however the call goes."""
 
     @property
@@ -136,10 +170,19 @@ class OnlineContext(Context):
 class KernelContext(OnlineContext):
     """The rest of the run, for the kernel's own tools."""
 
-    def __init__(self, run: Run, call: str, documents: Library, checks: Sequence[Verifier]) -> None:
-        super().__init__(run, call, documents)
+    def __init__(
+        self,
+        run: Run,
+        call: str,
+        documents: Library,
+        checks: Sequence[Verifier],
+        stream: Callable[[str], None],
+    ) -> None:
+        super().__init__(run, call, documents, checks)
         self.state = run.state
-        self.verifiers = checks
+        self.home = run.home
+        self.is_to_stop = run.is_to_stop
+        self.stream = stream
 
     def used(self, reserved: Usage) -> Usage:
         stated = {m: f"{n:f}" if m == "cost" else int(n) for m, n in self._stated.items()}

@@ -9,7 +9,9 @@ from tieout.errors import InputError
 from tieout.gate.budget import Limits, with_limits
 from tieout.ledger import events as e
 from tieout.ledger.home import Home, RunBusyError
+from tieout.ledger.journal import now
 from tieout.net.allowlist import Allowlist
+from tieout.runtime.consent import consent_to
 from tieout.runtime.run import own_run, read_run
 from tieout.runtime.state import RunState
 from tieout.text import storable
@@ -50,6 +52,8 @@ class Controls:
             return self.stop()
         if question and question.yes_or_no and word not in _YES:
             raise InputError("The run asks whether to go on. Answer yes or no.")
+        if question and question.send_to:
+            return self.consent(question.send_to)
         if question and question.host:
             return self.admission(question.host)
         return e.MessageSent(by=self.by, text=text)
@@ -75,6 +79,9 @@ class Controls:
             )
         Allowlist([host])
         return e.HostAllowed(by=self.by, host=host)
+
+    def consent(self, host: str) -> e.ConsentGiven:
+        return consent_to(host, self.state, self.by, now())
 
     def withdrawal(self, tool: str) -> e.AllowanceWithdrawn:
         if all(allowed != tool for allowed, _ in self.state.policy.allowances):

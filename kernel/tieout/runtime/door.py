@@ -1,5 +1,6 @@
 """The one door: gate, approval, budget, intent on disk, execution, signed receipt."""
 
+import time
 from collections.abc import Sequence
 
 from tieout.evidence.library import Library
@@ -10,13 +11,14 @@ from tieout.ledger.signing import PayloadType
 from tieout.ledger.terms import Usage
 from tieout.runtime.attendant import Attendant
 from tieout.runtime.context import KernelContext, Verifier
-from tieout.runtime.execution import Returned, execute, look_at
+from tieout.runtime.execution import Returned, Unknown, execute, look_at
 from tieout.runtime.rounds import Round
 from tieout.runtime.run import Run
 from tieout.runtime.state import STEP_CLOSED
 
 INLINE_LIMIT = 2000
 """Longer output is stored as a blob, and so only once however often it is returned."""
+_POLL_SECONDS = 0.1
 
 
 class Door:
@@ -44,9 +46,8 @@ class Door:
         if isinstance(call, Refusal):
             return run.record(e.CallRefused(code=call.code, message=call.message))
 
-        context = KernelContext(
-            run, round.call_id(round.attempts + 1), self._library, self._verifiers
-        )
+        id = round.call_id(round.attempts + 1)
+        context = KernelContext(run, id, self._library, self._verifiers, self._attendant.stream)
         if call.tool.look:
             run.commit()  # Looking may take a while, and the last receipt must not wait for it.
         looked = look_at(call, context)
@@ -92,13 +93,21 @@ class Door:
         returned = execute(call, context)
         used = context.used(intent.reserved)
         run.record(*context.seen)
-        if returned and used is not intent.reserved and used.beyond(intent.reserved):
+        if isinstance(returned, Unknown):
+            why = e.CallReturned(text=returned.why[:INLINE_LIMIT], blob=None)
+            return run.record(why, e.CallUnknown(call=intent.call))
+        if used is not intent.reserved and used.beyond(intent.reserved):
             returned = Returned("drifted", "It used more than the worst case that it declares.")
-        if returned is None:
-            run.record(e.CallUnknown(call=intent.call))
         # Ctrl-C reaches a tool's child processes too, so a failure then says nothing of the call.
-        elif returned.outcome == "done" or not self._attendant.leaving:
+        if returned.outcome in ("done", "turned_away") or not self._attendant.leaving:
             settle(run, intent, returned, used, context.findings)
+        return self._wait(returned.wait) if returned.wait else None
+
+    def _wait(self, seconds: float) -> None:
+        self._run.commit()
+        end = time.monotonic() + seconds
+        while time.monotonic() < end and not (self._attendant.leaving or self._run.is_to_stop()):
+            time.sleep(_POLL_SECONDS)
 
 
 def settle(

@@ -24,11 +24,31 @@ _LOST = re.compile("Timeout|Connection|Transport|IncompleteRead")
 """Network libraries share no base class for a lost reply, but they name it alike."""
 
 
+class TurnedAwayError(TieoutError):
+    """The far side did not process the call, and a new attempt may follow after a wait."""
+
+    def __init__(self, message: str, wait: float) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class OutcomeUnknownError(TieoutError):
+    """The call was sent, and the tool cannot tell what became of it."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Nobody knows whether the call took effect."""
+
+    why: str
+
+
 @dataclass(frozen=True)
 class Returned:
     outcome: Outcome
     text: str
     summary: str | None = None
+    wait: float = 0
 
 
 def look_at(call: Admitted, context: Context) -> Admitted | CallRefused | QuestionPut:
@@ -45,14 +65,18 @@ def look_at(call: Admitted, context: Context) -> Admitted | CallRefused | Questi
         return CallRefused(code=IMPOSSIBLE, message=storable(str(error)))
 
 
-def execute(call: Admitted, context: Context) -> Returned | None:
-    """Run an admitted call. None means that nobody knows whether it took effect."""
+def execute(call: Admitted, context: Context) -> Returned | Unknown:
+    """Run an admitted call."""
     tool = call.tool
     try:
         value = tool(**tool.bind(call.arguments, context))
         value = _awaited(value) if inspect.iscoroutine(value) else value
     except (StorageError, KeyboardInterrupt):
         raise  # Neither is the tool's fault, and the run can go on afterwards.
+    except TurnedAwayError as error:
+        return Returned("turned_away", storable(str(error)), wait=error.wait)
+    except OutcomeUnknownError as error:
+        return Unknown(storable(str(error)))
     except TieoutError as error:
         return Returned("failed", storable(str(error)))
     except BaseException as error:
@@ -62,7 +86,7 @@ def execute(call: Admitted, context: Context) -> Returned | None:
         if tool.repeatable or isinstance(error, ConnectionRefusedError):
             return Returned("failed", text)
         lost = any(_LOST.search(kind.__name__) for kind in type(error).__mro__)
-        return None if lost else Returned("broke", text)
+        return Unknown(text) if lost else Returned("broke", text)
     return _checked_output(tool, value, context.summary)
 
 

@@ -4,7 +4,7 @@ import time
 
 from tieout.errors import StorageError
 from tieout.ledger.events import CallProposed, ProposerFailed
-from tieout.models.proposer import DivergedError, Proposer
+from tieout.models.proposer import Call, DivergedError, Proposer
 from tieout.runtime.attendant import Attendant
 from tieout.runtime.controls import Controls
 from tieout.runtime.door import Door
@@ -40,13 +40,21 @@ def _propose(run: Run, proposer: Proposer, briefing: StateBriefing) -> None:
         run.commit()
     try:
         call = proposer.propose(briefing)
-        proposal = call and CallProposed(tool=call.tool, arguments=call.arguments, step=call.step)
+        proposal = call and _proposal(run, call)
     except (StorageError, DivergedError):
         raise
     except Exception as error:  # noqa: BLE001 (a proposer is somebody else's code)
         run.record(ProposerFailed(error=storable(f"{type(error).__name__}: {error}")))
     else:
         run.record(proposal or last_ruling(run.state))
+
+
+def _proposal(run: Run, call: Call) -> CallProposed:
+    for blob in call.blobs:
+        run.journal.attach(blob)
+    return CallProposed(
+        tool=call.tool, arguments=call.arguments, step=call.step, origin=call.origin
+    )
 
 
 def _await_answer(run: Run, attendant: Attendant) -> None:

@@ -1,9 +1,12 @@
 """Events in words, for the terminal, the console and the report alike."""
 
+from collections.abc import Iterator
+
 from tieout.figures.display import display
 from tieout.language import Translate
 from tieout.ledger import events as e
-from tieout.ledger.terms import Usage
+from tieout.ledger.terms import MODEL, Usage
+from tieout.models.faults import FAULTS
 
 _VERDICTS = {
     "approved": "approved the call to {tool}",
@@ -31,6 +34,8 @@ def narrate(event: e.Event, t: Translate = str) -> str:
             return line.format(by=by, steps=t(_MODES[approve]))
         case e.RunEnded():
             return t(event.status)
+        case e.CallProposed(tool=tool) if tool == MODEL:
+            return t("ask the model")
         case e.CallProposed():
             return f"{event.tool} {event.arguments}"
         case e.ProposerFailed():
@@ -45,6 +50,8 @@ def narrate(event: e.Event, t: Translate = str) -> str:
             return text.strip()
         case e.AnswerChecked(answer=text) | e.AnswerDeclined(missing=text):
             return text
+        case e.TaskUnderstood(facts=facts):
+            return "; ".join(f"{fact.label}: {fact.value}" for fact in facts)
     return ""
 
 
@@ -63,6 +70,10 @@ def deed(decision: e.Decision, t: Translate = str) -> str:
             return t("revoked the grant for {tool}").format(tool=tool)
         case e.HostAllowed(host=host):
             return t("allowed the host {host}").format(host=host)
+        case e.ConsentGiven(host=host, files=files, sites=sites, expires=expires):
+            return t("let {what} be sent to {host} until {time} UTC").format(
+                what=", ".join([t("the task"), *files, *sites]), host=host, time=expires[11:16]
+            )
         case e.BudgetSet(budget=budget):
             return t("set the budget to {amounts}").format(amounts=amounts(budget))
         case e.StepClosed(title=title, how=how):
@@ -94,6 +105,8 @@ def _of_call(event: e.CallEvent, t: Translate) -> str:
             return f"{event.call}: {event.tool} v{event.version}, {t(event.effect)}{again}"
         case e.CallShown():
             return f"{event.caption}: {event.said}"
+        case e.ModelReplied():
+            return "; ".join(_of_reply(event, t))
         case e.CallReturned():
             return t(event.summary or "") or event.text or t("a long output, stored apart")
         case e.CallSettled(receipt=receipt):
@@ -101,3 +114,15 @@ def _of_call(event: e.CallEvent, t: Translate) -> str:
         case e.CallUnknown():
             return f"{event.call}: {t('outcome unknown')}"
     return ""
+
+
+def _of_reply(event: e.ModelReplied, t: Translate) -> Iterator[str]:
+    if event.tokens is None:
+        yield t("tokens not counted, so the worst case is paid")
+    elif event.tokens.total:
+        line = t("{input} tokens in ({cache_read} cached), {output} out ({reasoning} reasoning)")
+        yield line.format(**{kind: f"{count:,}" for kind, count in event.tokens})
+    if event.repairs:
+        yield t("repaired: {repairs}").format(repairs=", ".join(map(t, event.repairs)))
+    if event.fault:
+        yield t(FAULTS[event.fault])

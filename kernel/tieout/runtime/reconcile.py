@@ -8,12 +8,14 @@ from tieout.gate.tools import Tool
 from tieout.ledger import events as e
 from tieout.ledger.record import Digest, Record, digest
 from tieout.ledger.signing import Envelope, PayloadType
+from tieout.ledger.terms import MODEL
 from tieout.runtime.door import settle
 from tieout.runtime.execution import Returned
 from tieout.runtime.run import Run
 from tieout.runtime.state import RunState
 
 _NO_RESULT = "null"
+_PAID_FOR = Returned("lost", "The reply was lost. Its worst case counts as spent.")
 
 
 class ToolReceipt(Record):
@@ -39,6 +41,10 @@ def unknown_call(state: RunState, call: str | None = None) -> e.CallIntended:
 
 def by_word(run: Run, tool: Tool | None, *, happened: bool, result: str | None) -> None:
     intent = unknown_call(run.state)
+    if intent.tool == MODEL and result is not None:
+        raise InputError(
+            "Nobody may speak for the model. Leave out --result to ask it again."
+        )
     word = e.CallReconciled(by=run.home.person, call=intent.call, happened=happened, witness=None)
     _reconcile(run, word, _output(tool, result))
 
@@ -77,7 +83,8 @@ def _reconcile(
         run.record(e.ReceiptPresented(envelope=proof))
     run.record(word)
     if word.happened:
-        settle(run, intent, Returned("done", output), intent.reserved)
+        returned = _PAID_FOR if intent.tool == MODEL else Returned("done", output)
+        settle(run, intent, returned, intent.reserved)
 
 
 def _output(tool: Tool | None, result: str | None) -> str:

@@ -12,6 +12,7 @@ from tieout.ledger.figure import (
     Box,
     Bridge,
     CellUnit,
+    Citation,
     Constant,
     FigureUnit,
     Period,
@@ -20,6 +21,7 @@ from tieout.ledger.figure import (
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
 from tieout.ledger.record import Record, digest
+from tieout.ledger.route import Route, Tokens
 from tieout.ledger.terms import Effect, Source, Usage
 from tieout.models.proposer import Step
 from tieout.runtime.ruling import error_behind
@@ -85,12 +87,24 @@ class WaitingCall(Record):
     picture: str | None
 
 
+class ModelUse(Record):
+    route: Route
+    calls: int
+    tokens: Tokens
+    needs_consent: bool
+    """The run waits for consent to send its content to the route's host."""
+
+
 class Result(Record):
     run: str
     status: Status
     reason: str | None
     answer: str | None
     figures: tuple[FigureResult, ...]
+    citations: tuple[Citation, ...]
+    """The answer's [1] is the first."""
+    interpreted: bool
+    """A model wrote the answer's words. Only their numbers and quotations were checked."""
     spent: Usage
     events: int
     head: str
@@ -106,6 +120,7 @@ class Result(Record):
     sources: tuple[Source, ...]
     blocked: tuple[str, ...]
     """Hosts that the run has lately been kept from, and that a person could allow."""
+    model: ModelUse | None
 
     @property
     def ended(self) -> bool:
@@ -142,6 +157,8 @@ def result_of(
         reason=_INTERRUPTED if status == "interrupted" else _reason_in_full(state),
         answer=answer.answer if answer else None,
         figures=tuple(figure_result(each) for each in figures_of(state)),
+        citations=answer.citations if answer else (),
+        interpreted=bool(answer and answer.interpreted),
         spent=state.budget.spent,
         events=head.events,
         head=head.head,
@@ -159,6 +176,14 @@ def result_of(
         waiting=waiting_call(state),
         sources=tuple(state.sources.values()),
         blocked=_blocked(state),
+        model=_model_use(state),
+    )
+
+
+def _model_use(state: RunState) -> ModelUse | None:
+    route, asked = state.started.route, bool(state.question and state.question.send_to)
+    return route and ModelUse(
+        route=route, calls=state.model_calls, tokens=state.tokens, needs_consent=asked
     )
 
 
@@ -200,6 +225,10 @@ def reason_of(state: RunState) -> str | None:
                     for meter in needed.beyond(limit)
                 )
                 return f"The call to {tool} needs a budget of {short}."
+            case e.CallUnknown(call=call) if round.asks_model:
+                return (
+                    f"Call {call} to the model may be billed, but its reply was lost."
+                )
             case e.CallUnknown(call=call):
                 return f"Call {call} to {tool} was sent, and nobody knows whether it took effect."
     return state.question.question if state.question else None
@@ -207,6 +236,8 @@ def reason_of(state: RunState) -> str | None:
 
 def _reason_in_full(state: RunState) -> str | None:
     error = error_behind(state) if state.status == "failed" else None
+    if state.status == "needs_reconcile" and (returned := state.rounds[-1].returned):
+        error = returned.text
     return f"{reason_of(state)} {error}" if error else reason_of(state)
 
 

@@ -12,8 +12,10 @@ from tieout.ledger.events import (
     CallShown,
     CallUnknown,
     Event,
+    ModelReplied,
 )
-from tieout.ledger.terms import Usage
+from tieout.ledger.route import Fault
+from tieout.ledger.terms import MODEL, Usage
 
 RoundOutcome = Literal["done", "failed", "drifted", "broke", "refused", "skipped"]
 
@@ -28,11 +30,13 @@ class Round:
     requests: int = 0
     approved: ApprovalRequested | None = None
     attempts: int = 0
+    turned_away: int = 0
     intent: CallIntended | None = None
     """An intent that has no receipt."""
     questions: tuple[str, ...] = ()
     """What a person has been asked in it."""
     shown: CallShown | None = None
+    replied: ModelReplied | None = None
     returned: CallReturned | None = None
     outcome: RoundOutcome | None = None
     used: Usage | None = None
@@ -40,6 +44,14 @@ class Round:
     """What people did while this was the latest round."""
     forbidden: bool = False
     """Refused for want of a grant or an approval, and not for a mistake that could be mended."""
+
+    @property
+    def asks_model(self) -> bool:
+        return self.proposal.tool == MODEL
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.replied.fault if self.replied else None
 
     def call_id(self, attempt: int) -> str:
         """`c3` is the third round's call, and `c3.2` its second attempt."""

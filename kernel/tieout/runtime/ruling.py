@@ -3,7 +3,8 @@
 Reports disclose the reason, so it never quotes a tool's or a proposer's own error.
 """
 
-from tieout.ledger.events import AnswerChecked, AnswerDeclined, Ending, RunEnded
+from tieout.ledger.events import AnswerChecked, AnswerDeclined, Ending, RunEnded, TaskUnderstood
+from tieout.models.faults import FAULTS
 from tieout.runtime.state import RunState
 
 _MAX_REASON = 4000
@@ -28,12 +29,12 @@ def ruling(state: RunState) -> RunEnded | None:
         return _ending(state, "failed", "The proposer failed.")
     if last is None or last.outcome is None:
         return None
-    if isinstance(state.conclusion, AnswerChecked):
+    if isinstance(state.conclusion, AnswerChecked | TaskUnderstood):
         return _ending(state, "succeeded")
     if isinstance(state.conclusion, AnswerDeclined):
         # To give up straight after being forbidden says nothing of what the evidence holds.
-        if len(state.rounds) > 1 and state.rounds[-2].forbidden:
-            return _ending(state, "denied", state.reply(state.rounds[-2]).text)
+        if len(state.actions) > 1 and state.actions[-2].forbidden:
+            return _ending(state, "denied", state.reply(state.actions[-2]).text)
         return _ending(state, "unanswered", state.conclusion.missing)
     if last.outcome in ("drifted", "broke") or state.setbacks > state.started.retries:
         return _setback(state)
@@ -46,7 +47,7 @@ def last_ruling(state: RunState) -> RunEnded:
         return _setback(state)
     if state.started.kind == "question":
         return _ending(state, "unanswered", "The proposer stopped without giving an answer.")
-    if not any(round.outcome == "done" for round in state.rounds):
+    if not any(round.outcome == "done" for round in state.actions):
         return _ending(state, "failed", "No step was carried out.")
     return _ending(state, "succeeded")
 
@@ -56,11 +57,15 @@ def error_behind(state: RunState) -> str | None:
     if state.proposer_error or not state.setbacks:
         return state.proposer_error
     last = next(round for round in reversed(state.rounds) if round.outcome != "skipped")
+    if last.outcome == "done":  # The model replied, and the host could not use the reply.
+        return last.returned and last.returned.summary
     return state.reply(last).text[:_MAX_REASON]
 
 
 def _setback(state: RunState) -> RunEnded:
     last = next(round for round in reversed(state.rounds) if round.outcome != "skipped")
+    if last.fault:
+        return _ending(state, "failed", FAULTS[last.fault])
     if last.outcome in _FAILURES:
         reason = _FAILURES[last.outcome].format(number=last.number, tool=last.proposal.tool)
         return _ending(state, "failed", reason)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tieout.errors import InputError
 from tieout.ledger.chain import Entry, Head, erased_through
-from tieout.ledger.events import ApprovalDecided, Control, RunEvent, RunStarted
+from tieout.ledger.events import ApprovalDecided, Control, RunEvent, RunStarted, StopRequested
 from tieout.ledger.home import Home
 from tieout.ledger.journal import Journal, head_of
 from tieout.runtime.ruling import ruling
@@ -81,6 +81,11 @@ class Run:
                 self._end_if_due()
         if inbox:
             self.commit(drained=list(inbox))
+
+    def is_to_stop(self) -> bool:
+        """Whether a stop waits in the inbox. Something slow may then end early."""
+        inbox = self.home.store.inbox(self.state.id)
+        return any(isinstance(control, StopRequested) for control in inbox.values())
 
     def _end_if_due(self) -> None:
         if ending := ruling(self.state):

@@ -9,7 +9,8 @@ from tieout.gate.admission import FORBIDDEN
 from tieout.gate.budget import Budget
 from tieout.gate.policy import Policy
 from tieout.ledger import events as e
-from tieout.ledger.terms import PDF, Card
+from tieout.ledger.route import Tokens
+from tieout.ledger.terms import MODEL, PDF, Card
 from tieout.models.proposer import Call, Reply, Step
 from tieout.runtime.plan import Plan
 from tieout.runtime.rounds import Round, RoundOutcome
@@ -39,24 +40,32 @@ class RunState:
         self.budget = Budget(started.budget)
         self.plan = Plan()
         self.rounds: list[Round] = []
+        self.actions: list[Round] = []
+        """The rounds that are not calls to the model."""
         self.calls: Counter[str] = Counter()
         """How often each tool has been sent a call."""
         self.setbacks = 0
-        """Refusals and failures since the last call that was done."""
+        """Refusals and failures since the last action that was done."""
+        self.tokens = Tokens()
+        self.consent: e.ConsentGiven | None = None
         self.messages: list[str] = []
         self.figures: dict[str, e.FigureVerified] = {}
         self.paper: list[str] = []
         self.paper_hash = hashlib.sha256()
         self.question: e.QuestionPut | None = None
-        self.conclusion: e.AnswerChecked | e.AnswerDeclined | None = None
+        self.conclusion: e.AnswerChecked | e.AnswerDeclined | e.TaskUnderstood | None = None
         self.stop: e.StopRequested | None = None
         self.proposer_error: str | None = None
         self.ended: e.RunEnded | None = None
-        self._read_blob = read_blob
+        self.read_blob = read_blob
 
     @property
     def open_round(self) -> Round | None:
         return self.rounds[-1] if self.rounds and self.rounds[-1].outcome is None else None
+
+    @property
+    def model_calls(self) -> int:
+        return self.calls[MODEL]
 
     @property
     def approval(self) -> e.ApprovalRequested | None:
@@ -86,7 +95,7 @@ class RunState:
         since = round.heard if round.number > 1 else 0
         return Reply(
             "failed" if round.outcome == "drifted" or round.outcome == "broke" else round.outcome,
-            self._read_blob(blob).decode() if blob else text or "",
+            self.read_blob(blob).decode() if blob else text or "",
             messages=tuple(self.messages[since : later[0].heard if later else None]),
             call=Call(proposal.tool, proposal.arguments, proposal.step),
         )
@@ -95,8 +104,7 @@ class RunState:
         if isinstance(event, e.Decision) and self.rounds:
             self.rounds[-1].decisions += (event,)
         if isinstance(event, e.CallProposed):
-            self.rounds.append(Round(len(self.rounds) + 1, event, len(self.messages)))
-            self.plan.begin(event.step)
+            self._open(Round(len(self.rounds) + 1, event, len(self.messages)))
         elif isinstance(event, e.CallEvent):
             self._apply_to_call(event, self.rounds[-1])
         elif isinstance(event, e.Finding):
@@ -116,20 +124,28 @@ class RunState:
         elif not isinstance(event, e.RunStarted | e.PayloadsErased):
             assert_never(event)
 
+    def _open(self, round: Round) -> None:
+        self.rounds.append(round)
+        if not round.asks_model:
+            self.actions.append(round)
+            self.plan.begin(round.proposal.step)
+
     def _apply_to_call(self, event: e.CallEvent, round: Round) -> None:
         match event:
             case e.CallIntended():
                 round.intent, round.attempts = event, round.attempts + 1
+                round.replied = round.returned = None
                 self.calls[event.tool] += 1
                 self.budget.reserve(event.reserved)
             case e.CallShown():
                 round.shown = event
+            case e.ModelReplied(tokens=tokens):
+                round.replied = event
+                self.tokens += tokens or Tokens()
             case e.CallReturned():
                 round.returned = event
             case e.CallSettled(receipt=receipt):
-                round.used = receipt.used
-                self.budget.settle(receipt.used)
-                self._close(round, receipt.outcome)
+                self._settle(round, receipt)
             case e.CallRefused(code=code, message=message):
                 self._close(round, _UNSENT.get(code, "refused"), message)
                 round.forbidden = code in FORBIDDEN
@@ -147,6 +163,16 @@ class RunState:
             case _:
                 assert_never(event)
 
+    def _settle(self, round: Round, receipt: e.Receipt) -> None:
+        round.used = round.used + receipt.used if round.used else receipt.used
+        self.budget.settle(receipt.used)
+        match receipt.outcome:
+            case "turned_away" | "lost":
+                round.intent = None
+                round.turned_away += receipt.outcome == "turned_away"
+            case outcome:
+                self._close(round, outcome)
+
     def _apply_finding(self, event: e.Finding) -> None:
         match event:
             case e.PlanRevised(steps=steps):
@@ -161,7 +187,7 @@ class RunState:
                 self.rounds[-1].questions += (event.question,)
             case e.SourceAdded(source=source):
                 self.sources[source.name] = source
-            case e.AnswerChecked() | e.AnswerDeclined():
+            case e.AnswerChecked() | e.AnswerDeclined() | e.TaskUnderstood():
                 self.conclusion = event
             case _:
                 assert_never(event)
@@ -182,6 +208,10 @@ class RunState:
                 if self.question and self.question.host:
                     # If that was another host, the door asks again.
                     self.question, self.rounds[-1].questions = None, self.rounds[-1].questions[:-1]
+            case e.ConsentGiven():
+                self.consent = event
+                if self.question and self.question.send_to:
+                    self.question = None
             case e.BudgetSet(budget=limit):
                 self.budget.limit = limit
             case e.StepClosed(title=title, how=how):
@@ -223,7 +253,9 @@ class RunState:
         round.outcome, round.intent, round.waiting = outcome, None, None
         if reason is not None:
             round.returned = e.CallReturned(text=reason, blob=None)
-        if outcome != "skipped":
+        if outcome == "done" and round.asks_model:
+            self.setbacks += bool(round.fault)  # A sound reply has achieved nothing yet.
+        elif outcome != "skipped" and round.fault != "stopped":
             self.setbacks = 0 if outcome == "done" else self.setbacks + 1
 
 

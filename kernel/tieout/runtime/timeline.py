@@ -13,7 +13,10 @@ from tieout.runtime.narration import narrate
 Weight = Literal["human", "key", "mechanical"]
 
 _MAX_TEXT = 400
-_ROUTINE = {each.type for each in (e.RunLocated, e.CallIntended, e.CallReturned, e.CallSettled)}
+_ROUTINE = {
+    each.type
+    for each in (e.RunLocated, e.CallIntended, e.ModelReplied, e.CallReturned, e.CallSettled)
+}
 
 
 class Moment(Record):

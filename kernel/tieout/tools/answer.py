@@ -3,45 +3,22 @@
 from collections.abc import Sequence
 
 from tieout.errors import ToolError
-from tieout.figures import compute as arithmetic
-from tieout.figures.display import display
 from tieout.figures.prose import check_prose
-from tieout.figures.request import FigureRequest, SetAsideRequest
+from tieout.figures.quotations import cite
+from tieout.figures.request import CitationRequest, FigureRequest, SetAsideRequest
+from tieout.figures.sentences import unmarked
 from tieout.figures.tie import tie
-from tieout.figures.verifier import reread, verify
+from tieout.figures.verifier import reread
 from tieout.gate.tools import tool
-from tieout.ledger.events import AnswerChecked, AnswerDeclined, FigureVerified
-from tieout.ledger.figure import Figure, FigureUnit, SetAside
-from tieout.ledger.record import Record
-from tieout.runtime.context import KernelContext
+from tieout.ledger.events import AnswerChecked, AnswerDeclined
+from tieout.ledger.figure import Figure, SetAside
+from tieout.runtime.context import Computed, KernelContext
 
 
-class Computed(Record):
-    name: str
-    value: str
-    unit: FigureUnit
-    scale: int
-    currency: str | None
-    cautions: tuple[str, ...]
-
-
-@tool(effect="read", reads=0)
+@tool(effect="read", reads=0, brief=lambda _: "")  # A packet lists each verified figure.
 def compute(context: KernelContext, figure: FigureRequest) -> Computed:
     """Compute a figure from cells and a formula. The host reads the cells, and checks it apart."""
-    library = context.documents
-    made = arithmetic.compute(figure, library, context.state.started.task)
-    made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
-    cautions = tuple(caution for check in context.verifiers for caution in check(made, context))
-    context.findings.append(FigureVerified(figure=made, cautions=cautions))
-    context.summary = f"{made.name}: {display(made)}, verified"
-    return Computed(
-        name=made.name,
-        value=made.value,
-        unit=made.unit,
-        scale=made.scale,
-        currency=made.currency,
-        cautions=cautions,
-    )
+    return context.compute(figure)
 
 
 @tool(effect="read", reads=0)
@@ -49,6 +26,7 @@ def finish(
     context: KernelContext,
     answer: str | None = None,
     figures: tuple[str, ...] = (),
+    citations: tuple[CitationRequest, ...] = (),
     set_aside: tuple[SetAsideRequest, ...] = (),
     missing: str | None = None,
     found: tuple[str, ...] = (),
@@ -61,21 +39,38 @@ def finish(
         return "unanswered"
     if missing or not answer:
         raise ToolError("Give either an answer or what is missing.")
-    verified = _verified(context, figures)
-    check_prose(answer, verified)
+    verified = _verified(context, figures, bool(citations))
+    library = context.documents
+    cited = tuple(
+        cite(
+            each.quote,
+            [*map(library.open, [each.document] if each.document else library)],
+            each.page,
+        )
+        for each in citations
+    )
+    check_prose(unmarked(answer), verified)
     aside = tuple(_set_aside(context, request, verified) for request in set_aside)
     names = tuple(figure.name for figure in verified)
-    context.findings.append(AnswerChecked(answer=answer, figures=names, set_aside=aside))
+    context.findings.append(
+        AnswerChecked(
+            answer=answer,
+            figures=names,
+            set_aside=aside,
+            citations=cited,
+            interpreted=context.state.rounds[-1].proposal.origin == "model",
+        )
+    )
     context.summary = "Each number in the answer matches a verified figure or input"
     return "checked"
 
 
-def _verified(context: KernelContext, names: Sequence[str]) -> list[Figure]:
+def _verified(context: KernelContext, names: Sequence[str], cites: bool) -> list[Figure]:
     state = context.state
     for name in names:
         if name not in state.figures:
             raise ToolError(f"No figure named {name!r} has been computed.")
-    if state.started.kind == "question" and not names:
+    if state.started.kind == "question" and not (names or cites):
         raise ToolError("An answer must rest on a computed figure. Name it in `figures`.")
     if not any(round.outcome == "done" and round.proposal.tool != "plan" for round in state.rounds):
         raise ToolError("Nothing has been done that an answer could rest on.")

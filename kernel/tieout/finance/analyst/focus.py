@@ -8,15 +8,19 @@ from tieout.finance.analyst import calendar
 from tieout.finance.analyst.analysis import Analysis, format_of_parts, worked
 from tieout.finance.question import Question, UnansweredError
 from tieout.finance.question.syntax import Over, When, redated
-from tieout.modules import Focus
+from tieout.ledger.terms import Focus
 
 FOCUSES = (
-    Focus("asked", "Just what I asked", "The figure, with its formula and sources."),
-    Focus("prior", "Against the year before", "Also the same figure a year earlier."),
     Focus(
-        "trend",
-        "Every year in the files",
-        "Also the same figure for each period that the files give.",
+        key="asked", title="Just what I asked", about="The figure, with its formula and sources."
+    ),
+    Focus(
+        key="prior", title="Against the year before", about="Also the same figure a year earlier."
+    ),
+    Focus(
+        key="trend",
+        title="Every year in the files",
+        about="Also the same figure for each period that the files give.",
     ),
 )
 _MOST_YEARS = 12

@@ -1,0 +1,56 @@
+"""API keys. Each belongs to one origin, and is looked up only to be sent there."""
+
+import os
+from contextlib import suppress
+
+from tieout.errors import InputError
+from tieout.ledger.home import Home
+from tieout.ledger.record import digest
+from tieout.models.addresses import SERVICES, Address
+
+
+def keep_key(home: Home, origin: str, key: str) -> None:
+    home.vault.put(_entry(origin), checked_key(key))
+    _list(home, {*home.settings.model_keys, origin})
+
+
+def forget_key(home: Home, origin: str) -> None:
+    home.vault.delete(_entry(origin))
+    _list(home, set(home.settings.model_keys) - {origin})
+
+
+def key_for(home: Home, address: Address) -> str | None:
+    """The environment's, if the environment points at this origin too, or else the saved one."""
+    service = SERVICES[address.provider]
+    if key := os.environ.get(service.key_variable, "").strip():
+        with suppress(InputError):  # The environment's address is unusable, so it is not this one.
+            if Address.of(address.provider).origin == address.origin:
+                return key
+    if key := saved_key(home, address.origin):
+        return key
+    if address.remote_host is None:
+        return None
+    also = "" if address.url == service.url else f" together with {service.url_variable}"
+    raise InputError(
+        f"There is no API key for {address.remote_host}. Set {service.key_variable}{also}, or save "
+        f"one in the app's settings or with: tieout model key {address.provider}@{address.url}"
+    )
+
+
+def saved_key(home: Home, origin: str) -> str | None:
+    return home.vault.get(_entry(origin)) if origin in home.settings.model_keys else None
+
+
+def checked_key(key: str) -> str:
+    key = key.strip()
+    if not (0 < len(key) <= 10_000 and key.isascii() and key.isprintable()):
+        raise InputError("An API key is one line of ASCII letters, digits and punctuation.")
+    return key
+
+
+def _list(home: Home, origins: set[str]) -> None:
+    home.change_settings(lambda now: now.model_copy(update={"model_keys": tuple(sorted(origins))}))
+
+
+def _entry(origin: str) -> str:
+    return f"model-key-{digest(origin.encode())[:32]}"
