@@ -10,6 +10,7 @@ from tieout.gate.tools import Look, tool
 from tieout.ledger.record import Record
 from tieout.modules import Module, Template
 from tieout.runtime.context import OnlineContext
+from tieout_browser.grammar import FORMS
 
 if TYPE_CHECKING:
     from tieout_browser.visit import Visit
@@ -40,6 +41,12 @@ class Outcome(BaseModel):
 def _browser(context: OnlineContext, args: list[str], target: Locator | None = None) -> Outcome:
     """Run one browser command, such as ["click", "@e2"]. A target stands in for its ref."""
     return _visits[context.run].carry_out(context)
+
+
+_USAGE = "\n".join(f"{name} {form.usage}".strip() for name, form in FORMS.items())
+_browser.function.__doc__ = (
+    f"{_browser.description}\n\nA snapshot gives the refs. Commands:\n{_USAGE}"
+)
 
 
 def _look(context: OnlineContext, args: list[str], target: Locator | None = None) -> Look:

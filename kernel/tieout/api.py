@@ -1,7 +1,7 @@
 """What `tieout ask`, `run`, `resume`, `verify` and their companions do, as functions."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
@@ -12,6 +12,7 @@ from tieout.gate.tools import Tool
 from tieout.host import driving
 from tieout.host.granting import granted
 from tieout.host.job import Job
+from tieout.host.seat import tuning_of
 from tieout.ledger.home import Home
 from tieout.ledger.terms import ApprovalMode
 from tieout.report.verify import Verification, trusted_signers, verify_file
@@ -29,6 +30,8 @@ def ask(
     *,
     report: StrPath | None = None,
     model: str = "builtin",
+    tuning: Mapping[str, str | int] | None = None,
+    send_to: str | None = None,
     approve: ApprovalMode = "key",
     budget: Limits | None = None,
     home: StrPath | None = None,
@@ -39,6 +42,8 @@ def ask(
         task=question,
         files=_paths(files),
         model=model,
+        tuning=tuning_of(tuning or {}),
+        send_to=send_to,
         approve=approve,
         budget=budget or {},
         report=_path(report),
@@ -54,6 +59,8 @@ def run(
     tools: Iterable[Tool | StrPath] = (),
     report: StrPath | None = None,
     model: str = "builtin",
+    tuning: Mapping[str, str | int] | None = None,
+    send_to: str | None = None,
     approve: ApprovalMode = "key",
     budget: Limits | None = None,
     allow: Iterable[str] = (),
@@ -66,6 +73,8 @@ def run(
         files=_paths(files),
         tools=_tools(tools),
         model=model,
+        tuning=tuning_of(tuning or {}),
+        send_to=send_to,
         approve=approve,
         budget=budget or {},
         report=_path(report),
@@ -82,6 +91,7 @@ def resume(
     approve: ApprovalMode | None = None,
     answer: str | None = None,
     allow: Iterable[str] = (),
+    send_to: str | None = None,
     tools: Iterable[Tool | StrPath] = (),
     report: StrPath | None = None,
     home: StrPath | None = None,
@@ -96,6 +106,7 @@ def resume(
             approve=approve,
             answer=answer,
             allow=_hosts(allow),
+            send_to=send_to,
             tools=_tools(tools),
             report=_path(report),
         )

@@ -9,7 +9,17 @@ import typer
 
 from tieout.errors import CheckError, TieoutError
 from tieout.version import VERSION
-from tieout_console.cli import browsing, demo, history, secrets, serving, starting, steering, trust
+from tieout_console.cli import (
+    browsing,
+    demo,
+    history,
+    models,
+    secrets,
+    serving,
+    starting,
+    steering,
+    trust,
+)
 from tieout_console.cli.output import complain
 
 app = typer.Typer(
@@ -20,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (starting, steering, history, trust, secrets, browsing, serving, demo):
+for commands in (starting, steering, history, trust, models, secrets, browsing, serving, demo):
     app.add_typer(commands.app)
 
 

@@ -2,11 +2,13 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import typer
 
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry
+from tieout.models.oracle import Oracle
 from tieout.runtime.narration import narrate
 from tieout.runtime.state import RunState
 from tieout.text import visible
@@ -25,10 +27,13 @@ class Narrator:
 
     def tell(self, entries: Sequence[Entry]) -> str:
         return "".join(
-            f"{label:>10}  {typer.style(visible(one_line(text, self._width)), fg=colour)}\n"
+            f"{label:>10}  {typer.style(visible(self._fitted(label, text)), fg=colour)}\n"
             for entry in entries
             for label, text, colour in self._lines(entry)
         )
+
+    def _fitted(self, label: str, text: str) -> str:
+        return text if label == "oracle" else one_line(text, self._width)  # A path must be whole.
 
     def _lines(self, entry: Entry) -> Iterator[_Line]:
         event = entry.event
@@ -44,6 +49,9 @@ class Narrator:
             case e.CallIntended(effect=effect, retry_of=earlier):
                 again = f"; a new attempt in place of {earlier}" if earlier else ""
                 yield "gate", f"admitted ({effect}){again}", "green"
+                yield from _for_the_oracle(self.state)
+            case e.ModelReplied(fault=fault) if said := narrate(event):
+                yield "model", said, "red" if fault else None
             case e.CallRefused():
                 yield "gate", f"refused: {event.message}", "red"
             case e.ApprovalRequested():
@@ -65,6 +73,12 @@ class Narrator:
         if receipt.outcome == "done":
             yield "result", narrate(returned), None
         else:
-            yield "result", f"{receipt.outcome}: {narrate(returned)}", "red"
+            yield "result", f"{receipt.outcome.replace('_', ' ')}: {narrate(returned)}", "red"
         meters = (f"{meter} {spent}/{getattr(limit, meter)}" for meter, spent in state.budget.spent)
         yield "budget", " · ".join(meters), "bright_black"
+
+
+def _for_the_oracle(state: RunState) -> Iterator[_Line]:
+    kind, _, folder = (state.located.model if state.located else "").partition(":")
+    if kind == "oracle" and state.rounds[-1].asks_model:
+        yield "oracle", Oracle(Path(folder), state.id, len(state.rounds)).notice, "yellow"

@@ -1,11 +1,14 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from tieout.errors import InputError
+
+if TYPE_CHECKING:
+    from tieout.ledger.route import Tuning
 
 Mode = Literal["key", "every", "auto"]
 
@@ -21,8 +24,30 @@ Tools = Annotated[
 Report = Annotated[
     Path | None, Option(metavar="OUT.html", help="Write the signed report here when the run ends.")
 ]
-Model = Annotated[
-    str, Option(metavar="SPEC", help="Who proposes the steps: builtin or script:FILE.")
+SPECS = "builtin, script:FILE, oracle:DIR, or openai:, anthropic: or ollama:NAME[@URL]"
+Model = Annotated[str, Option(metavar="SPEC", help=f"Who proposes the steps: {SPECS}.")]
+SendTo = Annotated[
+    str | None,
+    Option(metavar="HOST", help="Consent, for an hour, to send the run's content to this host."),
+]
+Price = Annotated[
+    str | None,
+    Option(metavar="IN,OUT", help="The model's price, in US dollars for a million tokens."),
+]
+Effort = Annotated[
+    Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None,
+    Option(metavar="LEVEL", help="Reasoning effort: none, minimal, low, medium, high, xhigh, max."),
+]
+Form = Annotated[
+    Literal["tools", "schema", "choice"] | None,
+    Option(help="How the model replies: by tool calls, in JSON, or with a candidate's number."),
+]
+ContextSize = Annotated[
+    int | None, Option("--context", metavar="TOKENS", help="The model's context, if it is small.")
+]
+ModelTimeout = Annotated[
+    int | None,
+    Option(metavar="SECONDS", help="How long the model may be silent.", show_default="300"),
 ]
 _APPROVE = "Which steps wait for a person. Key steps are those that write or reach outside."
 Approve = Annotated[Mode, Option(help=_APPROVE)]
@@ -56,6 +81,20 @@ Patience = Annotated[
     ),
 ]
 PATIENCE = 600
+
+
+def tuning(
+    price: str | None,
+    effort: str | None,
+    form: str | None,
+    context: int | None,
+    timeout: int | None,
+) -> "Tuning":
+    from tieout.host.seat import tuning_of
+
+    return tuning_of(
+        {"price": price, "effort": effort, "form": form, "context": context, "timeout": timeout}
+    )
 
 
 def limits(text: str | None) -> dict[str, str]:

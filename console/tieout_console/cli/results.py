@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from tieout.ledger.terms import MODEL
 from tieout.runtime.narration import amounts
 from tieout.runtime.result import CellResult, Result, WaitingCall
 from tieout.runtime.state import Pause
@@ -68,6 +69,11 @@ def _ways_on(result: Result) -> Iterator[str]:
     resume, call = f"tieout resume {result.run}", result.waiting
     if result.status == "running":
         return
+    if call and call.tool == MODEL and result.status == "needs_reconcile":
+        yield "To count it as spent and ask again:"
+        yield f"  tieout reconcile {result.run} --happened && {resume}"
+        yield "If you know that it was not billed, give --did-not-happen in its place."
+        return
     if call:
         yield f"{call.tool}\n{call_in_full(call)}\n"
     if call and result.status == "needs_approval":
@@ -79,6 +85,8 @@ def _ways_on(result: Result) -> Iterator[str]:
         yield f"  tieout reconcile {result.run} --did-not-happen && {resume}"
     elif result.status == "needs_budget":
         yield f"To go on, raise the limit: {resume} --budget LIMITS"
+    elif result.model and result.model.needs_consent:
+        yield f"To consent, and go on: {resume} --send-to {result.model.route.host}"
     elif result.status == "needs_user":
         yield f"To answer: {resume} --answer TEXT"
     else:

@@ -1,9 +1,11 @@
-"""Finance, as the kernel sees it: a tool, a check, some templates and a proposer."""
+"""Finance, as the kernel sees it: some tools, a check, some templates and a proposer."""
 
 from collections.abc import Iterator
 
+from tieout.errors import ToolError
 from tieout.finance import sample
-from tieout.finance.filing import Filing
+from tieout.finance.filing import Filing, StatementKind
+from tieout.finance.listing import contents, rows
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Figure
 from tieout.models.proposer import Briefing, Moves
@@ -11,7 +13,7 @@ from tieout.modules import Module, Template, Understanding
 from tieout.runtime.context import Context
 
 
-@tool(effect="read", target="document")
+@tool(effect="read", target="document", brief=contents)
 def statements(context: Context, document: str) -> Filing:
     """Find a filing's primary statements, rebuild them as tables, and foot them."""
     filing = _filing(context, document)
@@ -21,6 +23,37 @@ def statements(context: Context, document: str) -> Filing:
     )
     context.summary = ", ".join(found).capitalize() or "No statements found"
     return filing
+
+
+@tool(effect="read", target="document")
+def statement_rows(context: Context, document: str, kind: StatementKind) -> str:
+    """List the rows of one of a filing's statements, with the address of each cell."""
+    filing = _filing(context, document)
+    found = [each for each in filing.statements if each.kind == kind]
+    if not found:
+        kinds = ", ".join(dict.fromkeys(each.kind for each in filing.statements)) or "none"
+        raise ToolError(f"{document} has no {kind} statement. It has: {kinds}.")
+    context.summary = ", ".join(f"{each.title} p. {each.pages[0]}" for each in found)
+    return "\n".join(map(rows, found))
+
+
+@tool(effect="read")
+def metric(context: Context, question: str) -> str:
+    """Have the built-in analyst make a verified figure from the primary statements.
+
+    It knows line items, ratios, changes and averages, and finds the cells itself. Ask for one in
+    plain English: "gross margin FY2024 in percent to 1 decimal place", "change in capex from
+    FY2023 to FY2024 in USD millions", "(cash + receivables) / current liabilities FY2024".
+    """
+    from tieout.finance.analyst.analysis import Unanswered, analyse
+
+    analysis = analyse(question, [_filing(context, name) for name in context.documents])
+    if isinstance(analysis, Unanswered):
+        context.summary = "No figure"
+        return "\n".join(["No figure was made.", analysis.missing, *analysis.found])
+    names = [context.compute(figure).name for figure in analysis.figures]
+    context.summary = "; ".join(names)
+    return "\n".join(analysis.notes)
 
 
 def _filing(context: Context, document: str) -> Filing:
@@ -62,7 +95,7 @@ def _understand(task: str) -> Understanding:
 
 MODULE = Module(
     name="finance",
-    tools=[statements],
+    tools=[statements, statement_rows, metric],
     verifiers=[footing_cautions],
     proposer=_analyst,
     proposer_name="built-in analyst (rules, not a language model)",

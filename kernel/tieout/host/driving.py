@@ -8,14 +8,17 @@ from pathlib import Path
 
 from tieout.errors import InputError
 from tieout.gate.budget import Limits
-from tieout.gate.tools import Tool
+from tieout.gate.tools import Registry, Tool
 from tieout.host.job import Job, Offer, approval_mode, offer
 from tieout.host.seat import Seat, seat
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import ApprovalModeSet, CardConfirmed, Control, RunLocated
 from tieout.ledger.home import Home, RunBusyError
 from tieout.ledger.record import digest
+from tieout.ledger.route import Route
 from tieout.ledger.terms import ApprovalMode, Card
+from tieout.models.addresses import Address
+from tieout.models.credentials import key_for
 from tieout.models.script import Script
 from tieout.report.destination import check_destination
 from tieout.runtime.attendant import Attendant
@@ -55,6 +58,7 @@ def resume(
     approve: ApprovalMode | None = None,
     answer: str | None = None,
     allow: Sequence[str] = (),
+    send_to: str | None = None,
     tools: Sequence[Tool | Path] = (),
     report: Path | None = None,
 ) -> Result:
@@ -74,9 +78,9 @@ def resume(
         tools = [each.absolute() if isinstance(each, Path) else each for each in tools]
         with _inside(located.directory) if tools or located.tool_files else nullcontext():
             toolbox = _toolbox_of(state, tools)
-            _check_contracts(state, toolbox)
             script = located.script and Script(home.store.blobs.get(located.script), "the script")
-            seated = seat(script or located.model, toolbox)
+            seated = seat(script or located.model, toolbox, state.started.route)
+            _check_contracts(state, seated.registry(toolbox))
             attendant.join(history.entries)
             run.observer = attendant.observe
             run.catch_up()
@@ -85,6 +89,8 @@ def resume(
                 changes = _changes(controls, budget, approve, answer)
                 for control in [*changes, *map(controls.admission, allow)]:
                     run.record(control)
+                _check_key(home, seated.route)
+                _take_consent(run, send_to)
             return _drive(run, toolbox, seated, attendant, report)
 
 
@@ -127,6 +133,7 @@ def _toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
 @contextmanager
 def _opened(home: Home, offered: Offer) -> Iterator[Run]:
     id, job, script = secrets.token_hex(6), offered.job, offered.seat.script
+    _check_key(home, offered.seat.route)
     with home.own(id):
         run = Run(home, History([], RunState(id, offered.terms, home.store.blobs.get)))
         run.record(offered.terms)
@@ -141,7 +148,20 @@ def _opened(home: Home, offered: Offer) -> Iterator[Run]:
                 report=job.report and _whole(job.report),
             )
         )
+        _take_consent(run, job.send_to)
         yield run
+
+
+def _check_key(home: Home, route: Route | None) -> None:
+    """A key that is missing is named now, and not in mid-run. It is not kept."""
+    if route and route.provider != "oracle":
+        key_for(home, Address(route.provider, route.url))
+
+
+def _take_consent(run: Run, host: str | None) -> None:
+    route = run.state.started.route
+    if host and route and route.host:  # Elsewhere none is needed.
+        run.record(Controls(run.state, run.home.person).consent(host))
 
 
 def _drive(
@@ -149,8 +169,8 @@ def _drive(
 ) -> Result:
     run.observer = attendant.observe
     run.commit()
-    door = Door(run, toolbox.tools, toolbox.verifiers, attendant)
-    drive(run, seated.proposer, door, attendant)
+    door = Door(run, seated.registry(toolbox), toolbox.verifiers, attendant)
+    drive(run, seated.proposer(run.state), door, attendant)
     for module in toolbox.modules:
         if module.release and run.state.ended:
             module.release(run.state.id)
@@ -181,10 +201,10 @@ def _changes(
     return changes
 
 
-def _check_contracts(state: RunState, toolbox: Toolbox) -> None:
+def _check_contracts(state: RunState, tools: Registry) -> None:
     """The gate would refuse a lost or changed tool and end the run. Keep it resumable instead."""
     for name in sorted(state.policy.grants):
-        then, now = state.policy.scope[name], toolbox.tools.get(name)
+        then, now = state.policy.scope[name], tools.get(name)
         if now is None or now.contract != then:
             raise InputError(
                 f"Run {state.id} needs the {then.effect} tool {name} at version {then.version}. "

@@ -3,31 +3,37 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from tieout.errors import InputError
 from tieout.evidence.sources import Attachment, media_type_of, take_in
 from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
 from tieout.gate.tools import Tool
-from tieout.host.seat import Seat, seat
+from tieout.host.seat import Seat, route_of, seat
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import RunStarted
 from tieout.ledger.record import digest
-from tieout.ledger.terms import ApprovalMode, Effect, Reach, Source, Usage
+from tieout.ledger.route import Tuning
+from tieout.ledger.terms import ApprovalMode, Effect, Kind, Reach, Source, Usage
 from tieout.models.script import Script
 from tieout.net.allowlist import Allowlist
 from tieout.report.destination import check_destination
+from tieout.runtime.consent import named_host
 from tieout.runtime.controls import typed
 from tieout.version import VERSION
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    kind: Literal["question", "task"]
+    kind: Kind
     task: str
     files: Sequence[Path | Attachment] = ()
     tools: Sequence[Tool | Path] = ()
     model: str | Script = "builtin"
+    tuning: Tuning = field(default_factory=Tuning)
+    send_to: str | None = None
+    """The host that the person consents to send the run's content to."""
+    transcript: bool = False
     approve: ApprovalMode = "key"
     budget: Limits = field(default_factory=dict)
     deny: Collection[str] = ()
@@ -53,7 +59,13 @@ def offer(job: Job, by: str) -> Offer:
     if job.report:
         check_destination(job.report)
     files, toolbox = take_in(job.files, for_upload=bool(job.reach.hosts)), Toolbox(job.tools)
-    seated = seat(job.model, toolbox)
+    may_choose = bool(files) and not (job.tools or job.reach.hosts)
+    route = route_of(job.model, job.tuning, may_choose=may_choose)
+    if route and route.host and job.send_to:
+        named_host(job.send_to, route)
+    seated = seat(
+        job.model, toolbox, route and route.model_copy(update={"transcript": job.transcript})
+    )
     return Offer(job, files, toolbox, seated, _terms(job, by, toolbox, seated, files))
 
 
@@ -67,12 +79,15 @@ def _terms(
     for name in job.deny:
         if name not in toolbox.tools:
             raise InputError(f"There is no tool named {name!r} to deny.")
-    wanted = ("read",) if job.kind == "question" else get_args(Effect)
+    wanted = get_args(Effect) if job.kind == "task" else ("read",)
     scope = [
         tool
         for tool in toolbox.tools.values()
         if (job.reach.hosts if tool.look else tool.effect in wanted)
     ]
+    if job.kind == "clarification":
+        scope = [tool for tool in scope if tool in job.tools]
+    scope += seat.tools
     effects = tuple(dict.fromkeys([*wanted, *(tool.effect for tool in scope)]))
     return RunStarted(
         kind=job.kind,
@@ -93,6 +108,7 @@ def _terms(
         approve=approval_mode(job.approve),
         budget=with_limits(_default_budget(seat, files), job.budget),
         reach=job.reach,
+        route=seat.route,
     )
 
 

@@ -1,15 +1,23 @@
 """Choosing the proposer that a `--model` names."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from tieout.errors import InputError
 from tieout.files import MEGABYTE, read_input
+from tieout.gate.admission import explain
+from tieout.gate.tools import Registry, Tool
 from tieout.host.toolbox import Toolbox
+from tieout.ledger.route import Route, Tuning
+from tieout.models.addresses import SERVICES
 from tieout.models.proposer import Proposer, Routine
 from tieout.models.script import Script
 from tieout.modules import Module
+from tieout.runtime.state import RunState
 from tieout.text import storable
 
 MAX_SCRIPT = 50 * MEGABYTE
@@ -18,32 +26,97 @@ RETRIES = 3
 
 @dataclass(frozen=True)
 class Seat:
-    proposer: Proposer
+    proposer: Callable[[RunState], Proposer]
     model: str
     name: str
     retries: int
     script: Script | None = None
     module: Module | None = None
+    route: Route | None = None
+    tools: tuple[Tool, ...] = ()
+    """What the proposer needs beside the toolbox."""
+
+    def registry(self, toolbox: Toolbox) -> Registry:
+        return Registry([*toolbox.tools.values(), *self.tools])
 
 
-def seat(model: str | Script, toolbox: Toolbox) -> Seat:
+def is_model(model: str | Script) -> bool:
+    """Whether it names a language model, or the oracle that stands in for one."""
+    return isinstance(model, str) and model.partition(":")[0].lower() in (*SERVICES, "oracle")
+
+
+def tuning_of(given: Mapping[str, object]) -> Tuning:
+    try:
+        return Tuning.model_validate(given)
+    except ValidationError as error:
+        raise InputError(f"The model cannot be tuned so: {explain(error)}.") from error
+
+
+def route_of(model: str | Script, tuning: Tuning, *, may_choose: bool) -> Route | None:
+    if isinstance(model, Script) or not is_model(model):
+        return None
+    if not model.lower().startswith("oracle"):
+        from tieout.models.routing import route_for
+
+        return route_for(model, tuning, may_choose=may_choose)
+    form = "choice" if tuning.form == "choice" else "schema"
+    return Route(provider="oracle", model="the file oracle", form=form, context=tuning.context)
+
+
+def seat(model: str | Script, toolbox: Toolbox, route: Route | None = None) -> Seat:
+    """A model comes with its route, which a resumed run takes from its log."""
     if isinstance(model, Script):
-        # A script cannot learn from a refusal, so it gets no second try.
-        name = f"script ({model.name})"
-        if not model.ask:
-            return Seat(Routine(model.play, fixed=True), "script", name, 0, model)
-        module = toolbox.module_with_proposer("")
-        play = partial(model.play, answer=module.proposer)
-        return Seat(Routine(play), "script", f"{name}, then the {module.proposer_name}", 0, model)
+        return _scripted(model, toolbox)
     kind, _, rest = model.partition(":")
+    if route:
+        return _for_model(model, toolbox, route)
     if kind == "script" and rest:
         path = Path(rest).expanduser()
-        return seat(Script(read_input(path, MAX_SCRIPT), storable(path.name)), toolbox)
+        return _scripted(Script(read_input(path, MAX_SCRIPT), storable(path.name)), toolbox)
     if kind == "builtin":
         module = toolbox.module_with_proposer(rest)
-        assert module.proposer is not None
-        name = module.proposer_name
-        return Seat(
-            Routine(module.proposer), f"builtin:{module.name}", name, RETRIES, module=module
+        play = module.proposer
+        assert play is not None
+        spec, name = f"builtin:{module.name}", module.proposer_name
+        return Seat(lambda _: Routine(play), spec, name, RETRIES, module=module)
+    raise InputError(
+        f"{model!r} is not a model that Tieout has. Use builtin, script:FILE, oracle:DIR, "
+        "openai:NAME, anthropic:NAME or ollama:NAME."
+    )
+
+
+def _scripted(script: Script, toolbox: Toolbox) -> Seat:
+    # A script cannot learn from a refusal, so it gets no second try.
+    name = f"script ({script.name})"
+    if not script.ask:
+        return Seat(lambda _: Routine(script.play, fixed=True), "script", name, 0, script)
+    module = toolbox.module_with_proposer("")
+    play, name = (
+        partial(script.play, answer=module.proposer),
+        f"{name}, then the {module.proposer_name}",
+    )
+    return Seat(lambda _: Routine(play), "script", name, 0, script)
+
+
+def _for_model(model: str, toolbox: Toolbox, route: Route) -> Seat:
+    from tieout.executive.asking import model_tool  # A run with no model loads none of this.
+    from tieout.executive.executive import Executive
+
+    folder, spec = None, f"{route.provider}:{route.model}"
+    name = f"{spec} (a language model, {f'at {route.host}' if route.host else 'on this machine'})"
+    if route.provider == "oracle":
+        folder = _oracle_folder(model)
+        spec, name = (
+            f"oracle:{storable(str(folder))}",
+            "the file oracle (whoever writes the replies)",
         )
-    raise InputError(f"{model!r} is not a model that Tieout has. Use builtin or script:FILE.")
+    executive = partial(Executive, route=route, tools=toolbox.tools, adviser=toolbox.adviser)
+    return Seat(executive, spec, name, RETRIES, route=route, tools=(model_tool(route, folder),))
+
+
+def _oracle_folder(model: str) -> Path:
+    name = model.partition(":")[2]
+    folder = Path(name).expanduser().absolute()
+    if not name or folder.is_file():
+        raise InputError("The oracle needs a folder for its prompts, as in oracle:DIR.")
+    return folder

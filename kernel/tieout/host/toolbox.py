@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -10,6 +10,8 @@ from tieout.errors import InputError
 from tieout.files import MEGABYTE, read_input
 from tieout.gate.tools import Registry, Tool
 from tieout.ledger.record import digest
+from tieout.ledger.terms import MODEL
+from tieout.models.proposer import Briefing, Moves
 from tieout.modules import Module, installed_modules
 from tieout.tools import KERNEL_TOOLS
 
@@ -24,6 +26,8 @@ class Toolbox:
         self.modules = [*installed_modules(), *(one for one in brought if isinstance(one, Module))]
         self.verifiers = [check for module in self.modules for check in module.verifiers]
         personal = Registry(each for each in brought if isinstance(each, Tool))
+        if MODEL in personal:
+            raise InputError(f"The name {MODEL} is kept for calls to a model. Rename your tool.")
         for tool in personal.values():
             _ = tool.schemas  # Types that are not JSON are refused now, and not in mid-run.
         standard = Registry([*KERNEL_TOOLS, *(t for each in self.modules for t in each.tools)])
@@ -33,6 +37,11 @@ class Toolbox:
     @classmethod
     def of_files(cls, paths: Iterable[str]) -> "Toolbox":
         return cls(map(Path, paths))
+
+    @property
+    def adviser(self) -> Callable[[Briefing], Moves] | None:
+        """The default built-in proposer, whose next step a model is offered as a candidate."""
+        return next((each.proposer for each in self.modules if each.default), None)
 
     def module_with_proposer(self, name: str) -> Module:
         """The module of this name or, given none, the default."""

@@ -26,8 +26,8 @@ def key_for(home: Home, address: Address) -> str | None:
         with suppress(InputError):  # The environment's address is unusable, so it is not this one.
             if Address.of(address.provider).origin == address.origin:
                 return key
-    if key := saved_key(home, address.origin):
-        return key
+    if saved := saved_key(home, address.origin):
+        return saved
     if address.remote_host is None:
         return None
     also = "" if address.url == service.url else f" together with {service.url_variable}"

@@ -182,9 +182,9 @@ def result_of(
 
 def _model_use(state: RunState) -> ModelUse | None:
     route, asked = state.started.route, bool(state.question and state.question.send_to)
-    return route and ModelUse(
-        route=route, calls=state.model_calls, tokens=state.tokens, needs_consent=asked
-    )
+    if route is None:
+        return None
+    return ModelUse(route=route, calls=state.model_calls, tokens=state.tokens, needs_consent=asked)
 
 
 _LATELY = 10

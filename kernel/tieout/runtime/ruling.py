@@ -58,7 +58,7 @@ def error_behind(state: RunState) -> str | None:
         return state.proposer_error
     last = next(round for round in reversed(state.rounds) if round.outcome != "skipped")
     if last.outcome == "done":  # The model replied, and the host could not use the reply.
-        return last.returned and last.returned.summary
+        return last.returned.summary if last.returned else None
     return state.reply(last).text[:_MAX_REASON]
 
 

@@ -1,12 +1,13 @@
 """Tools that read the granted files."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from tieout.errors import ToolError
 from tieout.evidence import search as index
 from tieout.evidence.document import Document, Table
+from tieout.evidence.grid import GridCell, GridColumn, GridRow, grid
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Basis, CellUnit, Period
 from tieout.ledger.record import Record
@@ -57,6 +58,40 @@ class ListedTable(Record):
     rows: list[ListedRow]
 
 
+def _passages_brief(passages: list[dict[str, Any]]) -> str:
+    found = ("[{document}, page {page}, line {line}]\n{text}".format(**each) for each in passages)
+    return "\n".join(found) or "Nothing matches."
+
+
+def _lines_brief(page: dict[str, Any]) -> str:
+    numbers = list(page["lines"]) or ["none"]
+    more = "; more follow" if page["more"] else ""
+    head = f"[{page['document']}, page {page['page']}, lines {numbers[0]} to {numbers[-1]}{more}]"
+    return "\n".join([head, *page["lines"].values()])
+
+
+def _tables_brief(tables: list[dict[str, Any]]) -> str:
+    grids = (
+        grid(
+            " ".join(filter(None, (each["title"], each["currency"]))),
+            [GridColumn(c["heading"], c["period"], c["basis"]) for c in each["columns"]],
+            [
+                GridRow(
+                    row["label"],
+                    row["section"],
+                    [
+                        c and GridCell(c["cell"], c["text"], c["unit"], c["scale"])
+                        for c in row["cells"]
+                    ],
+                )
+                for row in each["rows"]
+            ],
+        )
+        for each in tables
+    )
+    return "\n".join(grids) or "There is no table on this page."
+
+
 @tool(effect="read", target="file")
 def ingest(context: Context, file: str) -> Ingested:
     """Read one of the task's files, by name, into numbered pages and lines."""
@@ -71,7 +106,7 @@ def ingest(context: Context, file: str) -> Ingested:
     )
 
 
-@tool(effect="read", target="document")
+@tool(effect="read", target="document", brief=_passages_brief)
 def search(
     context: Context,
     query: str,
@@ -86,7 +121,7 @@ def search(
     return passages
 
 
-@tool(effect="read", target="document")
+@tool(effect="read", target="document", brief=_lines_brief)
 def read(
     context: Context,
     document: str,
@@ -101,7 +136,7 @@ def read(
     return PageLines(document=document, page=page, lines=chosen, more=line + count <= len(lines))
 
 
-@tool(effect="read", target="document")
+@tool(effect="read", target="document", brief=_tables_brief)
 def table(context: Context, document: str, page: Number) -> list[ListedTable]:
     """List the tables on a page, with the address of each cell."""
     tables = _with_page(context, document, page).tables(page)

@@ -1,0 +1,129 @@
+"""The proposer for a run with a model in its seat. It decides by the log alone."""
+
+from collections import Counter
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from tieout.executive.candidates import Adviser, Candidate, advice, candidates
+from tieout.executive.consultation import Consultation, Packet, consultation_in, turn_in
+from tieout.executive.menu import Menu, menu_of
+from tieout.executive.packet import ROOM, packet_text
+from tieout.executive.progress import identity, identity_of
+from tieout.gate.tools import Registry
+from tieout.ledger.route import Route
+from tieout.ledger.terms import MODEL, PDF
+from tieout.models.faults import FINAL
+from tieout.models.proposer import Briefing, Call
+from tieout.runtime.rounds import Round
+from tieout.runtime.state import RunState
+from tieout.tools.evidence import ingest
+
+_REPLY, _THOUGHTFUL_REPLY, _LONGEST_REPLY = 4096, 16_384, 32_768
+"""Tokens. The limit doubles each time that a reply is cut off."""
+_BYTES_A_TOKEN = 3
+"""A guess, which only sizes a packet. If a server finds it too long, the room shrinks."""
+_LEAST_ROOM = 1000
+
+
+class Executive:
+    fixed = False
+
+    def __init__(
+        self, state: RunState, route: Route, tools: Registry, adviser: Adviser | None
+    ) -> None:
+        self._state = state
+        self._route = route
+        self._tools = tools
+        self._adviser = adviser
+
+    def propose(self, run: Briefing) -> Call | None:
+        last = next((each for each in reversed(self._state.rounds) if each.asks_model), None)
+        if last and _is_final(last):
+            return None
+        if call := self._unread_file() or (last and self._rest_of_reply(last)):
+            return call
+        advised = advice(self._state, self._adviser)
+        if call := self._only_move(advised):
+            return replace(call, step=None, origin="fast_path")
+        asking = self.consultation(advised)
+        if last and last.fault == "overflow":
+            before = consultation_in(last, self._state).packet.text
+            if len(asking.packet.text) >= len(before):
+                return None
+        return asking.call
+
+    def consultation(self, advised: Call | None) -> Consultation:
+        """What the model would be asked as the run now stands."""
+        state, route = self._state, self._route
+        faults = Counter(round.fault for round in state.rounds)
+        menu, offered = self._menu(no_tools="no_tools" in faults), self._candidates(advised)
+        base = _REPLY if route.effort in (None, "none", "minimal", "low") else _THOUGHTFUL_REPLY
+        max_output = min(base << faults["cut_off"], _LONGEST_REPLY)
+        room = ROOM
+        if route.context:
+            max_output = min(max_output, route.context // (2 if faults["cut_off"] else 4))
+            prefix = menu.instructions if menu.form != "tools" else to_json(menu)
+            rest = packet_text(state, self._tools, offered, _LEAST_ROOM)
+            spare = (route.context - max_output) * _BYTES_A_TOKEN - len(prefix) - len(rest)
+            room = min(room, spare)
+        room = max(room // 4 ** faults["overflow"], _LEAST_ROOM)
+        text = packet_text(state, self._tools, offered, None if route.transcript else room)
+        return Consultation(
+            menu=menu,
+            packet=Packet(text=text, candidates=tuple(each.move for each in offered)),
+            max_output=max_output,
+            constrained="no_schema" not in faults,
+        )
+
+    def _menu(self, *, no_tools: bool) -> Menu:
+        state, form = self._state, self._route.form
+        tools = [
+            self._tools[name]
+            for name in state.policy.scope
+            if name in state.policy.grants and name != MODEL and self._tools[name] is not ingest
+        ]
+        form = "schema" if no_tools and form == "tools" else form
+        return menu_of(tools, form, clarifying=state.started.kind == "clarification")
+
+    def _candidates(self, advised: Call | None) -> list[Candidate]:
+        return candidates(self._state, advised, choosing=self._route.form == "choice")
+
+    def _unread_file(self) -> Call | None:
+        """Nothing can be decided about a file before it has been read."""
+        state = self._state
+        if self._tools.get("ingest") is not ingest or "ingest" not in state.policy.grants:
+            return None
+        made = {identity_of(round) for round in state.actions if round.proposal.tool == "ingest"}
+        for source in state.started.sources:
+            call = Call.of("ingest", file=source.name)
+            if source.media_type == PDF and identity(call.tool, call.arguments) not in made:
+                return replace(call, origin="fast_path")
+        return None
+
+    def _rest_of_reply(self, last: Round) -> Call | None:
+        """The next of a reply's calls, unless a setback or a person's word has come since."""
+        state = self._state
+        since, turn = state.rounds[last.number :], turn_in(last, state)
+        if turn is None or last.heard < len(state.messages):
+            return None
+        if len(since) >= len(turn.moves) or any(each.outcome != "done" for each in since):
+            return None
+        return turn.moves[len(since)].call
+
+    def _only_move(self, advised: Call | None) -> Call | None:
+        """The rest of an advised step that the model took, or the last candidate that is left."""
+        state = self._state
+        last = state.rounds[-1] if state.rounds else None
+        if last and last.proposal.origin in ("candidate", "fast_path") and last.outcome == "done":
+            unheard = last.heard < len(state.messages)
+            if advised and advised.tool == last.proposal.tool and not unheard:
+                return advised
+        if self._route.form == "choice" and len(left := self._candidates(advised)) == 1:
+            return left[0].move.call
+        return None
+
+
+def _is_final(round: Round) -> bool:
+    """Whether a call to the model went in such a way that asking again could not help."""
+    return round.fault in FINAL or (round.outcome != "done" and round.fault is None)

@@ -1,0 +1,208 @@
+"""The decision packet: what a model needs of the log to take the next step, and no more."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from tieout.executive.candidates import Candidate, described, shortened
+from tieout.executive.consultation import turn_in
+from tieout.executive.progress import identity_of, idle_calls
+from tieout.figures.display import display
+from tieout.gate.tools import Registry
+from tieout.models.faults import FAULTS
+from tieout.models.repair import without_thinking
+from tieout.runtime.rounds import Round
+from tieout.runtime.state import RunState
+
+ROOM = 60_000
+"""Characters for results that the model has not seen yet."""
+_KEPT_SHARE = 3
+"""Older results stay for as long as all of them fit in the room divided by this."""
+_MAX_STEPS = 40
+_MAX_LINE = 300
+_MAX_ECHO = 6000
+
+
+def packet_text(
+    state: RunState, tools: Registry, offered: Sequence[Candidate], room: int | None
+) -> str:
+    """With no `room`, it is the full transcript: every call and output as it was recorded."""
+    results = _transcript(state) if room is None else _results(state, tools, room)
+    sections = {
+        "Goal": [state.started.task, *_wishes(state)],
+        "Files": _files(state),
+        "The person says": [shortened(each, 10**6) for each in state.messages],
+        "Plan": (f"{n}. {_line(s.title)} [{s.status}]" for n, s in enumerate(state.plan.steps, 1)),
+        "Steps so far": () if room is None else _steps(state),
+        "Known facts (verified figures)": _figures(state),
+        "Results": results,
+        "Take note": _notes(state),
+        "Candidates": (f"{number}. {each.label}" for number, each in enumerate(offered, 1)),
+    }
+    bodies = {title: "\n".join(lines) for title, lines in sections.items()}
+    return "\n\n".join(f"# {title}\n{body}" for title, body in bodies.items() if body) + "\n"
+
+
+def _wishes(state: RunState) -> Iterator[str]:
+    if card := state.card:
+        yield from (
+            f"Agreed with the person: {_line(f'{f.label}: {f.value}')}" for f in card.understood
+        )
+        if card.focus:
+            yield f"Focus: {_line(card.focus)}"
+        if card.output == "paper":
+            yield "Write a working paper with `note` before you finish."
+    if hosts := state.policy.hosts:
+        yield f"The browser may reach: {', '.join(hosts)}"
+    for name, origin in state.started.reach.secrets.items():
+        yield f"The host holds a secret named {name}, for {origin}."
+
+
+def _files(state: RunState) -> Iterator[str]:
+    read = {}
+    for round in state.actions:
+        if round.proposal.origin == "fast_path" and round.proposal.tool == "ingest":
+            read[json.loads(round.proposal.arguments)["file"]] = round
+    for name, source in state.sources.items():
+        about = source.url or ""
+        if name in read:
+            reply = state.reply(read[name])
+            about = _about_file(reply.output) if reply.outcome == "done" else reply.text
+        yield _line(f"{name}: {about}" if about else name)
+
+
+def _about_file(read: dict[str, Any]) -> str:
+    blank = len(read["pages_without_text"])
+    facts = (read["entity"], f"{read['pages']} pages", f"{blank} with no text" * bool(blank))
+    return ", ".join(filter(None, facts))
+
+
+def _told(state: RunState) -> list[Round]:
+    """The actions, without those that Files reports."""
+    return [
+        round
+        for round in state.actions
+        if (round.proposal.origin, round.proposal.tool) != ("fast_path", "ingest")
+    ]
+
+
+def _steps(state: RunState) -> Iterator[str]:
+    rounds = _told(state)
+    if len(rounds) > _MAX_STEPS:
+        yield f"[{len(rounds) - _MAX_STEPS} earlier steps are not shown.]"
+    for number, round in list(enumerate(rounds, 1))[-_MAX_STEPS:]:
+        call = described(round.proposal.tool, round.proposal.arguments, _MAX_LINE)
+        said = round.returned and round.returned.summary
+        thought = _thought_before(round, state)
+        yield f"s{number}. {call} -> {round.outcome}{f': {_line(said)}' if said else ''}{thought}"
+
+
+def _thought_before(round: Round, state: RunState) -> str:
+    """What the model said beside its calls, which is all the memory that it has."""
+    before = state.rounds[round.number - 2]
+    turn = turn_in(before, state) if round.number > 1 and before.asks_model else None
+    text = without_thinking(turn.reply.text).strip() if turn and turn.reply.calls else ""
+    return f" (you noted: {_line(text)})" if text else ""
+
+
+def _figures(state: RunState) -> Iterator[str]:
+    for verified in state.figures.values():
+        figure = verified.figure
+        yield _line(f'"{figure.name}": {display(figure)} = {figure.formula}', 2000)
+        yield from _data(
+            f"{each.name}: {each.mark.text} ({each.row or 'a total'}; {each.column}; "
+            f"{each.document} page {each.mark.page}"
+            f"{'' if each.basis == 'reported' else f'; {each.basis}'})"
+            for each in figure.inputs
+        )
+        yield from _data(f"Caution: {each}" for each in verified.cautions)
+
+
+def _results(state: RunState, tools: Registry, room: int) -> Iterator[str]:
+    """The newest in full, and older ones while they fit. The rest are named as left out."""
+    asked = max((each.number for each in state.rounds if _was_read(each)), default=0)
+    numbered = list(enumerate(_told(state), 1))[-_MAX_STEPS:]
+    fresh = sum(round.number > asked for _, round in numbered)
+    blocks, folded, used, calls = [], [], 0, set()
+    for number, round in reversed(numbered):
+        is_fresh, call = round.number > asked, identity_of(round)
+        if not is_fresh and (round.outcome != "done" or call in calls):
+            continue  # An old refusal or a result that was had again tells nothing more.
+        calls.add(call)
+        text = _shown(round, state, tools, latest=round is numbered[-1][1])
+        lines = _cut(text, room // fresh) if is_fresh else list(_data([text]))
+        size = sum(map(len, lines))
+        if lines and not is_fresh and used + size > room // _KEPT_SHARE:
+            folded.append(f"s{number}")
+        elif lines:
+            blocks.append([f"## s{number}. {_line(round.proposal.tool)}: {round.outcome}", *lines])
+            used += size
+    if folded:
+        yield f"[No room for the results of {', '.join(reversed(folded))}. Call again to see one.]"
+    for block in reversed(blocks):
+        yield from block
+
+
+def _was_read(round: Round) -> bool:
+    """Whether the model acted on its packet. After a fault it needs the same results again."""
+    return round.asks_model and round.outcome == "done" and not round.fault
+
+
+def _shown(round: Round, state: RunState, tools: Registry, *, latest: bool) -> str:
+    reply, tool = state.reply(round), tools.get(round.proposal.tool)
+    if reply.outcome != "done":
+        echo = f"\nThe arguments were: {shortened(round.proposal.arguments, _MAX_ECHO)}"
+        return reply.text + echo * (latest and round.proposal.origin == "model")
+    if tool and tool.brief:
+        with suppress(Exception):  # It is somebody else's code, and the output itself will do.
+            return str(tool.brief(reply.output))
+    return _plain(reply.output)
+
+
+def _plain(output: Any) -> str:
+    """JSON, with the line breaks of long texts left as they are."""
+    if isinstance(output, dict):
+        return "\n".join(f"{name}: {_plain(value)}" for name, value in output.items())
+    if output is None or isinstance(output, str):
+        return output or ""
+    return json.dumps(output, ensure_ascii=False)
+
+
+def _cut(text: str, room: int) -> list[str]:
+    lines = list(_data([text[:room]]))
+    if len(text) > room:
+        lines.append(f"[Cut: {len(text) - room:,} more characters. Ask for less at a time.]")
+    return lines
+
+
+def _transcript(state: RunState) -> Iterator[str]:
+    for number, round in enumerate(state.actions, 1):
+        call = shortened(f"{round.proposal.tool} {round.proposal.arguments}", 10**7)
+        yield f"## s{number}. {call} -> {round.outcome}"
+        yield from _data([state.reply(round).text])
+
+
+def _notes(state: RunState) -> Iterator[str]:
+    last = next((each for each in reversed(state.rounds) if each.asks_model), None)
+    turn = last and turn_in(last, state)
+    if last and turn and last.fault:
+        yield f"{FAULTS[last.fault]} {turn.problem or ''}".strip()
+        calls = (f"{call.name} {call.arguments}" for call in turn.reply.calls)
+        if said := " ".join([without_thinking(turn.reply.text), *calls]).strip():
+            yield from ["It was:", *_data([shortened(said, _MAX_ECHO // 3)])]
+    elif last and turn:
+        made = sum(each.proposal.origin != "fast_path" for each in state.rounds[last.number :])
+        if dropped := [move.tool for move in turn.moves[made:]]:
+            yield _line(f"These calls of your last reply were not made: {', '.join(dropped)}.")
+    if idle_calls(state):
+        yield "You have repeated a call and learnt nothing. Once more, and the run is stopped."
+
+
+def _data(texts: Iterable[str]) -> Iterator[str]:
+    """Every line is marked, so that nothing in a document can pass for a part of the packet."""
+    return (f"| {line}" for text in texts for line in text.splitlines() if line.strip())
+
+
+def _line(text: str, most: int = _MAX_LINE) -> str:
+    return shortened(text, most)

@@ -1,0 +1,33 @@
+"""Telling a run that is getting somewhere from one that goes round in circles."""
+
+import json
+from contextlib import suppress
+
+from tieout.runtime.rounds import Round
+from tieout.runtime.state import RunState
+
+Identity = tuple[str, str]
+
+
+def identity(tool: str, arguments: str) -> Identity:
+    """The same for two calls that differ only in how their JSON is laid out."""
+    with suppress(ValueError, RecursionError):
+        arguments = json.dumps(json.loads(arguments), sort_keys=True)
+    return tool, arguments
+
+
+def identity_of(round: Round) -> Identity:
+    return identity(round.proposal.tool, round.proposal.arguments)
+
+
+def idle_calls(state: RunState) -> set[Identity]:
+    """The latest calls, back to the last that gave anything new or to a person's message."""
+    seen = set()
+    idle: set[Identity] = set()
+    for round in state.actions:
+        if round.heard == len(state.messages) and round.returned:
+            call = identity_of(round)
+            event = (call, round.returned.text, round.returned.blob)
+            idle = idle | {call} if event in seen else set()
+            seen.add(event)
+    return idle
