@@ -11,6 +11,12 @@ from tieout.models.providers.draft import Draft, OpenCall
 from tieout.models.providers.events import Body, Json, server_sent, whole
 from tieout.models.providers.sending import NO_KEY, SdkClient, Sending
 
+_LIMITS = {
+    "azure.com": ["max_completion_tokens"],
+    "aliyuncs.com": ["max_completion_tokens", "max_tokens"],  # DashScope is between the two.
+}
+"""Hosts that need the newer name for the limit. DeepSeek, Ollama and others ignore it."""
+
 
 class ChatClient(SdkClient):
     def sdk(self, sending: Sending) -> openai.AsyncOpenAI:
@@ -25,15 +31,15 @@ class ChatClient(SdkClient):
 
     @asynccontextmanager
     async def ask(self, sending: Sending, route: Route, prompt: Prompt) -> AsyncIterator[Body]:
-        # DeepSeek and Ollama ignore the newer name, and Azure's reasoning models refuse the older.
-        limit = "max_completion_tokens" if self.server.is_at("azure.com") else "max_tokens"
+        own = (names for domain, names in _LIMITS.items() if self.server.is_at(domain))
+        limits = next(own, ["max_tokens"])
         request: Json = {
             "model": route.model,
             "messages": [
                 {"role": "system", "content": prompt.instructions},
                 {"role": "user", "content": prompt.packet},
             ],
-            limit: prompt.max_output,
+            **dict.fromkeys(limits, prompt.max_output),
             "stream": True,
             "stream_options": {"include_usage": True},
         }

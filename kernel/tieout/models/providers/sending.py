@@ -18,7 +18,7 @@ from tieout.models.providers.events import Body, Json, TooLongError
 NO_KEY = "none"
 """Given to each SDK so that it looks for no key of its own. It is never sent."""
 
-_LONGEST_CONNECT = 15
+_LONGEST_CONNECT = 10
 _HEADERS = {
     "accept",
     "anthropic-version",
@@ -59,7 +59,7 @@ class Sending:
         timeout = self._server.timeout
         plain = self._server.url.startswith("http://")
         return {
-            "timeout": (min(timeout, _LONGEST_CONNECT), timeout, timeout, timeout),
+            "timeout": (_LONGEST_CONNECT, timeout, timeout, timeout),
             "follow_redirects": False,
             "trust_env": not self._server.local,
             # Loading the roots of trust takes longer than a small local model's reply.
