@@ -10,6 +10,8 @@ from tieout.evidence.library import Library
 from tieout.ledger.record import Record
 
 _PASSAGE_LINES = 4
+_NEAR = 4
+_ENDS = re.compile(r"[.。][”\")]?\s*$")
 _MAX_WORDS = 32
 
 
@@ -28,14 +30,23 @@ def search(library: Library, documents: list[Document], query: str, limit: int) 
         with closing(sqlite3.connect(":memory:")) as db:
             db.deserialize(library.reading(document.sha256, "index", partial(_index, document)))
             rows = db.execute(
-                "SELECT rank, page, line, text FROM passages(?) ORDER BY rank LIMIT ?",
-                (match, limit),
+                "SELECT rank, page, line FROM passages(?) ORDER BY rank LIMIT ?", (match, limit)
             )
-            ranked += [
-                (rank, Passage(document=document.name, page=page, line=line, text=text))
-                for rank, page, line, text in rows
-            ]
+            ranked += [(rank, _whole_sentences(document, page, line)) for rank, page, line in rows]
     return [passage for _, passage in sorted(ranked, key=lambda each: each[0])[:limit]]
+
+
+def _whole_sentences(document: Document, page: int, line: int) -> Passage:
+    """A hit, with the start and end of its sentences if those are near, so it can be quoted."""
+    lines = document.pages[page - 1].split("\n")
+    first, last = line - 1, min(line - 1 + _PASSAGE_LINES, len(lines)) - 1
+    starts = (
+        n for n in range(first, max(first - _NEAR, -1), -1) if not n or _ENDS.search(lines[n - 1])
+    )
+    ends = (n for n in range(last, min(last + _NEAR + 1, len(lines))) if _ENDS.search(lines[n]))
+    first, last = next(starts, first), next(ends, last)
+    text = "\n".join(lines[first : last + 1])
+    return Passage(document=document.name, page=page, line=first + 1, text=text)
 
 
 def _index(document: Document) -> bytes:

@@ -37,6 +37,8 @@ class Turn(Record):
 
     reply: Completion
     moves: tuple[Move, ...] = ()
+    thought: str = ""
+    """What it wrote beside its calls, which is all the memory that it has."""
     problem: str | None = None
 
 

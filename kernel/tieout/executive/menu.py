@@ -46,7 +46,8 @@ class Menu(Record):
             return None
         calls = [_closed(tool={"const": each.name}, args=each.parameters) for each in self.tools]
         bounds = {"minItems": 1, "maxItems": MAX_CALLS}
-        return _closed(calls={"type": "array", "items": {"anyOf": calls}, **bounds})
+        listed = {"type": "array", "items": {"anyOf": calls}, **bounds}
+        return _closed(thought={"type": "string"}, calls=listed) | {"required": ["calls"]}
 
 
 def menu_of(tools: Iterable[Tool], form: Form, *, clarifying: bool) -> Menu:

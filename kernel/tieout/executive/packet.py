@@ -21,6 +21,7 @@ _KEPT_SHARE = 3
 """Older results stay for as long as all of them fit in the room divided by this."""
 _MAX_STEPS = 40
 _MAX_LINE = 300
+_MAX_THOUGHT = 1000
 _MAX_ECHO = 6000
 
 
@@ -99,14 +100,13 @@ def _steps(state: RunState) -> Iterator[str]:
 
 
 def _thought_before(round: Round, state: RunState) -> str:
-    """What the model said beside its calls, which is all the memory that it has."""
     before = state.rounds[round.number - 2]
     turn = turn_in(before, state) if round.number > 1 and before.asks_model else None
-    text = without_thinking(turn.reply.text).strip() if turn and turn.reply.calls else ""
-    return f" (you noted: {_line(text)})" if text else ""
+    return f" (you thought: {_line(turn.thought, _MAX_THOUGHT)})" if turn and turn.thought else ""
 
 
 def _figures(state: RunState) -> Iterator[str]:
+    listed = set()
     for verified in state.figures.values():
         figure = verified.figure
         yield _line(f'"{figure.name}": {display(figure)} = {figure.formula}', 2000)
@@ -115,7 +115,9 @@ def _figures(state: RunState) -> Iterator[str]:
             f"{each.document} page {each.mark.page}"
             f"{'' if each.basis == 'reported' else f'; {each.basis}'})"
             for each in figure.inputs
+            if each not in listed
         )
+        listed.update(figure.inputs)
         yield from _data(f"Caution: {each}" for each in verified.cautions)
 
 

@@ -11,7 +11,14 @@ from tieout.ledger.route import Fault
 from tieout.ledger.terms import MODEL
 from tieout.models import loose_json
 from tieout.models.exchange import Completion
-from tieout.models.repair import CHOOSE, UnreadableError, Wish, wishes_in, without_thinking
+from tieout.models.repair import (
+    CHOOSE,
+    UnreadableError,
+    Wish,
+    thought_in,
+    wishes_in,
+    without_thinking,
+)
 from tieout.text import storable
 
 _MOST_ALIKE = 2
@@ -42,7 +49,8 @@ def read_reply(reply: Completion, asked: Consultation, idle: Collection[Identity
     calls = Counter(identity(move.tool, move.arguments) for move in moves)
     if next(iter(calls)) in idle or max(calls.values()) > _MOST_ALIKE:
         return Reading(Turn(reply=reply), "repeating")
-    return Reading(Turn(reply=reply, moves=tuple(moves)), None, tuple(dict.fromkeys(repairs)))
+    turn = Turn(reply=reply, moves=tuple(moves), thought=storable(thought_in(reply)))
+    return Reading(turn, None, tuple(dict.fromkeys(repairs)))
 
 
 def _move(wish: Wish, asked: Consultation) -> Move:

@@ -1,6 +1,9 @@
 """Finance, as the kernel sees it: some tools, a check, some templates and a proposer."""
 
 from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
 
 from tieout.errors import ToolError
 from tieout.finance import sample
@@ -11,6 +14,8 @@ from tieout.ledger.figure import Figure
 from tieout.models.proposer import Briefing, Moves
 from tieout.modules import Module, Template, Understanding
 from tieout.runtime.context import Context
+
+_Name = Annotated[str, Field(max_length=300)]
 
 
 @tool(effect="read", target="document", brief=contents)
@@ -38,12 +43,13 @@ def statement_rows(context: Context, document: str, kind: StatementKind) -> str:
 
 
 @tool(effect="read")
-def metric(context: Context, question: str) -> str:
+def metric(context: Context, question: str, name: _Name | None = None) -> str:
     """Have the built-in analyst make a verified figure from the primary statements.
 
     It knows line items, ratios, changes and averages, and finds the cells itself. Ask for one in
     plain English: "gross margin FY2024 in percent to 1 decimal place", "change in capex from
     FY2023 to FY2024 in USD millions", "(cash + receivables) / current liabilities FY2024".
+    Give a formula's figure a `name`, with its year.
     """
     from tieout.finance.analyst.analysis import Unanswered, analyse
 
@@ -51,7 +57,9 @@ def metric(context: Context, question: str) -> str:
     if isinstance(analysis, Unanswered):
         context.summary = "No figure"
         return "\n".join(["No figure was made.", analysis.missing, *analysis.found])
-    names = [context.compute(figure).name for figure in analysis.figures]
+    asked, *parts = analysis.figures
+    asked = asked.model_copy(update={"name": name or asked.name})
+    names = [context.compute(figure).name for figure in (asked, *parts)]
     context.summary = "; ".join(names)
     return "\n".join(analysis.notes)
 

@@ -54,6 +54,15 @@ def wishes_in(reply: Completion, offered: Mapping[str, Schema], repairs: list[st
     return wishes
 
 
+def thought_in(reply: Completion) -> str:
+    """What a reply that has been read says beside its calls."""
+    text = without_thinking(reply.text)
+    if reply.calls:
+        return text.strip()
+    values = (each for each in loose_json.values_in(text, []) if isinstance(each, dict))
+    return " ".join(each["thought"] for each in values if isinstance(each.get("thought"), str))
+
+
 def without_thinking(text: str) -> str:
     thought = _THINKING.match(text)
     return text[thought.end() :] if thought else text
