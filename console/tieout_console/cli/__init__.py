@@ -12,6 +12,7 @@ from tieout.version import VERSION
 from tieout_console.cli import (
     browsing,
     demo,
+    evaluating,
     history,
     models,
     secrets,
@@ -30,7 +31,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (starting, steering, history, trust, models, secrets, browsing, serving, demo):
+for commands in (
+    starting,
+    steering,
+    history,
+    trust,
+    models,
+    evaluating,
+    secrets,
+    browsing,
+    serving,
+    demo,
+):
     app.add_typer(commands.app)
 
 

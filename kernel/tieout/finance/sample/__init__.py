@@ -11,3 +11,5 @@ FILES: tuple[Path, ...] = tuple(
     for name in ("annual-report-2024.pdf", "restatement-2024.pdf", "annual-report-2025.pdf")
 )
 QUESTION = "How did the gross margin change from FY2024 to FY2025?"
+QUESTIONS = Path(__file__).with_name("questions.jsonl")
+"""What `tieout eval` asks when it is given no file."""
