@@ -31,6 +31,9 @@ LEFT_OUT = [
     # Development tools that a dependency imports if it finds them.
     *("hypothesis", "mypy", "numpy", "pytest", "reportlab", "setuptools", "pkg_resources"),
     *("tieout.finance.sample.make", "pydantic.mypy", "PIL._avif"),
+    # What the providers' SDKs can use, and Tieout does not ask of them.
+    *("requests", "websockets", "zstandard", "httpx._main", "httpx2._main"),
+    *("openai.resources.beta", "openai.types.beta"),
     # Other toolkits than this system's.
     *("gi", "PyQt5", "PyQt6", "PySide2", "cefpython3"),
     *("qtpy", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"),
@@ -52,6 +55,8 @@ _WITH_SYMBOLS = (
     "libpython*",
     "python3*/lib-dynload/*",
     "cryptography/**/*.so",
+    "greenlet/*.so",
+    "yaml/*.so",
     "playwright/*/node",
 )
 _COMPILER_RUNTIME = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
