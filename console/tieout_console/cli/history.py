@@ -1,19 +1,27 @@
 """Commands that look at past runs, take them elsewhere, or erase them."""
 
 import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from tieout.errors import InputError
+from tieout.text import counted
 from tieout_console.cli import options as o
 from tieout_console.cli.output import one_line, print_json, print_table, say
 
+if TYPE_CHECKING:
+    from tieout.evaluation.training import Tally
+
 app = Typer()
-export = Typer(help="Print a run's trace or working paper.", no_args_is_help=True)
+export = Typer(
+    help="Take out a run's trace, working paper or files, or training data.", no_args_is_help=True
+)
 app.add_typer(export, name="export")
 
 
@@ -120,6 +128,68 @@ def sources(
         print_json(list(copies))
     else:
         say("\n".join(map(str, copies)) or "The run has no files.")
+
+
+@export.command()
+def sft(
+    out: Annotated[
+        Path | None, Argument(metavar="[OUT.jsonl]", help="Without one, the rows are printed.")
+    ] = None,
+    form: Annotated[
+        Literal["transcript", "choice"] | None, Option(help="Only this form of row.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option("--run", metavar="RUN", help="Only this run. Repeatable.")
+    ] = None,
+    context: Annotated[
+        int | None,
+        Option(metavar="TOKENS", min=2048, max=10**7, help="Fit the analyst's packets to this."),
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write training data from verified runs. It holds text from their documents."""
+    from tieout.evaluation.training import Export, write_lines
+    from tieout.ledger.home import Home
+    from tieout.runtime.result import list_runs
+
+    with Home() as home:
+        ids = [*map(home.find, only or ())] or [each.run for each in reversed(list_runs(home))]
+        exported = Export(home, [form] if form else ["transcript", "choice"], context)
+        lines, tally = exported.lines(dict.fromkeys(ids)), exported.tally
+        if out:
+            write_lines(out, lines)
+        else:
+            for line in _as_array(lines) if as_json else lines:
+                typer.echo(line)
+    if out and as_json:
+        print_json({"file": out if tally.runs else None, **vars(tally)})
+    for line in _account(tally, out, by_run=bool(only)):
+        say(line, err=True)
+    raise Exit(0 if tally.runs else 1)
+
+
+def _as_array(lines: Iterable[str]) -> Iterator[str]:
+    yield "["
+    yield from (f"{',' if number else ' '}{line}" for number, line in enumerate(lines))
+    yield "]"
+
+
+def _account(tally: "Tally", out: Path | None, *, by_run: bool) -> Iterator[str]:
+    if by_run:
+        yield from (f"Left out: run {run}, {why}." for run, why in tally.skipped.items())
+    else:
+        reasons = Counter(tally.skipped.values())
+        yield from (f"Left out: {counted(n, 'run')} {why}." for why, n in reasons.items())
+    if tally.unsound:
+        yield f"Left out: {counted(tally.unsound, 'decision')} with a faulty reply or call."
+    if tally.secret:
+        yield f"Left out: {counted(tally.secret, 'row')} with a password, a key or the like of one."
+    if tally.runs:
+        rows = " and ".join(counted(n, f"{form} row") for form, n in tally.rows.items())
+        yield f"Wrote {rows} from {counted(tally.runs, 'run')}{f' to {out}' if out else ''}."
+        yield "They hold text from the runs' documents. Keep them as you keep those."
+    else:
+        yield "There is nothing to export. Rows come from runs that ended with a checked answer."
 
 
 @app.command()
