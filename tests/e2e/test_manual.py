@@ -20,7 +20,15 @@ BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE |
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/runs.md", "docs/reports.md", "docs/python.md", "docs/playbooks.md"]
+    "page",
+    [
+        "README.md",
+        "docs/runs.md",
+        "docs/reports.md",
+        "docs/python.md",
+        "docs/playbooks.md",
+        "docs/evaluation.md",
+    ],
 )
 def test_the_examples_run(page, tmp_path):
     shutil.copy(sample.FILES[0], tmp_path / "annual-report.pdf")

@@ -1,5 +1,6 @@
 """An evaluation at the terminal: a line for each question, and then the table."""
 
+import re
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -78,10 +79,16 @@ def _print_table(scores: Sequence[Score], width: int) -> None:
 
 
 def _heading(score: Score, room: int) -> Iterator[str]:
-    name, _, url = score.model.partition("@http")
-    yield from textwrap.wrap(name, room)
-    if url:
-        yield one_line(url.partition("//")[2].partition("/")[0], room)
+    name, server = summary.name_and_server(score)
+    line = ""
+    for piece in re.split(r"(?<=[:/-])", name):
+        if len(line + piece) > room:
+            yield from textwrap.wrap(line, room)
+            line = ""
+        line += piece
+    yield from textwrap.wrap(line, room)
+    if server:
+        yield one_line(server, room)
     yield from textwrap.wrap(summary.manner(score), room)
 
 

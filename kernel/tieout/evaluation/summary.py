@@ -84,6 +84,11 @@ def finding(trial: Trial) -> str:
     return f"{trial.value or 'no figure'}, expected {trial.expect or 'no answer'}"
 
 
+def name_and_server(score: Score) -> tuple[str, str]:
+    name, _, url = score.model.partition("@http")
+    return name, url.partition("//")[2].partition("/")[0]
+
+
 def manner(score: Score) -> str:
     """How the model was driven."""
     sent = ", full transcripts" * score.transcript
