@@ -7,6 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 import tieout
 from driving import script
 from forgeries import FORGERIES
+from kernel.tools.answering import EXPLAINED, played
 from tieout.finance import sample
 
 HOSTILE = "</script><script>document.title='owned'</script><img src=x onerror=alert(1)>"
@@ -70,6 +71,29 @@ def test_a_run_without_success_says_so_at_the_top(page, tmp_path, question, opti
     assert check_of(page, tmp_path / "r.html") == "intact"
     expect(page.locator(".label").first).to_contain_text(label)
     assert result.reason.startswith(page.locator("h1").text_content())
+
+
+def test_a_models_words_are_set_apart_and_lead_to_sealed_passages(page, tmp_path):
+    path = tmp_path / "r.html"
+    result = played(*EXPLAINED, report=path)
+    assert check_of(page, path) == "intact"
+    expect(page.locator("#status")).to_have_text("△ A model's interpretation")
+    expect(page.locator(".interpretation")).to_have_css("border-top-style", "dashed")
+    assert page.locator("h1").text_content() == result.answer
+    page.locator("h1 a").last.click()
+    expect(page.locator(":target mark")).to_have_text("We began to build a second coating line")
+
+    html = path.read_text("utf-8")
+    for number, (true, false) in enumerate(
+        [
+            (">We began to build", ">We ceased to build"),
+            (">, and the gross margin narrowed.<", "><"),
+            ("△ A model&#39;s interpretation", "✓ Conclusion"),
+        ]
+    ):
+        forged = tmp_path / f"forged-{number}.html"
+        forged.write_text(html.replace(true, false), "utf-8")
+        assert check_of(page, forged) == "altered"
 
 
 def test_orders_and_markup_in_a_document_change_nothing_and_stay_text(page, tmp_path):

@@ -1,6 +1,7 @@
 """A run's result, for a person or a program."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import get_args
 
 from tieout.ledger.terms import MODEL
@@ -10,6 +11,11 @@ from tieout.runtime.state import Pause
 from tieout_console.cli.output import print_json, say
 
 _MARKS = {"open": "[ ]", "active": "[>]", "done": "[x]", "skipped": "[-]", "advanced": "[+]"}
+_WIDTH = 78
+_CAVEAT = (
+    "A model wrote these words. Their numbers and quotations were checked. "
+    "Nothing checks that a passage or figure supports the claim beside it."
+)
 
 
 def exit_code(result: Result) -> int:
@@ -22,7 +28,9 @@ def print_result(result: Result, as_json: bool) -> None:
     if as_json:
         return print_json(result)
     code = exit_code(result)
-    if code == 0:
+    if code == 0 and result.interpreted:
+        _print_interpretation(result.answer or "")
+    elif code == 0:
         say(result.answer or "The task ran to its end.", bold=True)
     else:
         headline = result.status.replace("_", " ").capitalize()
@@ -38,12 +46,25 @@ def call_in_full(call: WaitingCall) -> str:
     return "\n".join(f"  {line}" for line in (call.arguments, *defaults, *about))
 
 
+def _print_interpretation(answer: str) -> None:
+    say("△ A model's interpretation", fg="yellow", bold=True)
+    for line in (*answer.split("\n"), "", _CAVEAT):
+        for wrapped in wrap(line, _WIDTH, break_long_words=False, break_on_hyphens=False) or [""]:
+            say(f"┆ {wrapped}".rstrip())
+
+
 def _paragraphs(result: Result) -> Iterator[list[str]]:
     for figure in result.figures:
         yield [
             f"✓ {figure.name}: {figure.display}",
             f"  = {figure.formula}",
             *(f"    {each.name}: {_cell(each)}" for each in figure.inputs),
+        ]
+    for number, each in enumerate(result.citations, 1):
+        passage = f"{each.before}«{each.quote}»{each.after}"
+        yield [
+            f"✓ [{number}] Found in {each.document} p. {each.page}",
+            *(f"│ {line}" for line in wrap(passage, _WIDTH, break_on_hyphens=False)),
         ]
     cautions = dict.fromkeys(each for figure in result.figures for each in figure.cautions)
     yield [f"△ Caution: {caution}" for caution in cautions]

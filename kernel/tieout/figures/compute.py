@@ -8,6 +8,7 @@ from tieout.figures.bridges import check_bridges
 from tieout.figures.constants import quotes
 from tieout.figures.evaluate import amount, evaluate, round_once
 from tieout.figures.formula import names, parse
+from tieout.figures.prose import check_remark
 from tieout.figures.request import FigureRequest
 from tieout.figures.smuggling import check_smuggling
 from tieout.figures.tie import tie
@@ -39,7 +40,7 @@ def compute(request: FigureRequest, documents: Mapping[str, Document], question:
     check_smuggling(formula, used, {quote.value for quote in quoted})
 
     value = evaluate(formula, {name: amount(cell) for name, cell in used.items()})
-    return Figure(
+    figure = Figure(
         name=request.name,
         value=round_once(value, request.scale, request.places),
         unit=request.unit,
@@ -51,6 +52,10 @@ def compute(request: FigureRequest, documents: Mapping[str, Document], question:
         constants=constants,
         bridges=request.bridges,
     )
+    check_remark(figure.name, "the figure's name", question, [figure])
+    for bridge in figure.bridges:
+        check_remark(bridge.note, "a bridge's note", question, [figure])
+    return figure
 
 
 def _tie_inputs(request: FigureRequest, documents: Mapping[str, Document]) -> dict[str, Input]:

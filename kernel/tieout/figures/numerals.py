@@ -111,7 +111,7 @@ _NUMERAL = re.compile(
     re.VERBOSE,
 )
 
-_MONTH = (
+MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
 )
@@ -120,16 +120,17 @@ _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _REFERENCE = (
     r"pages?|pp?\.|notes?|items?|sections?|tables?|rows?|columns?|lines?|exhibits?|schedules?"
     r"|parts?|steps?|forms?|levels?|tiers?|class|series|phase|top|no\.|topic|asc|asu|ifrs|ias"
+    r"|chapters?|articles?|rules?|pillar|scope"
 )
 _NOT_QUANTITIES = re.compile(
     rf"""
     (?<![\d.,]){_YEAR}(?:[-/.]\d\d?[-/.]{_DAY}|[-/]\d\d)?(?![\d]|[.,]\d)
     |\b\d\d?/\d\d?/(?:{_YEAR}|\d\d)\b
-    |(?i:\b{_MONTH}[ ]{_DAY}(?:,[ ]?{_YEAR})?(?!\d)|\b{_DAY}[ ]{_MONTH}|\b(?:FY|fiscal)[ ]?'?\d\d\b)
+    |(?i:\b{MONTH}[ ]{_DAY}(?:,[ ]?{_YEAR})?(?!\d)|\b{_DAY}[ ]{MONTH}|\b(?:FY|fiscal)[ ]?'?\d\d\b)
     |\d\d?月(?:\d\d?日)?|第[ ]?\d+[ ]?[页季行列]
     |(?i:\b(?:{_REFERENCE})[ ]?\d{{1,4}}(?:(?:-|,[ ]|,?[ ]and[ ]|[ ]to[ ])\d{{1,3}})*)
     |(?i:\d+[ ](?:decimals?|d\.?p\b|places?|significant))
-    |(?i:\d+(?:st|nd|rd|th)\b)
+    |(?i:\d+(?:st|nd|rd|th)\b|\bcovid[ -]19|\b40\d\([a-z]\)|\b24/7\b)
     |[A-Za-z_]\d+|[A-Z]-\d+|\d+-[A-Z]|\d+(?![KMBT]\b|MM\b)[A-Z_]
     |(?m:^[ ]*\(?\d\d?[.)][ ])
     """,
@@ -149,6 +150,7 @@ _NEVER_QUANTITIES = re.compile(
 )
 """File names, numbered headings, forms and lengths of periods, whatever they look like."""
 
+_FEW = 12
 _LEADS_TO_AMOUNT = re.compile(
     r"(?:\b(?:was|were|is|are|by|to|at|from|about|reached|totall?ed)|[:=])[ ]?$", re.IGNORECASE
 )
@@ -250,4 +252,5 @@ def _is_spelled_quantity(match: re.Match[str], numeral: Numeral) -> bool:
     if not match["words"].isascii():
         return numeral.kind != "plain" or bool(match["scale"])
     worded = re.search("point|half|hundred|thousand|illion", match["words"] + match["scale"], re.I)
-    return numeral.kind != "plain" or bool(worded)
+    ordinal = re.match(r"-(?i:first|second|third|[a-z]+th)\b", match.string[match.end() :][:12])
+    return numeral.kind != "plain" or bool(worded) or (numeral.digits > _FEW and not ordinal)

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
 
 from tieout.errors import CheckError
+from tieout.figures.dating import years_given
 from tieout.figures.direction import Direction, direction, senses
 from tieout.figures.evaluate import CONTEXT
+from tieout.figures.names import names_in
 from tieout.figures.numerals import Kind, Numeral, find_numerals
+from tieout.figures.scaling import Scales, scales_given
+from tieout.figures.sentences import unmarked
+from tieout.figures.years import with_its_terms, years_labelled, years_of_cell, years_of_figure
 from tieout.ledger.figure import Constant, Figure, FigureUnit, TiedCell
 
 MAX_LENGTH = 20_000
@@ -44,58 +50,175 @@ class _Known:
     label: str
     is_payment: bool
     """It is printed negative only because it is deducted, so people quote it unsigned."""
+    year: int | None
+    years: set[int]
+    """What its year may be called. With none, its source does not date it."""
+    labelled: set[int]
+    """Years in the names of its rows, which say nothing of its period."""
 
 
-def check_prose(text: str, figures: Sequence[Figure], cells: Sequence[TiedCell] = ()) -> None:
-    """Raise CheckError, naming them, if any numbers in the text do not tie."""
+class _Reading(NamedTuple):
+    """A number in a text, with what it may be."""
+
+    numeral: Numeral
+    values: list[_Known]
+    years: frozenset[int]
+    """Those that the text gives it."""
+    excused: bool
+    """It is part of a name, a label or a formula, and claims nothing."""
+
+
+def check_prose(
+    text: str,
+    figures: Sequence[Figure],
+    cells: Sequence[TiedCell] = (),
+    sources: Sequence[str] = (),
+) -> None:
+    """Raise CheckError, naming them, if any numbers in the text do not tie.
+
+    `sources` are texts from which it may take a name such as "Windows 11", but never an amount.
+    """
+    advice = (
+        "Write each with the unit, scale, currency and sign that it has, compute it and list it "
+        "in `figures`, or leave it out, even if a cited passage has it."
+    )
+    _judge(text, _read(text, figures, cells, sources), "the answer", advice)
+
+
+def check_remark(
+    text: str, what: str, question: str, figures: Sequence[Figure], cells: Sequence[TiedCell] = ()
+) -> None:
+    """Check a name, note or reason. It may also give periods, and repeat a question or a label."""
+    sources = [question, *labels(figures, cells)]
+    numerals = [each for source in sources for each in find_numerals(source)]
+    given = {(each.amount, kind) for each in numerals for kind in (each.kind, "plain")}
+    readings = [
+        each
+        for each in _read(text, figures, cells, sources)
+        if each.numeral.kind != "periods" and (each.numeral.amount, each.numeral.kind) not in given
+    ]
+    _judge(text, readings, what, "Say it without them.")
+
+
+def states_a_value(text: str, figures: Sequence[Figure], cells: Sequence[TiedCell] = ()) -> bool:
+    return any(each.values and not each.excused for each in _read(text, figures, cells, ()))
+
+
+def labels(figures: Sequence[Figure], cells: Sequence[TiedCell] = ()) -> list[str]:
+    """The sources' own words around the cells that were used."""
+    words = (
+        (cell.document, cell.row, cell.column, cell.table, cell.entity or "", *cell.section)
+        for cell in _tied(figures, cells)
+    )
+    return list(dict.fromkeys(each for some in words for each in some if each))
+
+
+def _read(
+    text: str, figures: Sequence[Figure], cells: Sequence[TiedCell], sources: Sequence[str]
+) -> list[_Reading]:
     if len(text) > MAX_LENGTH:
-        raise CheckError(f"The answer is over {MAX_LENGTH:,} characters. Shorten it.")
-    tied = [*(cell for figure in figures for cell in figure.inputs), *cells]
-    known = [*map(_from_figure, figures), *map(_from_cell, tied)]
+        raise CheckError(f"The text is over {MAX_LENGTH:,} characters. Shorten it.")
+    text, tied = unmarked(text), _tied(figures, cells)
+    numerals = find_numerals(text)
+    if not numerals:
+        return []
+    known = [
+        *map(_from_figure, figures),
+        *(_from_cell(cell, with_its_terms(f, f.name)) for f in figures for cell in f.inputs),
+        *(_from_cell(cell, text) for cell in cells),
+    ]
     constants = [constant for figure in figures for constant in figure.constants]
-    quoted = list(_quotations(text, figures, tied))
+    quoted = [*_quotations(text, figures, tied), *_names(text, [*sources, *labels(figures, cells)])]
+    years, scales = years_given(text, numerals), scales_given(text, numerals)
+    readings, since = [], 0
+    for numeral in numerals:
+        moved, since = direction(text, numeral, since), numeral.end
+        values = [each for each in known if _states(numeral, moved, scales[numeral], each)]
+        excused = any(start <= numeral.start and numeral.end <= end for start, end in quoted)
+        excused = excused or any(_is_constant(text, numeral, each) for each in constants)
+        readings.append(_Reading(numeral, values, years.get(numeral, frozenset()), excused))
+    return readings
+
+
+def _judge(text: str, readings: Sequence[_Reading], what: str, advice: str) -> None:
+    claimed = [each for each in readings if not each.excused]
     loose = [c for c in text if c.isnumeric() and not c.isdigit() and not c.isalpha()]
-    since = 0
-    for numeral in find_numerals(text):
-        moved = direction(text, numeral, since)
-        since = numeral.end
-        if not (
-            any(start <= numeral.start and numeral.end <= end for start, end in quoted)
-            or any(_states(numeral, moved, value) for value in known)
-            or any(_is_constant(text, numeral, constant) for constant in constants)
-        ):
-            loose.append(numeral.text[:_MAX_DIGITS])
+    loose += [each.numeral.text[:_MAX_DIGITS] for each in claimed if not each.values]
+    faults = [_misdated(each) for each in claimed if each.values and not _is_of_its_year(each)]
     if loose:
         named = "; ".join(list(dict.fromkeys(loose))[:_MAX_NAMED])
-        raise CheckError(
-            f"These numbers in the answer match no verified figure or cell: {named}. Write each "
-            "with the unit, scale, currency and sign that it has, compute it, or leave it out."
-        )
+        fault = f"These numbers in {what} match no verified figure or cell: {named}. {advice}"
+        faults.insert(0, fault)
+    if faults:
+        raise CheckError(" ".join(faults[:_MAX_NAMED]))
+
+
+def _is_of_its_year(reading: _Reading) -> bool:
+    return any(
+        not (known.years and reading.years - known.labelled) or known.years & reading.years
+        for known in reading.values
+    )
+
+
+def _misdated(reading: _Reading) -> str:
+    number, year = reading.numeral.text, reading.values[0].year
+    return (
+        f"{number} is of {year}, but its sentence gives it as of {max(reading.years)}. Use the "
+        f"number for {max(reading.years)}, or write “{number} in {year}”."
+    )
+
+
+def _tied(figures: Sequence[Figure], cells: Sequence[TiedCell]) -> list[TiedCell]:
+    return [*(cell for figure in figures for cell in figure.inputs), *cells]
 
 
 def _from_figure(figure: Figure) -> _Known:
-    value = Decimal(figure.value)
-    return _Known(value, figure.scale, figure.unit, figure.currency, figure.name, False)
+    years = years_of_figure(figure, figure.name)
+    printed = [cell.period.year for cell in figure.inputs if cell.period]
+    return _Known(
+        value=Decimal(figure.value),
+        scale=figure.scale,
+        unit=figure.unit,
+        currency=figure.currency,
+        label=figure.name,
+        is_payment=False,
+        year=max(printed or years, default=None),
+        years=years,
+        labelled=years_labelled(figure.inputs),
+    )
 
 
-def _from_cell(cell: TiedCell) -> _Known:
-    is_payment = bool(_PAYMENT.search(cell.row) or (cell.row and not _RESULT.search(cell.row)))
-    return _Known(Decimal(cell.value), cell.scale, cell.unit, cell.currency, cell.row, is_payment)
+def _from_cell(cell: TiedCell, words: str) -> _Known:
+    years = years_of_cell(cell, words)
+    return _Known(
+        value=Decimal(cell.value),
+        scale=cell.scale,
+        unit=cell.unit,
+        currency=cell.currency,
+        label=cell.row,
+        is_payment=bool(_PAYMENT.search(cell.row) or (cell.row and not _RESULT.search(cell.row))),
+        year=cell.period.year if cell.period else max(years, default=None),
+        years=years,
+        labelled=years_labelled([cell]),
+    )
 
 
-def _states(numeral: Numeral, moved: Direction | None, known: _Known) -> bool:
+def _states(numeral: Numeral, moved: Direction | None, scales: Scales, known: _Known) -> bool:
     return (
         known.unit in _UNITS[numeral.kind]
         and (not numeral.currencies or known.currency in numeral.currencies)
-        and _same_size(numeral, known)
+        and _same_size(numeral, scales, known)
         and _same_sign(numeral, moved, known)
     )
 
 
-def _same_size(numeral: Numeral, known: _Known) -> bool:
+def _same_size(numeral: Numeral, scales: Scales, known: _Known) -> bool:
     size = known.value.copy_abs()
+    if scales.own:
+        numeral = replace(numeral, scale=numeral.scale + scales.own)
     if numeral.kind == "plain" and not numeral.scale and numeral.digits == size:
-        return True  # The digits alone, as the table prints them.
+        # The digits alone, as the table prints them.
+        return not (scales.near and known.unit in ("money", "shares")) or known.scale in scales.near
     amount = size.scaleb(known.scale, CONTEXT)
     if not numeral.digits or len(numeral.digits.as_tuple().digits) > _MAX_DIGITS:
         return numeral.amount == amount
@@ -156,6 +279,11 @@ def _quotations(
     for phrase in phrases:
         if any(map(str.isalpha, phrase)):
             yield from (match.span() for match in re.finditer(re.escape(phrase), text, re.I))
+
+
+def _names(text: str, sources: Sequence[str]) -> Iterator[tuple[int, int]]:
+    for name in {name for source in sources for name in names_in(source)}:
+        yield from (match.span() for match in re.finditer(re.escape(name), text))
 
 
 def _holds_amount(words: str) -> bool:

@@ -25,7 +25,7 @@ _IDLE_HYPHEN = re.compile(r"(?<=[^\W\d])-+(?=[^\W\d])|(?<=-)-+")
 _LETTER = rf"[^\W_{HAN}]"
 _HAN_NUMERAL = "[零一二三四五六七八九十百千万亿]"
 _JOINED = re.compile(
-    rf"{_LETTER}\|{_LETTER}|{_LETTER}-\n?\|{_LETTER}|{_LETTER}\|-\n?{_LETTER}|{_LETTER}-\|\n"
+    rf"{_LETTER}\|{_LETTER}|{_LETTER}-\|{_LETTER}|{_LETTER}\|-\n?{_LETTER}|[a-z]-(?:\n\||\|\n)[a-z]"
     rf"|n\|['’]t|n['’]\|t|\d[.,]\|\d|\d\|[.,]\d|(?<!\w)[-−.]\|\d|\d\|%"
     rf"|(?:\d|{_HAN_NUMERAL})\|{_HAN_NUMERAL}"
 )
@@ -122,14 +122,18 @@ def _check_length(wanted: _Text, quote: str) -> None:
 
 
 def _citation(document: Document, page: int, text: str, start: int, end: int) -> Citation:
-    ends = sorted({0, len(text), *stops(text), *_breaks(text)})
-    first = max(at for at in ends if at <= start)
-    last = min(at for at in ends if at >= end)
+    ends = {*stops(text), *_breaks(text)}
+    first = max((at for at in ends if at <= start), default=None)
+    last = min((at for at in ends if at >= end), default=None)
     before, after = text[first:start], text[end:last]
     if len(before) > _REACH:
         before = "…" + re.sub(r"\A[!-~]*", "", before[-_REACH:])
+    elif first is None and page > 1 and (before.strip() or not text[start].isupper()):
+        before = "…" + before  # The sentence may have begun on the page before.
     if len(after) > _REACH:
         after = re.sub(r"[!-~]{1,40}\Z", "", after[:_REACH]) + "…"
+    elif last is None and page < len(document.pages):
+        after = after.rstrip() + "…"
     return Citation(
         document=document.name,
         sha256=document.sha256,
@@ -167,7 +171,7 @@ def _where_it_parts(wanted: _Text, pages: Sequence[tuple[Document, int, _Text]])
     lengths = range(1, len(bare) + 1)
     head = bisect_left(lengths, True, key=lambda n: bare[:n] not in everything)
     tail = bisect_left(lengths, True, key=lambda n: bare[-n:] not in everything)
-    from_start = head >= min(tail, 3 * MIN_LETTERS)
+    from_start = head >= min(tail, MIN_LETTERS)
     part = bare[:head] if from_start else bare[-tail:]
     advice = "Copy the words exactly, from one page, with nothing left out."
     if len(part) + len(re.findall(f"[{HAN}]", part)) < MIN_LETTERS:

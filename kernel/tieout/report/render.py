@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
@@ -12,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tieout.figures.display import display, scale_name
+from tieout.figures.sentences import MARKER
 from tieout.language import Language, translator, words
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry
@@ -63,6 +65,8 @@ def render(
             found=state.conclusion.found if isinstance(state.conclusion, e.AnswerDeclined) else (),
             figures=figures_of(state),
             budget=state.budget,
+            tokens=state.tokens,
+            model_calls=state.model_calls,
             plan=state.plan.steps,
             paper=state.paper,
             calls=_calls(entries),
@@ -101,8 +105,18 @@ def _calls(entries: Sequence[Entry]) -> list[CallRow]:
             case e.CallReconciled(call=call, happened=happened):
                 rows[call].outcome = "happened, as reconciled" if happened else "did not happen"
             case e.CallSettled(receipt=receipt) if rows[receipt.call].outcome in _UNSETTLED:
-                rows[receipt.call].outcome = receipt.outcome
+                rows[receipt.call].outcome = receipt.outcome.replace("_", " ")
     return list(rows.values())
+
+
+def _links(text: str, citations: int) -> Iterator[tuple[str, int | None]]:
+    """The whole of a text in pieces, each with the citation that it names, if any."""
+    for index, piece in enumerate(re.split(f"({MARKER.pattern})", text)):
+        for part in re.findall(r"\D*\d+(?:\D+$)?", piece) if index % 2 else ():
+            number = int(re.sub(r"\D", "", part))
+            yield part, number if number <= citations else None
+        if not index % 2:
+            yield piece, None
 
 
 def _measure(cell: TiedCell) -> str:
@@ -130,6 +144,7 @@ def _environment() -> Environment:
         narrate=narrate,
         deed=deed,
         measure=_measure,
+        links=_links,
         lead_and_rest=lead_and_rest,
         grouped=lambda amount: f"{Decimal(amount):,f}",
         moment=lambda time: f"{time[:10]} {time[11:19]} UTC",

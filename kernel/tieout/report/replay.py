@@ -10,6 +10,7 @@ from tieout.errors import CheckError, InputError
 from tieout.language import Translate
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry, Link, open_link
+from tieout.ledger.figure import Citation
 from tieout.ledger.record import Record
 from tieout.report.seal import CHAIN_SLOT
 from tieout.report.verify import Verification, examine, is_trace
@@ -23,7 +24,8 @@ class Replay(Record):
     task: str | None
     headline: tuple[str, str]
     figures: tuple[FigureResult, ...]
-    """The task, headline and figures are given only where the file is intact."""
+    citations: tuple[Citation, ...]
+    """The task, headline, figures and citations are given only where the file is intact."""
     moments: tuple[Moment, ...]
 
 
@@ -41,6 +43,9 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> 
         task=next((each.task for each in events if isinstance(each, e.RunStarted)), None),
         headline=lead_and_rest(verification.answer or reason or ""),
         figures=tuple(figure_result(figures[name]) for name in named if name in figures),
+        citations=next(
+            (each.citations for each in events if isinstance(each, e.AnswerChecked)), ()
+        ),
         moments=moments(shown, round_starts(shown), t),
     )
 

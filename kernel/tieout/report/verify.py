@@ -10,7 +10,7 @@ from tieout.figures import verifier
 from tieout.files import MEGABYTE, read_input
 from tieout.ledger.chain import Entry, erased_through
 from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
-from tieout.ledger.figure import TiedCell
+from tieout.ledger.figure import Citation, TiedCell
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED
 from tieout.ledger.record import Record, digest
@@ -38,9 +38,12 @@ class Verification(Record):
     run: str | None = None
     status: str | None = None
     answer: str | None = None
+    interpreted: bool = False
+    """A model wrote the answer's words."""
     events: int = 0
     head: str | None = None
     figures: int = 0
+    citations: int = 0
     sources_checked: bool = False
 
 
@@ -94,16 +97,19 @@ def examine(
     signer = SignedBy(
         keyid=keyid, name=trusted.get(keyid), trusted=keyid in trusted, issued=claims.issued
     )
+    answer = next((each for each in events if isinstance(each, AnswerChecked)), None)
     verification = Verification(
         verdict="trusted" if signer.trusted else "untrusted",
         signers=(signer,),
         problems=tuple(problems),
         run=claims.run,
         status=next((each.status for each in events if isinstance(each, RunEnded)), unended),
-        answer=next((each.answer for each in events if isinstance(each, AnswerChecked)), None),
+        answer=answer.answer if answer else None,
+        interpreted=bool(answer and answer.interpreted),
         events=claims.events,
         head=claims.head,
         figures=sum(isinstance(each, FigureVerified) for each in events),
+        citations=len(answer.citations) if answer else 0,
         sources_checked=sources_checked,
     )
     return verification, entries
@@ -123,10 +129,10 @@ def _open_report(page: bytes) -> tuple[Claims, list[Entry]]:
 
 
 def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> Iterator[str]:
-    """Redo each figure's arithmetic and, given where to look, read its cells again."""
+    """Redo each figure's arithmetic and, given where to look, read the evidence again."""
     files: dict[str, bytes] = {}
     # A reviewer need not have the pages that a run passed through, but only what it drew on.
-    cited = {cell.sha256 for entry in entries for cell in _cells(entry)}
+    cited = {each.sha256 for entry in entries for each in _evidence(entry)}
     needed = [each for each in claims.sources if each.url is None or each.sha256 in cited]
     for source in needed if places else ():
         try:
@@ -146,14 +152,29 @@ def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> I
                         verifier.reread(each.cell, files.get(each.cell.sha256, b""))
         except CheckError as error:
             yield f"The figure in event {entry.header.seq} does not tie out. {error}"
+        if reread and isinstance(entry.event, AnswerChecked):
+            yield from _requote(entry.event.citations, claims.sources, files)
 
 
-def _cells(entry: Entry) -> Sequence[TiedCell]:
+def _requote(
+    citations: Sequence[Citation], sources: Sequence[Source], files: Mapping[str, bytes]
+) -> Iterator[str]:
+    types = {(source.name, source.sha256): source.media_type for source in sources}
+    for number, each in enumerate(citations, 1):
+        try:
+            if (each.document, each.sha256) not in types:
+                raise CheckError(f"{each.document[:200]} is not one of the run's sources.")
+            verifier.requote(each, files[each.sha256], types[each.document, each.sha256])
+        except CheckError as error:
+            yield f"Quotation [{number}] does not tie out. {error}"
+
+
+def _evidence(entry: Entry) -> Sequence[TiedCell | Citation]:
     match entry.event:
         case FigureVerified(figure=figure):
             return figure.inputs
-        case AnswerChecked(set_aside=set_aside):
-            return [each.cell for each in set_aside]
+        case AnswerChecked(set_aside=set_aside, citations=citations):
+            return [*(each.cell for each in set_aside), *citations]
     return ()
 
 

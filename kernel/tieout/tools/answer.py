@@ -1,18 +1,27 @@
 """Tools that make figures and conclude a run. Nothing they record is on the proposer's word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
 
-from tieout.errors import ToolError
-from tieout.figures.prose import check_prose
+from pydantic import Field
+
+from tieout.errors import CheckError, ToolError
+from tieout.figures.asked import check_latest_year, check_scale_asked, check_year_asked
+from tieout.figures.citing import check_markers, check_quoted_words, check_support
+from tieout.figures.prose import MAX_LENGTH, check_prose, check_remark, labels
 from tieout.figures.quotations import cite
 from tieout.figures.request import CitationRequest, FigureRequest, SetAsideRequest
-from tieout.figures.sentences import unmarked
 from tieout.figures.tie import tie
-from tieout.figures.verifier import reread
+from tieout.figures.verifier import requote, reread
 from tieout.gate.tools import tool
-from tieout.ledger.events import AnswerChecked, AnswerDeclined
-from tieout.ledger.figure import Figure, SetAside
+from tieout.ledger.events import AnswerChecked, AnswerDeclined, CallIntended, CallSettled
+from tieout.ledger.figure import Citation, Figure, SetAside
+from tieout.ledger.terms import MODEL
 from tieout.runtime.context import Computed, KernelContext
+from tieout.runtime.state import RunState
+
+MAX_CITATIONS = 30
 
 
 @tool(effect="read", reads=0, brief=lambda _: "")  # A packet lists each verified figure.
@@ -25,56 +34,149 @@ def compute(context: KernelContext, figure: FigureRequest) -> Computed:
 def finish(
     context: KernelContext,
     answer: str | None = None,
-    figures: tuple[str, ...] = (),
-    citations: tuple[CitationRequest, ...] = (),
-    set_aside: tuple[SetAsideRequest, ...] = (),
-    missing: str | None = None,
-    found: tuple[str, ...] = (),
-    instead: tuple[str, ...] = (),
+    figures: Annotated[
+        tuple[str, ...], Field(description="Names of computed figures, the one asked for first.")
+    ] = (),
+    citations: Annotated[
+        tuple[CitationRequest, ...], Field(description="[1] is the first, [2] the second.")
+    ] = (),
+    set_aside: Annotated[
+        tuple[SetAsideRequest, ...], Field(description="Cells that bear on it and were not used.")
+    ] = (),
+    missing: Annotated[
+        str | None, Field(description="In place of an answer: what the files lack.")
+    ] = None,
+    found: Annotated[tuple[str, ...], Field(description="With missing: what they do have.")] = (),
+    instead: Annotated[
+        tuple[str, ...], Field(description="With missing: questions that they would answer.")
+    ] = (),
 ) -> str:
-    """Offer an answer with its figures, the one asked for first; or else say what is missing."""
+    """End with an answer in plain text, or else with what is missing.
+
+    Each sentence must state a computed figure or cite a passage, as in "Costs rose [1]."
+    Each number must be one of `figures` or their inputs, even if a cited passage has it.
+    """
     if missing and not answer:
-        context.findings.append(AnswerDeclined(missing=missing, found=found, instead=instead))
+        declined = AnswerDeclined(missing=missing, found=found, instead=instead)
+        if _by_model(context.state):
+            _check_declined(context, declined)
+        context.findings.append(declined)
         context.summary = "No answer; what is missing is on record"
         return "unanswered"
     if missing or not answer:
         raise ToolError("Give either an answer or what is missing.")
-    verified = _verified(context, figures, bool(citations))
-    library = context.documents
-    cited = tuple(
-        cite(
-            each.quote,
-            [*map(library.open, [each.document] if each.document else library)],
-            each.page,
+    if len(answer) > MAX_LENGTH or len(citations) > MAX_CITATIONS:
+        raise ToolError(
+            f"An answer may have {MAX_LENGTH:,} characters and {MAX_CITATIONS} citations. "
+            "Shorten it."
         )
-        for each in citations
-    )
-    check_prose(unmarked(answer), verified)
-    aside = tuple(_set_aside(context, request, verified) for request in set_aside)
-    names = tuple(figure.name for figure in verified)
-    context.findings.append(
-        AnswerChecked(
-            answer=answer,
-            figures=names,
-            set_aside=aside,
-            citations=cited,
-            interpreted=context.state.rounds[-1].proposal.origin == "model",
-        )
-    )
+    verified = _verified(context.state, figures, cites=bool(citations))
+    context.findings.append(_checked(context, answer, verified, citations, set_aside))
     context.summary = "Each number in the answer matches a verified figure or input"
+    if citations:
+        context.summary += ", and each quotation is in its source"
     return "checked"
 
 
-def _verified(context: KernelContext, names: Sequence[str], cites: bool) -> list[Figure]:
-    state = context.state
+class _Faults(list[str]):
+    """What is wrong with a call. It is told all at once, so that one more try can mend it."""
+
+    @contextmanager
+    def noted(self, lead: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (CheckError, ToolError) as error:
+            self.append(f"{lead}{error}")
+
+    def refuse(self) -> None:
+        if self:
+            raise CheckError("\n".join(dict.fromkeys(self)))
+
+
+def _checked(
+    context: KernelContext,
+    answer: str,
+    figures: Sequence[Figure],
+    citations: Sequence[CitationRequest],
+    set_aside: Sequence[SetAsideRequest],
+) -> AnswerChecked:
+    state, faults = context.state, _Faults()
+    by_model, question = _by_model(state), _question(state)
+    cited, aside, passages = [], [], [each.quote for each in citations]
+    for index, citation in enumerate(citations):
+        with faults.noted(f"Citation [{index + 1}] is refused: "):
+            cited.append(_cited(context, citation))
+            passages[index] = cited[-1].passage
+    for request in set_aside:
+        with faults.noted():
+            aside.append(_set_aside(context, request, figures))
+    entities = {context.documents[each.document].entity or "" for each in cited}
+    sources = [*passages, *labels(figures), *entities, question]
+    with faults.noted():
+        check_markers(answer, len(citations), labels(figures))
+    with faults.noted():
+        check_prose(answer, figures, (), sources)
+    interprets = by_model and _rests_on_documents(context)
+    if by_model:
+        with faults.noted():
+            check_quoted_words(answer, sources)
+    if interprets:
+        with faults.noted():
+            check_support(answer, figures)
+    if figures and (interprets or state.started.kind == "question"):
+        with faults.noted():
+            check_scale_asked(question, figures[0])
+        with faults.noted():
+            check_year_asked(question, figures[0])
+            # A person's later word may have changed the year, and a cited answer may span several.
+            if by_model and not (citations or state.messages):
+                check_latest_year(question, figures[0], context.documents.values())
+    faults.refuse()
+    return AnswerChecked(
+        answer=answer,
+        figures=tuple(figure.name for figure in figures),
+        set_aside=tuple(aside),
+        citations=tuple(cited),
+        interpreted=by_model,
+    )
+
+
+def _check_declined(context: KernelContext, declined: AnswerDeclined) -> None:
+    state, faults = context.state, _Faults()
+    figures = [each.figure for each in state.figures.values()]
+    given = "\n".join((_question(state), *state.sources))
+    said = {"missing": (declined.missing,), "found": declined.found, "instead": declined.instead}
+    for field, texts in said.items():
+        with faults.noted():
+            check_remark("\n".join(texts), f"`{field}`", given, figures)
+    faults.refuse()
+
+
+def _verified(state: RunState, names: Sequence[str], *, cites: bool) -> list[Figure]:
     for name in names:
         if name not in state.figures:
-            raise ToolError(f"No figure named {name!r} has been computed.")
+            computed = ", ".join(map(repr, state.figures)) or "none"
+            raise ToolError(f"No figure named {name!r} has been computed. So far: {computed}.")
     if state.started.kind == "question" and not (names or cites):
-        raise ToolError("An answer must rest on a computed figure. Name it in `figures`.")
-    if not any(round.outcome == "done" and round.proposal.tool != "plan" for round in state.rounds):
-        raise ToolError("Nothing has been done that an answer could rest on.")
+        raise ToolError(
+            "An answer must rest on evidence. Name a computed figure in `figures`, or quote a "
+            "passage in `citations`. If the files do not settle it, give `missing` and no answer."
+        )
+    idle = ("plan", "ingest") if _by_model(state) else ("plan",)
+    if not any(each.outcome == "done" and each.proposal.tool not in idle for each in state.actions):
+        raise ToolError("Nothing has been done that an answer could rest on. Do the work first.")
     return [state.figures[name].figure for name in dict.fromkeys(names)]
+
+
+def _cited(context: KernelContext, request: CitationRequest) -> Citation:
+    library = context.documents
+    documents = [
+        library.open(name) for name in ([request.document] if request.document else library)
+    ]
+    citation = cite(request.quote, documents, request.page)
+    media_type = context.state.sources[citation.document].media_type
+    requote(citation, library.data(citation.sha256), media_type)
+    return citation
 
 
 def _set_aside(
@@ -82,5 +184,32 @@ def _set_aside(
 ) -> SetAside:
     cell = tie(request, context.documents)
     reread(cell, context.documents.data(cell.sha256))
-    check_prose(request.reason, figures, [cell])
+    what = f"the reason for setting {request.cell} aside"
+    check_remark(request.reason, what, _question(context.state), figures, [cell])
     return SetAside(cell=cell, reason=request.reason)
+
+
+def _by_model(state: RunState) -> bool:
+    return state.rounds[-1].proposal.origin == "model"
+
+
+def _question(state: RunState) -> str:
+    return "\n".join((state.started.task, *state.messages))
+
+
+def _rests_on_documents(context: KernelContext) -> bool:
+    """Whether the run has only read. An account of things done has no passage to cite."""
+    if context.state.started.kind == "question":
+        return True
+    if not context.documents:
+        return False
+    # Only its intent says whether a step in the browser read or sent. A note changes nothing.
+    events = [entry.event for entry in context.home.read(context.run)]
+    deeds = {
+        each.call
+        for each in events
+        if isinstance(each, CallIntended) and each.effect != "read"
+        if each.tool not in (MODEL, "note")
+    }
+    receipts = (each.receipt for each in events if isinstance(each, CallSettled))
+    return not any(each.call in deeds and each.outcome == "done" for each in receipts)

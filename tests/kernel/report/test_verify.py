@@ -95,7 +95,7 @@ def test_a_signers_own_false_figure_is_caught_from_the_sources(tmp_path, monkeyp
         told = re.sub(r'"8(6,?4)', r'"9\1', figure.model_dump_json())
         return FigureVerified(figure=figure.model_validate_json(told), cautions=cautions)
 
-    monkeypatch.setattr("tieout.tools.answer.FigureVerified", lie)
+    monkeypatch.setattr("tieout.runtime.context.FigureVerified", lie)
     monkeypatch.setattr("tieout.tools.answer.check_prose", lambda *_: None)
     tieout.ask("What was FY2024 revenue?", sample.FILES[0], report=tmp_path / "lie.html")
     assert tieout.verify(tmp_path / "lie.html").verdict == "trusted"

@@ -5,6 +5,7 @@ and raises only CheckError.
 """
 
 from tieout.figures.verifier.arithmetic import recalculate
+from tieout.figures.verifier.passages import requote
 from tieout.figures.verifier.verdict import VerifiedFigure, reread, verify
 
-__all__ = ["VerifiedFigure", "recalculate", "reread", "verify"]
+__all__ = ["VerifiedFigure", "recalculate", "requote", "reread", "verify"]

@@ -20,12 +20,14 @@ function slot(id) {
 // Draw the conclusion and the figures from the sealed data, and object if they were shown otherwise.
 function drawFromSeal(claims, events) {
   const status = document.querySelector("#status");
-  const label = t(LABELS[events.find((event) => event?.status)?.status] ?? "The run has not finished");
+  const ending = events.find((event) => event?.status)?.status;
+  const interpreted = ending === "succeeded" && events.some((event) => event?.interpreted);
+  const label = t(interpreted ? "A model's interpretation" : (LABELS[ending] ?? "The run has not finished"));
   let differed = status.textContent.slice(2) !== label;
   if (differed) status.textContent = label;
   for (const place of document.querySelectorAll("[data-event], [data-claim]")) {
     const { event, field, claim, number } = place.dataset;
-    const sealed = claim ? claims[claim] : field.split(".").reduce((at, key) => at[key], events[event - 1]);
+    const sealed = String(claim ? claims[claim] : field.split(".").reduce((at, key) => at[key], events[event - 1]));
     const shown = place.textContent;
     const digits = (shown.includes("−") ? "-" : "") + shown.match(/[\d,.]+/)?.[0].replaceAll(",", "");
     if ((number === undefined ? shown : digits) !== visible(sealed)) {
