@@ -84,7 +84,9 @@ def _reading(state: RunState) -> Iterator[Call]:
 
 
 def _candidate(call: Call, source: str) -> Candidate:
-    label = f"{described(call.tool, call.arguments, _MAX_SHOWN)}{f' ({source})' * bool(source)}"
+    shown = described(call.tool, call.arguments, _MAX_SHOWN)
+    shown = "search for the words of the goal" if call.tool == "search" and not source else shown
+    label = f"{shown}{f' ({source})' * bool(source)}"
     return Candidate(Move(tool=call.tool, arguments=call.arguments), label)
 
 

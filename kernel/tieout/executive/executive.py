@@ -41,10 +41,11 @@ class Executive:
         last = next((each for each in reversed(self._state.rounds) if each.asks_model), None)
         if last and _is_final(last):
             return None
-        if call := self._unread_file() or (last and self._rest_of_reply(last)):
+        fast = not self._route.transcript
+        if call := (self._unread_file() if fast else None) or (last and self._rest_of_reply(last)):
             return call
         advised = advice(self._state, self._adviser)
-        if call := self._only_move(advised):
+        if fast and (call := self._only_move(advised)):
             return replace(call, step=None, origin="fast_path")
         asking = self.consultation(advised)
         if last and last.fault == "overflow":

@@ -10,6 +10,7 @@ from tieout.executive.consultation import turn_in
 from tieout.executive.progress import identity_of, idle_calls
 from tieout.figures.display import display
 from tieout.gate.tools import Registry
+from tieout.ledger.figure import Input
 from tieout.models.faults import FAULTS
 from tieout.models.repair import without_thinking
 from tieout.runtime.rounds import Round
@@ -106,7 +107,7 @@ def _thought_before(round: Round, state: RunState) -> str:
 
 
 def _figures(state: RunState) -> Iterator[str]:
-    listed = set()
+    listed: set[Input] = set()
     for verified in state.figures.values():
         figure = verified.figure
         yield _line(f'"{figure.name}": {display(figure)} = {figure.formula}', 2000)

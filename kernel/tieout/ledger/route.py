@@ -106,7 +106,7 @@ class Route(Record):
     price: Price | None = None
     """None is free."""
     transcript: bool = False
-    """Send every call and output in full, in place of packets, to measure what packets save."""
+    """Ask at every step, with every call and output in full, to measure what packets save."""
 
 
 def _dollars(millionths: Decimal) -> str:

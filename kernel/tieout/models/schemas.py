@@ -9,7 +9,14 @@ from tieout.models import loose_json
 Schema = dict[str, Any]
 
 # The gate checks these. A server that builds a grammar from a schema would unroll each bound.
-_LEFT_OUT = {"$defs", "title", "minLength", "maxLength", "minItems", "maxItems", "format"}
+_LEFT_OUT = {"$defs", "title", "minLength", "maxLength", "minItems", "maxItems"}
+_UNSAID = (
+    ("default", None),
+    ("default", []),
+    ("additionalProperties", False),
+    ("minimum", 0),
+    ("minimum", 1),
+)
 _TYPES = {
     dict: {"object"},
     list: {"array"},
@@ -23,26 +30,34 @@ _TYPES = {
 
 def compact(schema: Schema) -> Schema:
     """With references written out, since not every server follows them, and with no clutter."""
-
-    def written_out(node: Any, within: tuple[str, ...]) -> Any:
-        if isinstance(node, list):
-            return [written_out(each, within) for each in node]
-        if not isinstance(node, dict):
-            return node
-        if isinstance(reference := node.get("$ref"), str):
-            target = {} if reference in within else schema["$defs"][reference.rpartition("/")[2]]
-            rest = {key: value for key, value in node.items() if key != "$ref"}
-            return written_out(target | rest, (*within, reference))
-        return {
-            key: {name: written_out(each, within) for name, each in value.items()}
-            if key == "properties"
-            else written_out(value, within)
-            for key, value in node.items()
-            if key not in _LEFT_OUT and not (key == "default" and value in (None, []))
-        }
-
-    result: Schema = written_out(schema, ())
+    result: Schema = _compact(schema, schema.get("$defs", {}), ())
     return result
+
+
+def _compact(node: Any, definitions: Schema, within: tuple[str, ...]) -> Any:
+    if isinstance(node, list):
+        return [_compact(each, definitions, within) for each in node]
+    if not isinstance(node, dict):
+        return node
+    if isinstance(reference := node.get("$ref"), str):
+        # A class's docstring is for programmers. A type within itself is left open.
+        target = {} if reference in within else definitions[reference.rpartition("/")[2]]
+        whole = _without(target, "description") | _without(node, "$ref")
+        return _compact(whole, definitions, (*within, reference))
+    if node.get("default", ...) is None and node.get("anyOf", [])[1:] == [{"type": "null"}]:
+        whole = node["anyOf"][0] | _without(node, "anyOf")  # Leaving it out says null.
+        return _compact(whole, definitions, within)
+    return {
+        key: {name: _compact(each, definitions, within) for name, each in value.items()}
+        if key == "properties"
+        else _compact(value, definitions, within)
+        for key, value in node.items()
+        if key not in _LEFT_OUT and (key, value) not in _UNSAID
+    }
+
+
+def _without(node: Schema, key: str) -> Schema:
+    return {each: value for each, value in node.items() if each != key}
 
 
 def fitted(value: Any, schema: Schema, repairs: list[str]) -> Any:

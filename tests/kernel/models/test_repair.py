@@ -71,7 +71,10 @@ def test_a_slip_is_mended_and_named(text, repair):
         ('{"text": "7", "page": "70"}', '{"text":"7","page":70}'),
         ('{"tags": "[\\"a\\"]"}', '{"tags":["a"]}'),
         ('{"tags": "a"}', '{"tags":["a"]}'),
-        ("{'rate': None, 'text': 'it\\'s \"True\", x: y,}'}", None),
+        (
+            "{'rate': None, 'text': 'it\\'s \"True\", x: y,}'}",
+            '{"text":"it\'s \\"True\\", x: y,}"}',
+        ),
         ('{"rate": 0.1000000000000000055511,}', '{"rate":0.1000000000000000055511}'),
         ('{"page": "1,000", "text": 7}', '{"page":"1,000","text":7}'),
         ('"{\\"text\\": \\"a\\"}"', '{"text":"a"}'),
@@ -79,8 +82,7 @@ def test_a_slip_is_mended_and_named(text, repair):
     ],
 )
 def test_arguments_keep_their_values(arguments, mended):
-    expected = mended or '{"rate":null,"text":"it\'s \\"True\\", x: y,}"}'
-    assert read(arguments=arguments)[0] == [("find", expected)]
+    assert read(arguments=arguments)[0] == [("find", mended)]
 
 
 @pytest.mark.parametrize("between", ["\n", ", ", "", "\n```\nand\n```json\n"])

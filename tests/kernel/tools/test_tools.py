@@ -45,7 +45,8 @@ def test_ingest_gives_the_content_hash(tmp_path):
 
 def test_a_search_hit_is_anchored_where_read_finds_it(tmp_path):
     [[hit, *_]] = reading(tmp_path, ("search", {"query": '86,400 "NEAR( * OR'}))
-    place = {"document": hit["document"], "page": hit["page"], "line": hit["line"], "count": 4}
+    count = len(hit["text"].split("\n"))
+    place = {"document": hit["document"], "page": hit["page"], "line": hit["line"], "count": count}
     [page] = reading(tmp_path, ("read", place))
     assert "86,400" in hit["text"] == "\n".join(page["lines"].values())
 
