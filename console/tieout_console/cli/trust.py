@@ -71,6 +71,8 @@ def print_verification(found: "Verification") -> None:
     say(f"  Run      {found.run}, {found.status or 'not finished'}; {found.events} events")
     if found.answer:
         say(f"  Answer   {found.answer}")
+    if found.interpreted:
+        say("           A model wrote this. Only its numbers and quotations were checked.")
     if found.figures and found.sources_checked:
         say(f"  Figures  {found.figures} redone from the source files")
     elif found.figures:
