@@ -35,7 +35,7 @@ def evaluate(
         Option(metavar="LIMITS", help="For each question: calls=N,reads=N,tokens=N,cost=USD."),
     ] = None,
     transcript: Annotated[
-        bool, Option("--transcript", help="Send full transcripts in place of packets.")
+        bool, Option("--transcript", help="Send full transcripts, with no fast path.")
     ] = False,
     only: Annotated[
         list[str] | None, Option(metavar="ID", help="Ask only this question. Repeatable.")

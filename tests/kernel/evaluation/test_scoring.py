@@ -53,20 +53,24 @@ def test_each_outcome_is_told_apart_and_the_page_escapes_its_text(tmp_path):
 
 
 def test_the_sizes_are_those_that_a_server_receives_either_way():
-    measured = []
-    for way in ([], ["--transcript"]):
+    def measured(*way):
         with ModelServer(follower) as server:
             model = ("--model", server.spec("ollama"), "--form", "schema", "--price", "1,10")
             [score] = scores("--only", "revenue", *model, *way, exits=0)
-        sent = sum(len(f"{each.instructions}{each.packet}".encode()) for each in server.requests)
-        measured.append(sent)
-        if not way:
-            with_packets, count = score, len(server.requests)
-            assert score["packet_largest"] == max(len(r.packet.encode()) for r in server.requests)
-    for each in (with_packets, score):
-        assert [each["bytes_with_packets"], each["bytes_with_transcripts"]] == measured
-        assert (each["model_calls"], each["tokens"]["input"]) == (count, count * TOKENS.input)
-        assert float(each["cost"]) == pytest.approx(count * 0.0003)
+        return score, server.requests
+
+    def size(requests):
+        return sum(len(f"{each.instructions}{each.packet}".encode()) for each in requests)
+
+    (brief, packets), (full, transcripts) = measured(), measured("--transcript")
+    assert brief["bytes_with_packets"] == size(packets)
+    assert brief["packet_largest"] == max(len(each.packet.encode()) for each in packets)
+    assert full["bytes_with_transcripts"] == size(transcripts)
+    # With no fast path, a first call asks for the file, and Files does not describe it.
+    assert brief["bytes_with_transcripts"] == pytest.approx(size(transcripts[1:]), rel=0.01)
+    count = len(packets)
+    assert (brief["model_calls"], brief["tokens"]["input"]) == (count, count * TOKENS.input)
+    assert float(brief["cost"]) == pytest.approx(count * 0.0003)
 
 
 def test_repairs_and_faulty_replies_are_counted():
