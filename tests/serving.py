@@ -7,7 +7,9 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from driving import background, script, until
+from model_server import ModelServer
 from tieout.ledger.home import Home
+from tieout.models.addresses import SERVICES
 
 
 class Served:
@@ -67,6 +69,16 @@ def _messages(lines):
             fields[name] = value
         else:
             yield fields["id"], fields["event"], json.loads(fields["data"])
+
+
+@contextmanager
+def only_model_server(monkeypatch):
+    """One fake at every provider's address, so that no test can reach a real one, or its key."""
+    with ModelServer() as server:
+        for provider, service in SERVICES.items():
+            monkeypatch.setenv(service.url_variable, server.url(provider))
+            monkeypatch.delenv(service.key_variable, raising=False)
+        yield server
 
 
 def set_up(**settings):

@@ -10,6 +10,7 @@ from tieout_console.web.guard import Guard
 from tieout_console.web.replies import in_json, refusal
 from tieout_console.web.routes import (
     exports,
+    models,
     page,
     runs,
     settings,
@@ -20,7 +21,7 @@ from tieout_console.web.routes import (
 )
 
 MAX_UPLOAD = MAX_FILE
-ROUTES = (page, tasks, runs, steering, sources, exports, settings, window)
+ROUTES = (page, tasks, runs, steering, sources, exports, settings, models, window)
 _CAUSES = {404: "not_found", 405: "method"}
 
 

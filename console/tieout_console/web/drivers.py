@@ -10,11 +10,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 from tieout.errors import InputError
-from tieout_console.web.signals import Signals
+from tieout_console.web.signals import Note, Signals
 
 GRACE_SECONDS = 2
 MAX_AT_ONCE = 32
@@ -144,10 +145,10 @@ class Drivers:
             elif news is None:
                 self.release(run)
                 died = "The process that was driving this run ended unexpectedly."
-                note = {"progress": None, "trouble": died if worker.orders else None}
+                note = asdict(Note(trouble=died if worker.orders else None))
             elif news.get("rested"):
                 worker.orders, worker.holds_browser = worker.orders - 1, news["online"]
-                note = {"progress": None, "trouble": news["trouble"]}
+                note = asdict(Note(trouble=news["trouble"]))
                 self._thin_out(run, finished=news["ended"] or bool(news["trouble"]))
         if run:
             self._signals.touch(run, **note)

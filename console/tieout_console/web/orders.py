@@ -9,12 +9,14 @@ from pydantic import Field
 
 from tieout.errors import InputError
 from tieout.evidence.sources import Attachment
+from tieout.host.clarifying import Clarification, clarification_of
 from tieout.host.granting import granted
 from tieout.host.job import Job, Offer, offer
 from tieout.ledger.home import Home
 from tieout.ledger.record import Digest, Record, digest
 from tieout.ledger.terms import ApprovalMode, Card, Fact, Output, Reach
 from tieout.modules import Understanding
+from tieout_console.web.models import with_any_price
 from tieout_console.web.shelf import Shelf, Shelved
 
 if TYPE_CHECKING:
@@ -36,6 +38,10 @@ class Order(Record):
     """Hosts for the browser."""
     parameters: dict[str, str] = Field(default_factory=dict)
     """For a playbook among the files."""
+    clarification: str | None = None
+    """The run in which the model said what it makes of this request."""
+    send_to: str | None = None
+    """The host of a model off this machine. Naming it is the consent."""
     card: Digest | None = None
     """The digest of the card that was shown. If the terms are now otherwise, nothing starts."""
 
@@ -45,6 +51,8 @@ class Draft:
     offer: Offer
     understanding: Understanding
     card: Card
+    clarification: Clarification | None
+    needs_price: bool
 
     @property
     def digest(self) -> str:
@@ -60,7 +68,8 @@ def shelve(shelf: Shelf, file: Attachment) -> Shelved:
     return replace(shelf.put(file), parameters=parameters)
 
 
-def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
+def draft(home: Home, shelf: Shelf, order: Order, *, to_show: bool = False) -> Draft:
+    """A draft that is only to be shown may lack its model's price, so that the card can ask."""
     settings = home.settings
     output = order.output or settings.output
     files, compiled = _playbook_apart(
@@ -76,13 +85,20 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
         files=files,
         tools=[Path(each) for each in settings.tool_files],
         model=model,
+        tuning=settings.tuning,
+        send_to=order.send_to,
         approve=order.approve or settings.approve,
         budget={**settings.budget, **{meter: str(limit) for meter, limit in order.budget.items()}},
         deny=order.deny or (),
         withheld=settings.denied if order.deny is None else (),
         reach=reach,
     )
-    offered = offer(job, home.person)
+    if to_show:
+        offered, needs_price = with_any_price(
+            lambda tuning: offer(replace(job, tuning=tuning), home.person), job.tuning
+        )
+    else:
+        offered, needs_price = offer(job, home.person), False
     terms, module, script = offered.terms, offered.seat.module, offered.seat.script
     understand = module.understand if module else None
     understanding = understand(terms.task) if understand else Understanding()
@@ -90,6 +106,9 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
         understanding = Understanding(
             [Fact(label="Steps", value="\n".join(step.title for step in compiled.steps))]
         )
+    clarified = clarification_of(home, job, order.clarification) if order.clarification else None
+    if clarified:
+        understanding = clarified.understanding
     card = Card(
         task=terms.task,
         understood=tuple(understanding.facts),
@@ -102,8 +121,10 @@ def draft(home: Home, shelf: Shelf, order: Order) -> Draft:
         tools=tuple(each for each in terms.scope if each.name in terms.grants),
         budget=terms.budget,
         reach=terms.reach,
+        route=terms.route,
+        clarification=clarified.run if clarified else None,
     )
-    return Draft(offered, understanding, card)
+    return Draft(offered, understanding, card, clarified, needs_price)
 
 
 def _file(shelf: Shelf, name: str) -> Attachment:

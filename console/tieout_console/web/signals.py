@@ -13,6 +13,8 @@ class Note:
     """How far its driver is through a long file."""
     trouble: str | None = None
     """Why its driver could not go on."""
+    streamed: str = ""
+    """The end of what its model has said so far, of a reply that is still coming."""
 
 
 @dataclass

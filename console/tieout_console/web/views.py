@@ -32,11 +32,11 @@ class Views:
         self._folds: dict[str, _Fold] = {}
 
     def listings(self, home: Home, run: str = "") -> list[Listing]:
-        """Every run that has not been erased, newest first, or just this one."""
+        """Every run that a person gave and has not erased, newest first, or just this one."""
         return [
             replace(each, task=each.task[:_MAX_TASK], status=self._status(home, each))
             for each in home.index.listings(run)
-            if each.status != ERASED
+            if each.status != ERASED and each.kind != "clarification"
         ]
 
     def overview(self, home: Home, run: str) -> Overview:

@@ -25,15 +25,24 @@ from tieout.ledger.home import Home, RunBusyError
 from tieout.runtime.attendant import Attendant
 from tieout_console.web.drivers import GRACE_SECONDS
 
+_MAX_STREAMED = 2000
+"""Characters. The whole reply is in the ledger once it has come."""
+
 
 class Relay(Attendant):
     def __init__(self, output: int) -> None:
         self._output = output
+        self._streamed = ""
         self.online = False
 
     def observe(self, entries: Sequence[Entry]) -> None:
         self.online |= any(isinstance(each.event, CallShown) for each in entries)
-        self.tell(progress=None)
+        self._streamed = ""
+        self.tell(progress=None, streamed="")
+
+    def stream(self, text: str) -> None:
+        self._streamed = (self._streamed + text)[-_MAX_STREAMED:]
+        self.tell(streamed=self._streamed)
 
     def progress(self, document: str, done: int, total: int) -> None:
         self.tell(progress={"document": document, "done": done, "total": total})

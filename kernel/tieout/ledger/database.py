@@ -32,6 +32,7 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
             id TEXT PRIMARY KEY, head TEXT NOT NULL, body BLOB NOT NULL,
             keyid TEXT NOT NULL, sig TEXT NOT NULL)""",
     ),
+    "kinds": ("ALTER TABLE chains ADD COLUMN kind TEXT",),
 }
 
 

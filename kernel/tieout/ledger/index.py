@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tieout.ledger.database import Database
 from tieout.ledger.signing import Signature
+from tieout.ledger.terms import Kind
 
 HOME_CHAIN = "home"
 ERASED = "erased"
@@ -16,6 +17,7 @@ class Listing:
     status: str
     task: str
     events: int
+    kind: Kind | None
     title: str | None
     """A person's own name for the run. Like `pinned`, it is not part of the record."""
     pinned: bool
@@ -38,7 +40,7 @@ class Index:
         """The runs whose ids start so, newest first."""
         with self._database.transaction() as db:
             rows = db.execute(
-                """SELECT id, started, status, task, events, title, pinned FROM chains
+                """SELECT id, started, status, task, events, kind, title, pinned FROM chains
                    WHERE id != ?1 AND id >= ?2 AND id < ?2 || '~' ORDER BY rowid DESC""",
                 (HOME_CHAIN, prefix),
             )

@@ -108,9 +108,10 @@ def _advance(db: sqlite3.Connection, commit: Commit) -> None:
     moved = (head.events, head.head, signature.keyid, signature.sig, commit.status, commit.task)
     if first.seq == 1:
         swapped = db.execute(
-            """INSERT OR IGNORE INTO chains (events, head, keyid, sig, status, task, id, started)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            (*moved, head.run, first.time),
+            """INSERT OR IGNORE INTO chains
+               (events, head, keyid, sig, status, task, id, started, kind)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (*moved, head.run, first.time, getattr(commit.entries[0].event, "kind", None)),
         )
     else:
         swapped = db.execute(

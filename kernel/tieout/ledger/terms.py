@@ -106,3 +106,5 @@ class Card(Record):
     budget: Usage
     reach: Reach = Field(default_factory=Reach)
     route: Route | None = None
+    clarification: str | None = None
+    """The run in which a model said what it understood."""

@@ -11,8 +11,10 @@ from tieout.ledger import events as e
 from tieout.ledger.chain import Head
 from tieout.ledger.home import Home
 from tieout.ledger.record import Record
+from tieout.ledger.route import Tokens
 from tieout.ledger.signing import PayloadType, Signer, check_signature
-from tieout.ledger.terms import ApprovalMode, Card, Contract, Usage
+from tieout.ledger.terms import ApprovalMode, Card, Contract, Origin, Usage
+from tieout.models.faults import FAULTS
 from tieout.runtime.narration import narrate
 from tieout.runtime.result import Result, result_of
 from tieout.runtime.rounds import Round, RoundOutcome
@@ -25,10 +27,22 @@ _LONG_RUN = 500
 _MAX_TEXT = 2000
 
 
+class ModelAccount(Record):
+    """Of the latest attempt at a call to the model."""
+
+    tokens: Tokens | None
+    repairs: tuple[str, ...]
+    fault: str | None
+    """In words."""
+
+
 class RoundCard(Record):
     number: int
     tool: str
     arguments: str
+    """Empty for a call to the model, whose arguments are only digests."""
+    origin: Origin | None
+    replied: ModelAccount | None
     attempts: int
     waiting: str | None
     """The type of the event that it waits on."""
@@ -56,6 +70,9 @@ class Overview(Record):
     by: str
     approve: ApprovalMode
     card: Card | None
+    consent: e.ConsentGiven | None
+    hosts: tuple[str, ...]
+    """Those that its browser may reach."""
     tools: tuple[ToolUse, ...]
     rounds: tuple[RoundCard, ...]
     """The latest."""
@@ -71,15 +88,17 @@ class Overview(Record):
 
 def overview_of(state: RunState, head: Head, language: Language, *, driven: bool) -> Overview:
     policy, waiting = state.policy, state.open_round and state.open_round.waiting
-    result = result_of(state, head, driven=driven)
+    result, t = result_of(state, head, driven=driven), translator(language)
     return Overview(
         language=language,
         result=result,
-        headline=lead_and_rest(result.answer or result.reason or ""),
+        headline=lead_and_rest(result.answer or faults_translated(result.reason or "", t)),
         kind=state.started.kind,
         by=state.started.by,
         approve=policy.approve,
         card=state.card,
+        consent=state.consent,
+        hosts=tuple(policy.hosts),
         tools=tuple(
             ToolUse(
                 **dict(contract),
@@ -89,7 +108,7 @@ def overview_of(state: RunState, head: Head, language: Language, *, driven: bool
             )
             for name, contract in policy.scope.items()
         ),
-        rounds=round_cards(state.rounds[-ROUNDS_A_PAGE:], translator(language)),
+        rounds=round_cards(state.rounds[-ROUNDS_A_PAGE:], t),
         paper=tuple(each.strip() for each in state.paper[-ROUNDS_A_PAGE:]),
         yes_or_no=bool(state.question and state.question.yes_or_no),
         needed=waiting.needed if isinstance(waiting, e.BudgetExhausted) else None,
@@ -101,7 +120,9 @@ def round_cards(rounds: Sequence[Round], t: Translate) -> tuple[RoundCard, ...]:
         RoundCard(
             number=each.number,
             tool=each.proposal.tool,
-            arguments=_cut(each.proposal.arguments),
+            arguments="" if each.asks_model else _cut(each.proposal.arguments),
+            origin=each.proposal.origin,
+            replied=each.replied and _account(each.replied, t),
             attempts=each.attempts,
             waiting=each.waiting and each.waiting.type,
             outcome=each.outcome,
@@ -112,6 +133,13 @@ def round_cards(rounds: Sequence[Round], t: Translate) -> tuple[RoundCard, ...]:
         )
         for each in rounds
     )
+
+
+def faults_translated(message: str, t: Translate) -> str:
+    """Translate the host's words for a model's fault, and leave the server's own beside them."""
+    for words in FAULTS.values():
+        message = message.replace(words, t(words))
+    return message
 
 
 def keep_overview(home: Home, state: RunState, head: Head, signer: Signer) -> None:
@@ -131,6 +159,11 @@ def kept_overview(home: Home, run: str) -> Overview | None:
             if (found.result.head, found.language) == (head, home.settings.language):
                 return found
     return None
+
+
+def _account(replied: e.ModelReplied, t: Translate) -> ModelAccount:
+    fault = t(FAULTS[replied.fault]) if replied.fault else None
+    return ModelAccount(tokens=replied.tokens, repairs=tuple(map(t, replied.repairs)), fault=fault)
 
 
 def _cut(text: str) -> str:

@@ -1,6 +1,14 @@
 import pytest
 
 from operating import App
+from serving import only_model_server
+
+
+@pytest.fixture(autouse=True)
+def model(monkeypatch):
+    """Being automatic, it is there before the console starts."""
+    with only_model_server(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_the_page_recovers_when_the_server_comes_back(app, desk):
 def test_files_of_tools_that_have_gone_can_be_taken_off_the_list(app, desk):
     set_up(tool_files=(str(desk / "one.py"), str(desk / "two.py")))
     app.open().expect_refusal("one.py")
-    app.click("Settings", "Models and tools")
+    app.click("Settings", "Tools")
     app.button("Remove").first.click()
     app.expect_refusal("two.py")
     app.click("Remove", "Close")

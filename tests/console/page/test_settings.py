@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from driving import appends, cli, script
@@ -20,7 +18,7 @@ def test_settings_survive_a_restart_on_another_port(app):
             change()
     for page in (
         "Task defaults",
-        "Models and tools",
+        "Tools",
         "Keys and signers",
         "Shortcuts",
         "Data folder",
@@ -55,7 +53,7 @@ def test_chinese_covers_the_app_and_its_reports(app, tmp_path):
 
 
 def test_a_script_and_tools_of_ones_own_can_be_chosen(app, desk):
-    app.open().click("Settings", "Models and tools")
+    app.open().click("Settings", "Tools")
     tools = app.dialog.get_by_label("full path of a Python file")
     tools.fill(str(desk / "missing.py"))
     app.click("Add it")
@@ -63,9 +61,11 @@ def test_a_script_and_tools_of_ones_own_can_be_chosen(app, desk):
     tools.fill(str(desk / "tools.py"))
     app.click("Add it")
     expect(app.dialog.get_by_role("checkbox", name="append write")).to_be_checked()
+    app.click("Models")
+    app.dialog.get_by_role("radio", name="A script").check()
     app.dialog.get_by_label("full path of a script").fill(script(desk, *appends("a"))[7:])
     app.click("Use it")
-    expect(app.dialog.get_by_role("combobox")).to_have_value(re.compile("steps.jsonl"))
+    expect(app.dialog.get_by_role("region", name="In use")).to_contain_text("steps.jsonl")
     app.audit()
     app.click("Close")
     expect(app.pane).not_to_contain_text("Nothing leaves this machine")

@@ -5,10 +5,10 @@ import { t } from "./words.js";
 /** Something that could not be done, in words for the person. main.js shows those that nobody catches. */
 export class Problem extends Error {}
 
-/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
-async function call(method, path, body) {
+/** @param {string} method @param {string} path @param {unknown} [body] @param {AbortSignal} [signal] @returns {Promise<any>} */
+async function call(method, path, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(`/api${path}`, { method, body: sent }).catch(() => {
+  const response = await fetch(`/api${path}`, { method, body: sent, signal }).catch(() => {
     throw new Problem(state.profile ? t("Tieout is not answering. Is it still open?") : "Tieout is not answering.");
   });
   const value = await response.json().catch(() => ({ message: response.statusText }));
@@ -40,6 +40,19 @@ export const api = {
   /** @type {(name: string) => Promise<void>} */
   forgetSecret: (name) => call("DELETE", `/secrets/${encodeURIComponent(name)}`),
 
+  /** @type {() => Promise<{route: Route | null, needs_price: boolean}>} */
+  route: () => call("GET", "/models/route"),
+  /** @type {() => Promise<string[] | null>} */
+  nearbyModels: () => call("GET", "/models/nearby"),
+  /** @type {(place: Place) => Promise<Server>} */
+  server: (place) => call("POST", "/models/server", place),
+  /** @type {(place: Place) => Promise<Tested>} */
+  testServer: (place) => call("POST", "/models/test", place),
+  /** @type {(place: Place, key: string) => Promise<Server>} */
+  saveKey: (place, key) => call("PUT", "/models/key", { ...place, key }),
+  /** @type {(place: Place) => Promise<Server>} */
+  forgetKey: (place) => call("DELETE", "/models/key", place),
+
   /** @type {(file: File) => Promise<Shelved>} */
   upload: (file) => send("/files", file),
   /** @type {(id: string) => Promise<void>} */
@@ -50,6 +63,8 @@ export const api = {
   filesOfTemplate: (module, number) => call("POST", `/templates/${encodeURIComponent(module)}/${number}/files`),
   /** @type {(order: Order) => Promise<Offer>} */
   offer: (order) => call("POST", "/cards", order),
+  /** @type {(order: Order, signal: AbortSignal) => Promise<{run: string, spent: Usage, problem: string | null}>} */
+  clarify: (order, signal) => call("POST", "/clarifications", order, signal),
   /** @type {(order: Order) => Promise<Result>} */
   start: (order) => call("POST", "/runs", order),
   /** @type {(file: File) => Promise<Replay>} */
@@ -59,6 +74,8 @@ export const api = {
   overview: (run) => call("GET", `/runs/${run}`),
   /** @type {(run: string, before: number) => Promise<RoundCard[]>} */
   rounds: (run, before) => call("GET", `/runs/${run}/rounds?before=${before}`),
+  /** @type {(run: string, round: number) => Promise<Exchange>} */
+  exchange: (run, round) => call("GET", `/runs/${run}/rounds/${round}/exchange`),
   /** @type {(run: string, only: Filter, before?: number) => Promise<{events: Moment[], more: boolean}>} */
   events: (run, only, before) => call("GET", `/runs/${run}/events?only=${only}${before ? `&before=${before}` : ""}`),
   /** @type {(run: string) => Promise<{events: number, head: string, key: string}>} */
@@ -80,6 +97,8 @@ export const api = {
   pageSize: (...place) => call("GET", `${pagePath(...place)}/size`),
   /** @type {(run: string, sha256: string, page: number) => string} */
   pictureUrl: (...place) => `/api${pagePath(...place)}/picture`,
+  /** @type {(run: string, number: number) => Promise<number[][]>} */
+  passageBoxes: (run, number) => call("GET", `/runs/${run}/passages/${number}/boxes`),
   /** @type {(run: string, digest: string) => string} */
   sceneUrl: (run, digest) => `/api/runs/${run}/pictures/${digest}`,
 

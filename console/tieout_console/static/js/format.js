@@ -7,6 +7,12 @@ const locale = () => (state.profile.settings.language === "en" ? navigator.langu
 /** @param {number | string} amount */
 export const grouped = (amount) => Number(amount).toLocaleString("en", { maximumFractionDigits: 9 });
 
+/** Cents, or three figures of anything smaller. @param {number | string} amount */
+export function dollars(amount) {
+  const places = Number(amount) ? Math.min(9, Math.max(3, 2 - Math.floor(Math.log10(Number(amount))))) : 2;
+  return `$${Number(amount).toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: places })}`;
+}
+
 /** @param {number} bytes */
 export const fileSize = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
@@ -38,6 +44,23 @@ export const amounts = (usage) =>
     .filter(([meter]) => Number(usage[meter]))
     .map(([meter, name]) => `${name} ${grouped(usage[meter])}`)
     .join(" · ");
+
+/** What asking a model came to. @param {Usage} usage */
+export const spending = ({ tokens, cost }) =>
+  t("Asking took {tokens} tokens and {cost}.", { tokens: grouped(tokens), cost: dollars(cost) });
+
+/** @param {string} proposer @param {Route | null} [route] */
+export function proposerOf(proposer, route) {
+  if (!route || route.provider === "oracle") return t(proposer);
+  return route.host ? t("{model} (a language model, at {host})", route) : t("{model} (a language model, on this machine)", route);
+}
+
+/** @returns {Record<Form, string>} */
+export const replyForms = () => ({
+  tools: t("By calling tools"),
+  schema: t("In JSON, held to a schema"),
+  choice: t("By picking a numbered step"),
+});
 
 /** @param {Status} status */
 export const hasEnded = (status) => !/^(running|interrupted|needs_)/.test(status);

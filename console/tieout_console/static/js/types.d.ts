@@ -23,6 +23,26 @@ interface Shelved {
 }
 interface Choice { key: string; title: string; about: string }
 
+type Provider = "openai" | "anthropic" | "ollama";
+type Form = "tools" | "schema" | "choice";
+interface Tokens { input: number; cache_read: number; cache_written: number; output: number; reasoning: number }
+interface Price { input: string; output: string; cache_read: string; cache_written: string; source: string }
+interface Tuning { effort: string | null; form: Form | null; context: number | null; price: string | null; timeout: number | null }
+interface Route {
+  provider: Provider | "oracle"; model: string; url: string; host: string | null;
+  effort: string | null; form: Form; context: number | null; timeout: number; price: Price | null;
+}
+interface Place { provider: Provider; url: string }
+interface Chosen extends Place { name: string; host: string | null }
+interface Server extends Place { host: string | null; key: "saved" | "environment" | null; key_variable: string }
+interface Tested { models: string[]; problem: string | null }
+interface Consent { by: string; host: string; files: string[]; sites: string[]; expires: string }
+interface Exchange {
+  prompt: { instructions: string; tools: object[]; packet: string; reply_schema: object | null };
+  reply: { text: string; calls: { name: string; arguments: string }[] } | null;
+}
+
+interface Citation { document: string; sha256: string; page: number; quote: string; before: string; after: string }
 interface Cell {
   text: string; document: string; sha256: string; page: number; box: number[];
   row: string; column: string; unit: string; scale: number; currency: string | null;
@@ -44,19 +64,23 @@ interface Result {
   figures: Figure[]; set_aside: Cell[]; found: string[]; instead: string[];
   plan: { title: string; status: "open" | "active" | "done" | "skipped" | "advanced" }[];
   spent: Usage; budget: Usage; events: number; head: string; waiting: WaitingCall | null;
-  sources: Source[]; blocked: string[];
+  sources: Source[]; blocked: string[]; citations: Citation[]; interpreted: boolean;
+  model: { route: Route; calls: number; tokens: Tokens; needs_consent: boolean } | null;
 }
 interface RoundCard {
   number: number; tool: string; arguments: string; attempts: number; waiting: string | null;
   outcome: string | null; result: string | null; used: Usage | null; decisions: string[];
+  origin: "model" | "candidate" | "fast_path" | null;
+  replied: { tokens: Tokens | null; repairs: string[]; fault: string | null } | null;
   shown: { caption: string; said: string; url: string | null; picture: string | null; blocked: string[] } | null;
 }
 interface Card {
   task: string; understood: { label: string; value: string }[]; focus: string | null; output: Output;
   approve: ApprovalMode; proposer: string; sources: Source[]; tools: Contract[]; budget: Usage; reach: Reach;
+  route: Route | null; clarification: string | null;
 }
 interface Overview {
-  result: Result; headline: [string, string]; kind: string; by: string; card: Card | null;
+  result: Result; headline: [string, string]; kind: string; by: string; card: Card | null; consent: Consent | null; hosts: string[];
   tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
   rounds: RoundCard[]; paper: string[]; needed: Usage | null; yes_or_no: boolean; queued: string[];
 }
@@ -73,6 +97,7 @@ interface Live {
   events: Moment[];
   progress: { document: string; done: number; total: number } | null;
   trouble: string | null;
+  streamed: string;
 }
 interface Change extends Live { run: string; listing: Listing | null }
 
@@ -82,22 +107,26 @@ type Act =
   | { act: "skipped" | "advanced"; step: number }
   | { act: "budget"; limits: Limits }
   | { act: "revoke" | "withdraw"; tool: string }
-  | { act: "host"; host: string }
+  | { act: "host" | "consent"; host: string }
   | { act: "stop" };
 
 interface Order {
   task: string; files: string[]; focus?: string; output?: Output; approve?: ApprovalMode;
   budget?: Limits; deny?: string[]; allow?: string[]; parameters?: Record<string, string>; card?: string;
+  clarification?: string; send_to?: string;
 }
-interface Offer { card: Card; digest: string; doubt: string | null; focuses: Choice[]; scope: Contract[] }
+interface Offer {
+  card: Card; digest: string; doubt: string | null; focuses: Choice[]; scope: Contract[];
+  server: Server | null; needs_price: boolean; clarifying_spent: Usage | null;
+}
 interface Draft { order: Order; offer: Offer; step: "clarify" | "confirm"; refusal?: unknown }
 
 interface Replay {
   verification: {
     verdict: "trusted" | "untrusted" | "altered"; problems: string[]; status: Status | null;
-    signers: { keyid: string; name: string | null; issued: string }[]; run: string | null;
+    signers: { keyid: string; name: string | null; issued: string }[]; run: string | null; interpreted: boolean;
   };
-  task: string | null; headline: [string, string]; figures: Figure[]; moments: Moment[];
+  task: string | null; headline: [string, string]; figures: Figure[]; citations: Citation[]; moments: Moment[];
 }
 /** What this browser made of a file, apart from the server. */
 type Recheck =
@@ -109,7 +138,7 @@ interface Replayed extends Replay { name: string; recheck: Recheck }
 interface Settings {
   name: string; language: "en" | "zh-Hans"; theme: "system" | "light" | "dark"; notifications: boolean;
   output: Output; approve: ApprovalMode; budget: Limits; model: string; tool_files: string[]; denied: string[];
-  show_browser: boolean; browser: string; secrets: Record<string, string>;
+  show_browser: boolean; browser: string; secrets: Record<string, string>; tuning: Tuning;
 }
 interface Profile {
   settings: Settings; person: string; folder: string; folder_fixed: boolean; default_budget: Usage;
@@ -118,6 +147,7 @@ interface Profile {
 interface Template { title: string; task: string; sample: boolean }
 interface Catalogue {
   proposer: string;
+  model: Chosen | null;
   tools: (Contract & { description: string })[];
   modules: { name: string; model: string | null; proposer: string; templates: Template[] }[];
 }
@@ -125,11 +155,13 @@ interface TrustedKey { keyid: string; name: string; tool: string | null; own: bo
 
 /** A tab holds a run, a replay, or else a task that is being drawn up. */
 interface Tab { id: number; files: Shelved[]; run?: string; replay?: Replayed; draft?: Draft; busy?: string }
-type Section = "events" | "tools" | "seal" | "sources";
+type Section = "events" | "model" | "tools" | "seal" | "sources";
 type OpenDialog =
-  | { kind: "settings" | "help" }
+  | { kind: "settings"; page?: "models" }
+  | { kind: "help" }
   | { kind: "report"; run: string }
   | { kind: "source"; run: string; cell: Cell }
+  | { kind: "passage"; run: string; citation: Citation; number: number; pictured: boolean }
   | { kind: "picture"; url: string; caption: string }
   | { kind: "delete"; listing: Listing };
 

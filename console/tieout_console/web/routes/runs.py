@@ -1,11 +1,14 @@
 """Looking at runs, and keeping their history in order."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
-from bottle import Bottle
+from bottle import Bottle, abort
 from pydantic import Field
 
+from tieout.errors import InputError, TieoutError
 from tieout.language import translator
+from tieout.ledger.home import Home
 from tieout.ledger.index import Listing
 from tieout.ledger.record import Record
 from tieout.runtime.erasure import erase
@@ -40,13 +43,28 @@ def add(app: Bottle, console: Console) -> None:
     @app.get("/api/runs/<run>")
     def overview(run: str) -> Overview:
         with console.home() as home:
-            return views.overview(home, home.find(run))
+            if console.signals.note(run := home.find(run)).streamed:
+                console.signals.touch(run)  # A page that opens it in mid-reply has missed that.
+            return views.overview(home, run)
 
     @app.get("/api/runs/<run>/rounds")
     def rounds(run: str) -> tuple[RoundCard, ...]:
         with console.home() as home, views.history(home, home.find(run)) as history:
             earlier = history.state.rounds[: query(Earlier).before - 1]
             return round_cards(earlier[-4 * ROUNDS_A_PAGE :], translator(home.settings.language))
+
+    @app.get("/api/runs/<run>/rounds/<number:int>/exchange")
+    def exchange(run: str, number: int) -> dict[str, Any]:
+        """Just what the model was sent in a round, and its reply before any repair."""
+        from tieout.executive.consultation import consultation_in, turn_in
+
+        with console.home() as home, views.history(home, home.find(run)) as history:
+            state = history.state
+            if not (0 < number <= len(state.rounds) and state.rounds[number - 1].asks_model):
+                abort(404, f"Round {number} is not a call to the model.")
+            round = state.rounds[number - 1]
+            turn = turn_in(round, state)
+            return {"prompt": consultation_in(round, state).prompt, "reply": turn and turn.reply}
 
     @app.get("/api/runs/<run>/events")
     def events(run: str) -> dict[str, Any]:
@@ -80,7 +98,18 @@ def add(app: Bottle, console: Console) -> None:
     def delete(run: str) -> None:
         with console.home() as home:
             run = home.find(run)
+            clarification = _clarification_of(console, home, run)
             erase(home, run)
+            if clarification:  # It holds the request too, and the history does not show it.
+                with suppress(InputError):  # It has been erased already.
+                    erase(home, clarification)
         console.drivers.release(run)
         views.forget(run)
         console.signals.touch(run, trouble=None)
+
+
+def _clarification_of(console: Console, home: Home, run: str) -> str | None:
+    with suppress(TieoutError):  # A damaged run can still be deleted.
+        card = console.views.overview(home, run).card
+        return card.clarification if card else None
+    return None

@@ -13,17 +13,18 @@ from tieout.evidence.sources import MAX_FILE
 from tieout.gate.admission import explain
 from tieout.gate.budget import DEFAULT_LIMIT, with_limits
 from tieout.host.granting import save_password
-from tieout.host.seat import seat
 from tieout.host.toolbox import Toolbox
 from tieout.language import Language, words
 from tieout.ledger.location import choose_home
 from tieout.ledger.passwords import forget_password
 from tieout.ledger.record import Record
+from tieout.ledger.route import Tuning
 from tieout.ledger.settings import Settings
 from tieout.ledger.signing import PublicKey
 from tieout.runtime.controls import typed
 from tieout.version import VERSION
 from tieout_console.web.console import Console
+from tieout_console.web.models import check_tuning, chosen_model, proposer_name
 from tieout_console.web.replies import body
 from tieout_console.web.routes.page import STATIC
 
@@ -81,7 +82,8 @@ def add(app: Bottle, console: Console) -> None:
             settings = home.settings
         toolbox = Toolbox.of_files(settings.tool_files)
         return {
-            "proposer": seat(settings.model, toolbox).name,
+            "proposer": proposer_name(settings.model, toolbox),
+            "model": chosen_model(settings.model),
             "tools": [dict(t.contract, description=t.description) for t in toolbox.tools.values()],
             "modules": [
                 {
@@ -158,18 +160,21 @@ def _words(language: Language) -> dict[str, str]:
 
 def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     """Refuse what no task could start with."""
-    if "secrets" in changes:
-        raise InputError("Passwords are changed by a route of their own.")
+    if changes.keys() & {"secrets", "model_keys"}:
+        raise InputError("Passwords and API keys are changed by routes of their own.")
+    if changes.get("model", settings.model) != settings.model:
+        changes = {"tuning": Tuning()} | changes  # One model's price and limits are not another's.
     try:
         new = Settings.model_validate(dict(settings) | changes)
     except ValidationError as error:
         raise InputError(f"That setting cannot be used: {explain(error)}.") from error
     with_limits(DEFAULT_LIMIT, new.budget)
+    check_tuning(new.tuning)
     # A file can always be taken off the list, even when another on it has gone missing.
     if "model" in changes or set(new.tool_files) - set(settings.tool_files):
         kind, _, rest = new.model.partition(":")
-        for path in (*new.tool_files, *([rest] if kind == "script" else [])):
+        for path in (*new.tool_files, *([rest] if kind in ("script", "oracle") else [])):
             if not Path(path).is_absolute():
                 raise InputError(f"Give the full path of {path or 'the file'}.")
-        seat(new.model, Toolbox.of_files(new.tool_files))
+        proposer_name(new.model, Toolbox.of_files(new.tool_files))
     return new

@@ -8,8 +8,9 @@ from bottle import Bottle, HTTPResponse, abort
 from tieout.errors import InputError
 from tieout.evidence.library import Library
 from tieout.ledger.events import ApprovalRequested, CallShown
+from tieout.ledger.figure import Box
 from tieout.ledger.home import Home
-from tieout.ledger.terms import Source
+from tieout.ledger.terms import PDF, Source
 from tieout_console.web.console import Console
 
 _Pictured = ApprovalRequested | CallShown
@@ -45,6 +46,18 @@ def add(app: Bottle, console: Console) -> None:
         sheet, file = page_size(data, page), io.BytesIO()
         crop(data, page, sheet, 100 * _PIXELS / max(sheet)).save(file, "PNG", compress_level=1)
         return HTTPResponse(file.getvalue(), headers={"Content-Type": "image/png"})
+
+    @app.get("/api/runs/<run>/passages/<number:int>/boxes")
+    def boxes(run: str, number: int) -> list[Box]:
+        from tieout_console.web.marking import boxes_of
+
+        with console.home() as home:
+            citations = console.views.overview(home, home.find(run)).result.citations
+            if not 0 < number <= len(citations):
+                abort(404, "There is no such passage.")
+            source = source_of(console, home, run, citations[number - 1].sha256)
+            data = home.store.blobs.get(source.sha256)
+        return boxes_of(citations[number - 1], data) if source.media_type == PDF else []
 
     @app.get("/api/runs/<run>/pictures/<digest>")
     def scene(run: str, digest: str) -> HTTPResponse:

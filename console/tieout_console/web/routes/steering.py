@@ -44,11 +44,16 @@ class AllowHost(Record):
     host: str
 
 
+class Consent(Record):
+    act: Literal["consent"]
+    host: str
+
+
 class Stop(Record):
     act: Literal["stop"]
 
 
-Act = Decide | Say | CloseStep | SetBudget | TakeBack | AllowHost | Stop
+Act = Decide | Say | CloseStep | SetBudget | TakeBack | AllowHost | Consent | Stop
 
 
 class AnyAct(RootModel[Annotated[Act, Field(discriminator="act")]]):
@@ -103,6 +108,8 @@ def _control(controls: Controls, act: Act) -> Control:
             return (controls.revocation if act.act == "revoke" else controls.withdrawal)(act.tool)
         case AllowHost():
             return controls.admission(act.host)
+        case Consent():
+            return controls.consent(act.host)
         case Stop():
             return controls.stop()
         case _:

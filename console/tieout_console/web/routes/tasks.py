@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 from typing import Any
 
-from bottle import Bottle, HTTPResponse
+from bottle import Bottle, HTTPResponse, request
 
 from tieout.errors import InputError
 from tieout.evidence.sources import MAX_FILE, Attachment
@@ -11,10 +11,13 @@ from tieout.host.driving import open_run
 from tieout.host.toolbox import Toolbox
 from tieout.language import translator
 from tieout.ledger.record import Record
-from tieout.ledger.terms import PDF
+from tieout.ledger.terms import MODEL, PDF
 from tieout.report.replay import Replay, replay
 from tieout.report.verify import MAX_REPORT
+from tieout.runtime.overview import faults_translated
+from tieout_console.web.clarifier import clarify_while_wanted
 from tieout_console.web.console import Console
+from tieout_console.web.models import server_of
 from tieout_console.web.orders import Order, draft, shelve
 from tieout_console.web.replies import body, query, raw_body, refusal, reply
 from tieout_console.web.shelf import Shelved
@@ -61,13 +64,32 @@ def add(app: Bottle, console: Console) -> None:
     def card() -> dict[str, Any]:
         console.drivers.warm()
         with console.home() as home:
-            drafted = draft(home, console.shelf, body(Order))
+            drafted = draft(home, console.shelf, body(Order), to_show=True)
+            server = server_of(home, drafted.card.route)
         return {
             "card": drafted.card,
             "digest": drafted.digest,
             "doubt": drafted.understanding.doubt,
             "focuses": drafted.understanding.focuses,
-            "scope": drafted.offer.terms.scope,
+            # The model is chosen in the settings, and is not a tool to withhold.
+            "scope": [each for each in drafted.offer.terms.scope if each.name != MODEL],
+            "server": server,
+            "needs_price": drafted.needs_price,
+            "clarifying_spent": drafted.clarification and drafted.clarification.spent,
+        }
+
+    @app.post("/api/clarifications")
+    def clarification() -> dict[str, Any]:
+        gone = request.environ["waitress.client_disconnected"]
+        with console.home() as home:
+            offered = draft(home, console.shelf, body(Order)).offer
+            result = clarify_while_wanted(console, home, offered, gone)
+            problem = faults_translated(result.reason or "", translator(home.settings.language))
+        understood = result.status == "succeeded"
+        return {
+            "run": result.run,
+            "spent": result.spent,
+            "problem": None if understood else problem,
         }
 
     @app.post("/api/runs")

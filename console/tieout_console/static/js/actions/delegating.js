@@ -24,6 +24,15 @@ function inTurn(id, doing, job) {
 /** @param {Tab} tab */
 export const hasPlaybook = ({ files }) => files.some((file) => file.parameters);
 
+/** @param {Offer} offer */
+export const lacksKey = ({ server }) => Boolean(server?.host && !server.key);
+
+/** Takes from an order what was made of it, by a proposer or of a request that is no longer the same. */
+export const UNREAD = { clarification: undefined, focus: undefined };
+
+/** @param {Order} order */
+export const requestOf = ({ task, files }) => JSON.stringify([task, files]);
+
 /** The current tab if a task is being drawn up there, and otherwise a new one. */
 function draftingTab() {
   const tab = tabOf(state.active);
@@ -85,6 +94,7 @@ async function redraw(id, changes, step) {
   const parameters = files.find((file) => file.parameters)?.parameters ?? {};
   const budget = { ...draft?.order.budget, ...changes.budget };
   const order = { task: "", ...draft?.order, ...changes, budget, parameters, files: files.map((file) => file.id) };
+  if (draft?.order.clarification && requestOf(draft.order) !== requestOf(order)) Object.assign(order, UNREAD);
   try {
     changeTab(id, { draft: { order, offer: await api.offer(order), step } });
   } catch (error) {
@@ -98,6 +108,21 @@ async function redraw(id, changes, step) {
  * @param {number} id @param {Partial<Order>} changes @param {Draft["step"]} step */
 export const propose = (id, changes, step = "clarify") =>
   inTurn(id, t("Reading your request…"), () => redraw(id, changes, step));
+
+/** Draw up each task anew, after a change to what it would start with. @param {Partial<Order>} changes */
+export const redrawDrafts = (changes = {}) =>
+  Promise.all(
+    state.tabs
+      .filter(({ draft }) => draft)
+      .map(({ id }) => inTurn(id, "", async ({ draft }) => draft && redraw(id, changes, draft.step))),
+  );
+
+/** Show what the model made of a request, unless she has changed it or gone on.
+ * @param {number} id @param {Order} asked @param {string} clarification */
+export const takeClarification = (id, asked, clarification) =>
+  inTurn(id, "", async ({ draft }) => {
+    if (draft?.step === "clarify" && requestOf(draft.order) === requestOf(asked)) await redraw(id, { clarification }, "clarify");
+  });
 
 /** @param {number} id */
 export const goBack = (id) =>
@@ -115,14 +140,18 @@ function backToComposer(tab) {
  * @param {Draft} [draft] */
 const printed = (draft) => JSON.stringify({ ...draft?.offer.card, budget: null, tools: null, reach: null });
 
-/** Start the run on the card that is on screen. @param {number} id */
-export async function start(id) {
+/** Start the run on the card that is on screen. @param {number} id @param {string} [send_to] The host that she has agreed to. */
+export async function start(id, send_to) {
   const seen = printed(tabOf(id)?.draft);
+  const sites = String(tabOf(id)?.draft?.offer.card.reach.hosts);
   askToNotify();
   await inTurn(id, t("Starting…"), async ({ draft }) => {
     if (draft?.step !== "confirm" || printed(draft) !== seen) return;
     if (draft.refusal) throw draft.refusal;
-    const { run } = await api.start({ ...draft.order, card: draft.offer.digest }).catch(async (error) => {
+    if (lacksKey(draft.offer)) throw new Problem(t("Save an API key first."));
+    if (draft.offer.needs_price) throw new Problem(t("Give the model's price first."));
+    if (send_to && String(draft.offer.card.reach.hosts) !== sites) return; // She agreed to send other sites' pages.
+    const { run } = await api.start({ ...draft.order, send_to, card: draft.offer.digest }).catch(async (error) => {
       await redraw(id, {}, "confirm");
       throw error;
     });

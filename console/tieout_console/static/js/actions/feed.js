@@ -20,13 +20,13 @@ export const followRuns = () =>
   );
 
 /** @param {Change} change */
-function take({ run, listing, overview, events, progress, trouble }) {
+function take({ run, listing, overview, events, progress, trouble, streamed }) {
   const before = state.listings.find((each) => each.run === run);
   const others = state.listings.filter((each) => each !== before);
   update({ listings: listing ? [listing, ...others].sort((a, b) => (a.started < b.started ? 1 : -1)) : others });
   const live = state.runs[run];
   if (!listing) return state.tabs.filter((tab) => tab.run === run).forEach((tab) => closeTab(tab.id));
-  if (live) changeRun(run, { overview: overview ?? live.overview, events: [...live.events, ...events], progress, trouble });
+  if (live) changeRun(run, { overview: overview ?? live.overview, events: [...live.events, ...events], progress, trouble, streamed });
   const moved = listing.status !== before?.status || listing.events !== before.events;
   if (moved && listing.status !== "running") announce(listing, overview?.card?.output);
 }

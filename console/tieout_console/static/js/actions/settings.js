@@ -1,5 +1,6 @@
 import { api } from "../api.js";
 import { state, tell, update } from "../store.js";
+import { redrawDrafts, UNREAD } from "./delegating.js";
 import { watch } from "./tabs.js";
 
 /** @param {Profile} profile */
@@ -28,5 +29,10 @@ export async function changeSettings(changes) {
     throw error;
   }
   if ("language" in changes) Object.keys(state.runs).forEach(watch);
-  if ("model" in changes || "tool_files" in changes) await loadCatalogue();
+  if (["model", "tuning", "tool_files"].some((name) => name in changes)) {
+    await Promise.all([loadCatalogue(), redrawDrafts(before.settings.model === state.profile.settings.model ? {} : UNREAD)]);
+  }
 }
+
+/** @param {Partial<Tuning>} changes */
+export const tune = (changes) => changeSettings({ tuning: { ...state.profile.settings.tuning, ...changes } });

@@ -68,7 +68,7 @@ export async function openRun(run) {
 
 /** Keep a run up to date from now on. @param {string} run */
 export async function watch(run) {
-  update({ runs: { [run]: { overview: null, events: [], progress: null, trouble: null }, ...state.runs } });
+  update({ runs: { [run]: { overview: null, events: [], progress: null, trouble: null, streamed: "" }, ...state.runs } });
   const before = state.runs[run].overview;
   try {
     const overview = await api.overview(run);

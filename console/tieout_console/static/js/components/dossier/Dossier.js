@@ -3,16 +3,19 @@ import { update, useStore } from "../../store.js";
 import { t } from "../../words.js";
 import { Switcher } from "../Switcher.js";
 import { Events } from "./Events.js";
+import { Model } from "./Model.js";
 import { Seal } from "./Seal.js";
 import { Sources } from "./Sources.js";
 import { Tools } from "./Tools.js";
 
-const SECTIONS = { events: Events, tools: Tools, seal: Seal, sources: Sources };
+const SECTIONS = { events: Events, model: Model, tools: Tools, seal: Seal, sources: Sources };
 
 /** @param {{run: string, section: Section}} props */
-export function Dossier({ run, section }) {
+export function Dossier({ run, section: wanted }) {
   const { overview, events } = useStore((state) => state.runs[run]) ?? {};
-  const options = [["events", t("Events")], ["tools", t("Tools")], ["seal", t("Seal")], ["sources", t("Sources")]];
+  const model = overview?.result.model ? [["model", t("Model")]] : [];
+  const options = [["events", t("Events")], ...model, ["tools", t("Tools")], ["seal", t("Seal")], ["sources", t("Sources")]];
+  const section = options.some(([key]) => key === wanted) ? wanted : "events";
   return html`
     <section class="dossier" aria-label=${t("Dossier")}>
       <${Switcher} look="underlined" label=${t("Parts of the dossier")} options=${options} chosen=${section}

@@ -9,8 +9,8 @@ import { t } from "../../words.js";
 const READABLE = ["application/pdf", "text/plain"];
 
 /** @param {{run: string, overview: Overview}} props */
-export function Sources({ run, overview: { result: { sources, figures } } }) {
-  const cited = figures.flatMap((figure) => figure.inputs);
+export function Sources({ run, overview: { result: { sources, figures, citations } } }) {
+  const cited = [...figures.flatMap((figure) => figure.inputs), ...citations];
   /** A source opens at the page that the answer cites. @param {string | undefined} sha256 */
   const opened = (sha256) => ({ sha256, page: cited.find((cell) => cell.sha256 === sha256)?.page ?? 1 });
   const [place, setPlace] = useState(/** @type {ReturnType<typeof opened> | null} */ (null));

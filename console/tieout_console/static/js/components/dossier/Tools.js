@@ -25,7 +25,7 @@ export function Tools({ run, overview: { tools, result } }) {
             <span>
               ${mark(index < tools.length, t("Allowed"), t("Outside this task"))}${" · "}${mark(tool.granted, t("Granted"), t("Not granted"))}
             </span>
-            ${live && tool.granted && html`
+            ${live && tool.granted && tool.name !== "model" && html`
               <button class="link" onClick=${() => api.steer(run, { act: "revoke", tool: tool.name })}>${t("Revoke")}</button>`}
           </p>
           ${tool.allowed_on.length > 0 && html`

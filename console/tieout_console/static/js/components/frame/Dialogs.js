@@ -1,5 +1,6 @@
 import { html } from "../../html.js";
 import { useStore } from "../../store.js";
+import { PassageDialog } from "../result/PassageDialog.js";
 import { ReportDialog } from "../result/ReportDialog.js";
 import { SourceDialog } from "../result/SourceDialog.js";
 import { PictureDialog } from "../run/PictureDialog.js";
@@ -13,6 +14,7 @@ const DIALOGS = {
   help: HelpDialog,
   report: ReportDialog,
   source: SourceDialog,
+  passage: PassageDialog,
   picture: PictureDialog,
   delete: DeleteDialog,
 };

@@ -5,16 +5,25 @@ import { t } from "../../words.js";
 import { CellTable } from "./CellTable.js";
 import { Figures } from "./Figures.js";
 import { Headline } from "./Headline.js";
+import { Passages } from "./Passages.js";
 
 /** @param {{overview: Overview}} props */
-export function Conclusion({ overview: { result, headline, paper } }) {
-  const { run, found, instead, set_aside } = result;
+export function Conclusion({ overview: { result, headline, paper, rounds } }) {
+  const { run, found, instead, set_aside, citations, interpreted } = result;
   const onCell = (/** @type {Cell} */ cell) => showDialog({ kind: "source", run, cell });
+  /** @param {Citation} citation @param {number} number */
+  function onPassage(citation, number) {
+    const pictured = result.sources.some((each) => each.sha256 === citation.sha256 && each.media_type === "application/pdf");
+    showDialog({ kind: "passage", run, citation, number, pictured });
+  }
   return html`
-    <${Headline} status=${result.status} headline=${headline}>
+    <${Headline} status=${result.status} headline=${headline} interpreted=${interpreted} citations=${citations.length}>
       <button class="primary" onClick=${() => showDialog({ kind: "report", run })}>${t("Issue report")}</button>
     <//>
-    <${Figures} figures=${result.figures} onCell=${onCell} />
+    ${result.status === "failed" && rounds.at(-1)?.replied?.fault && html`
+      <button onClick=${() => showDialog({ kind: "settings", page: "models" })}>${t("Check the model's settings")}</button>`}
+    <${Figures} figures=${result.figures} titled=${interpreted} onCell=${onCell} />
+    <${Passages} citations=${citations} onOpen=${onPassage} />
     ${set_aside.length > 0 && html`
       <details>
         <summary>${t("Evidence set aside")} (${set_aside.length})</summary>

@@ -3,11 +3,12 @@ import { t } from "../../words.js";
 import { Chart, seriesOf } from "./Chart.js";
 import { Workings } from "./Workings.js";
 
-/** @param {{figures: Figure[], onCell?: (cell: Cell) => void}} props */
-export function Figures({ figures, onCell }) {
+/** @param {{figures: Figure[], titled?: boolean, onCell?: (cell: Cell) => void}} props */
+export function Figures({ figures, titled, onCell }) {
   const cautions = new Set(figures.flatMap((figure) => figure.cautions));
   return html`
     ${[...cautions].map((caution) => html`<p class="caution"><strong class="pending">△ ${t("Caution.")}</strong> ${caution}</p>`)}
+    ${titled && figures.length > 0 && html`<h2 class="label">${t("Verified figures")}</h2>`}
     <div class="figures">
       ${figures.map((figure) => html`
         <details key=${figure.name}>

@@ -1,12 +1,13 @@
 import { api } from "../../api.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
+import { Exchange } from "../model/Exchange.js";
 import { CallDetails } from "./CallDetails.js";
 import { Pause } from "./Pause.js";
 
 /** It never takes the focus, so no key meant for something else can approve it.
- * @param {{run: string, call: WaitingCall}} props */
-export function Approval({ run, call }) {
+ * @param {{run: string, call: WaitingCall, round: RoundCard}} props */
+export function Approval({ run, call, round }) {
   /** @param {"approved" | "allowed_for_run" | "rejected"} verdict */
   const decide = (verdict) => () => api.steer(run, { act: "decide", approval: call.id, verdict });
   const effect = {
@@ -15,9 +16,10 @@ export function Approval({ run, call }) {
     external: t("This call can have an effect outside Tieout, which cannot be taken back."),
   }[call.effect];
   return html`
-    <${Pause} title=${t("Approve this call to {tool}?", call)}>
-      <p>${effect} ${t("Only these exact arguments will run.")}</p>
-      <${CallDetails} run=${run} call=${call} />
+    <${Pause} title=${call.tool === "model" ? t("Approve this call to the model?") : t("Approve this call to {tool}?", call)}>
+      ${call.tool === "model"
+        ? html`<code class="formula prose">${call.about}</code><${Exchange} run=${run} round=${round} />`
+        : html`<p>${effect} ${t("Only these exact arguments will run.")}</p><${CallDetails} run=${run} call=${call} />`}
       <div class="actions">
         <button class="primary" onClick=${decide("approved")}>${t("Approve")}</button>
         <button onClick=${decide("allowed_for_run")}>${t("Allow for this run")}</button>

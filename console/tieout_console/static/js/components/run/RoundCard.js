@@ -27,10 +27,11 @@ export function RoundCard({ run, round, live }) {
   const { shown } = round;
   const [tone, mark, word] = gateOf(round);
   const result = resultOf(round, live);
+  const origin = { fast_path: t("Fast path: no model was asked"), candidate: t("Picked from the candidates"), model: "" }[round.origin ?? "model"];
   return html`
     <li class=${round.outcome ? "card round" : "card round unsettled"}>
       <div class="spread">
-        <span><span class="quiet mono">${round.number}</span> <strong class="mono">${round.tool}</strong></span>
+        <span><span class="quiet mono">${round.number}</span> <strong class="mono">${round.tool}</strong>${origin && html`<span class="quiet origin">${origin}</span>`}</span>
         <span class="small">
           ${round.used && html`<span class="quiet">${amounts(round.used)}</span>`}
           <span class=${tone}>${mark} ${word}</span>

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../api.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
+import { ModelRound } from "./ModelRound.js";
 import { RoundCard } from "./RoundCard.js";
 
 /** The latest first, so that a live run needs no scrolling.
@@ -16,7 +17,7 @@ export function Rounds({ run, latest, live }) {
   return rounds.length > 0 && html`
     <h2 class="label">${t("Rounds")}</h2>
     <ol class="rounds" aria-label=${t("Rounds")}>
-      ${rounds.toReversed().map((round) => html`<${RoundCard} key=${round.number} run=${run} round=${round} live=${live} />`)}
+      ${rounds.toReversed().map((round) => html`<${round.tool === "model" ? ModelRound : RoundCard} key=${round.number} run=${run} round=${round} live=${live} />`)}
     </ol>
     ${rounds[0].number > 1 && html`<button class="link" onClick=${showEarlier}>${t("Show earlier rounds")}</button>`}`;
 }

@@ -1,5 +1,5 @@
 import { api } from "../../api.js";
-import { hasEnded } from "../../format.js";
+import { hasEnded, proposerOf } from "../../format.js";
 import { html } from "../../html.js";
 import { useStore } from "../../store.js";
 import { t } from "../../words.js";
@@ -34,7 +34,7 @@ export function RunView({ run }) {
       <h2 class="label">${overview.kind === "question" ? t("Question") : t("Task")}</h2>
       <p class="prose">${result.task}</p>
       ${files}
-      <p class="quiet small">${t("Given by {by}. Steps proposed by: {proposer}.", { by: overview.by, proposer: t(result.proposer) })}</p>
+      <p class="quiet small">${t("Given by {by}. Steps proposed by: {proposer}.", { by: overview.by, proposer: proposerOf(result.proposer, result.model?.route) })}</p>
       <details class="machinery">
         <summary>${t("How it was done")}</summary>
         ${work}

@@ -2,18 +2,22 @@ import { api } from "../../api.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { Approval } from "./Approval.js";
+import { ConsentPause } from "./ConsentPause.js";
+import { LostReply } from "./LostReply.js";
 import { Pause } from "./Pause.js";
 import { Reconcile } from "./Reconcile.js";
 import { TopUp } from "./TopUp.js";
 
 /** What a run needs of a person, if anything. @param {{overview: Overview}} props */
-export function Waiting({ overview: { result, needed, yes_or_no } }) {
-  const { run, status, waiting, reason } = result;
-  if (status === "needs_approval" && waiting) return html`<${Approval} key=${waiting.id} run=${run} call=${waiting} />`;
+export function Waiting({ overview }) {
+  const { result, needed, yes_or_no, rounds } = overview;
+  const { run, status, waiting, reason, model } = result;
+  if (status === "needs_approval" && waiting) return html`<${Approval} key=${waiting.id} run=${run} call=${waiting} round=${rounds.at(-1)} />`;
   if (["needs_reconcile", "stopped"].includes(status) && waiting) {
-    return html`<${Reconcile} key=${waiting.id} run=${run} call=${waiting} />`;
+    return html`<${waiting.tool === "model" ? LostReply : Reconcile} key=${waiting.id} run=${run} call=${waiting} stopped=${status === "stopped"} />`;
   }
   if (status === "needs_budget" && needed) return html`<${TopUp} run=${run} limit=${result.budget} needed=${needed} />`;
+  if (status === "needs_user" && model?.needs_consent) return html`<${ConsentPause} overview=${overview} route=${model.route} />`;
   if (status === "needs_user") {
     return html`
       <${Pause} title=${t("A question for you")}>

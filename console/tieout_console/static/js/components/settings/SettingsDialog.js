@@ -8,22 +8,25 @@ import { BrowserSettings } from "./BrowserSettings.js";
 import { DataFolder } from "./DataFolder.js";
 import { General } from "./General.js";
 import { Keys } from "./Keys.js";
-import { ModelsAndTools } from "./ModelsAndTools.js";
+import { Models } from "./Models.js";
 import { Shortcuts } from "./Shortcuts.js";
 import { TaskDefaults } from "./TaskDefaults.js";
+import { ToolSettings } from "./ToolSettings.js";
 
-export function SettingsDialog() {
+/** @param {{page?: "models"}} props */
+export function SettingsDialog({ page }) {
   const profile = useStore((state) => state.profile);
-  const [chosen, choose] = useState(0);
   const pages = [
     [t("General"), General],
+    [t("Models"), Models],
     [t("Task defaults"), TaskDefaults],
-    [t("Models and tools"), ModelsAndTools],
+    [t("Tools"), ToolSettings],
     [t("Browser"), BrowserSettings],
     [t("Keys and signers"), Keys],
     [t("Shortcuts"), Shortcuts],
     [t("Data folder"), DataFolder],
   ];
+  const [chosen, choose] = useState(page ? pages.findIndex(([, view]) => view === Models) : 0);
   return html`
     <${Dialog} title=${t("Settings")}>
       <div class="settings">

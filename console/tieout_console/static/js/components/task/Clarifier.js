@@ -1,4 +1,4 @@
-import { propose } from "../../actions/delegating.js";
+import { lacksKey, propose, requestOf } from "../../actions/delegating.js";
 import { approvals, outputs } from "../../format.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
@@ -6,15 +6,18 @@ import { Choices } from "../Choices.js";
 import { Clamped } from "../Clamped.js";
 import { DraftFiles } from "./DraftFiles.js";
 import { DraftForm } from "./DraftForm.js";
+import { ModelReading } from "./ModelReading.js";
 
 /** @param {{tab: Tab, draft: Draft}} props */
 export function Clarifier({ tab, draft }) {
-  const { card, doubt, focuses } = draft.offer;
+  const { card, doubt, focuses, server, needs_price } = draft.offer;
+  const canAsk = server && !needs_price && !lacksKey(draft.offer);
   const options = focuses.map(({ key, title, about }) => ({ key, title: t(title), about: t(about) }));
   return html`
     <${DraftForm} tab=${tab} title=${t("Is this what you mean?")} action=${t("Continue")}
       onSubmit=${(/** @type {Partial<Order>} */ chosen) => propose(tab.id, chosen, "confirm")}>
       <div class="quote"><${Clamped} text=${card.task} /></div>
+      ${canAsk && html`<${ModelReading} key=${requestOf(draft.order) + JSON.stringify(card.route)} tab=${tab} draft=${draft} route=${card.route} />`}
       ${doubt && html`<p class="caution"><strong class="pending">△ ${t("Not all of it was understood.")}</strong> ${doubt}</p>`}
       <dl class="terms">
         ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd><${Clamped} text=${t(value)} /></dd>`)}

@@ -1,11 +1,13 @@
 import { deniedBy, grant } from "../../actions/commands.js";
-import { propose, start } from "../../actions/delegating.js";
-import { approvals, outputs } from "../../format.js";
+import { lacksKey, propose, start } from "../../actions/delegating.js";
+import { approvals, outputs, proposerOf, spending } from "../../format.js";
 import { changed } from "../../hooks.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { BudgetFields } from "../BudgetFields.js";
 import { Clamped } from "../Clamped.js";
+import { PriceLine } from "../model/PriceLine.js";
+import { ConsentBox } from "./ConsentBox.js";
 import { DraftFiles } from "./DraftFiles.js";
 import { DraftForm } from "./DraftForm.js";
 import { Websites } from "./Websites.js";
@@ -15,12 +17,14 @@ const titleAmong = (options, chosen) => t(options.find(({ key }) => key === chos
 
 /** @param {{tab: Tab, draft: Draft}} props */
 export function TaskCard({ tab, draft }) {
-  const { card, digest, focuses, scope } = draft.offer;
+  const { card, digest, focuses, scope, needs_price, clarifying_spent } = draft.offer;
+  const { route } = card;
   const setLimit = changed(
     (input) => input.reportValidity() && propose(tab.id, { budget: { [input.name]: input.value } }, "confirm"),
   );
   return html`
-    <${DraftForm} tab=${tab} title=${t("Task card")} action=${t("Start")} onSubmit=${() => start(tab.id)}>
+    <${DraftForm} tab=${tab} title=${t("Task card")} action=${t("Start")} onSubmit=${(/** @type {Order} */ { send_to }) => start(tab.id, send_to)}>
+      ${route?.host && !needs_price && !lacksKey(draft.offer) && html`<${ConsentBox} card=${card} route=${route} />`}
       <dl class="terms card unsettled">
         <dt>${t("Task")}</dt><dd><${Clamped} text=${card.task} /></dd>
         ${card.understood.map(({ label, value }) => html`<dt>${t(label)}</dt><dd><${Clamped} text=${t(value)} /></dd>`)}
@@ -28,7 +32,9 @@ export function TaskCard({ tab, draft }) {
         <dt>${t("Output")}</dt><dd>${titleAmong(outputs(), card.output)}</dd>
         <dt>${t("Approvals")}</dt><dd>${titleAmong(approvals(), card.approve)}</dd>
         <dt>${t("Files")}</dt><dd>${tab.files.length ? html`<${DraftFiles} tab=${tab} />` : t("None")}</dd>
-        <dt>${t("Model")}</dt><dd>${t(card.proposer)}</dd>
+        <dt>${t("Model")}</dt>
+        <dd>${proposerOf(card.proposer, route)}${clarifying_spent && html`<span class="sub">${t("It read your request.")} ${spending(clarifying_spent)}</span>`}</dd>
+        ${route?.price && !route.host && html`<dt>${t("Price")}</dt><dd><${PriceLine} route=${route} /></dd>`}
         <dt>${t("Tools")}</dt>
         <dd class="ticks">
           ${scope.map(({ name, effect }) => html`
@@ -37,7 +43,7 @@ export function TaskCard({ tab, draft }) {
                 onChange=${changed((input) => grant(tab.id, draft, name, input.checked))} />
               <code>${name}</code>${effect !== "read" && html`<span class="pending small">△ ${t(effect)}</span>`}
             </label>`)}
-          ${card.tools.length < scope.length && html`<span class="sub">${t("If it needs a tool that you withhold, the run is denied.")}</span>`}
+          ${deniedBy(draft).length > 0 && html`<span class="sub">${t("If it needs a tool that you withhold, the run is denied.")}</span>`}
         </dd>
         ${!card.proposer.startsWith("built-in analyst") && html`<dt>${t("Websites")}</dt><dd><${Websites} tab=${tab} draft=${draft} /></dd>`}
         <dt>${t("Budget")}</dt><dd><${BudgetFields} limits=${card.budget} onChange=${setLimit} /></dd>

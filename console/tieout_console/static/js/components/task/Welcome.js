@@ -1,7 +1,8 @@
 import { pickFiles, trySample } from "../../actions/delegating.js";
 import { html } from "../../html.js";
-import { state, useStore } from "../../store.js";
+import { useStore } from "../../store.js";
 import { t } from "../../words.js";
+import { Whereabouts } from "./Whereabouts.js";
 
 /** @param {{tab: Tab}} props */
 export function Welcome({ tab }) {
@@ -10,7 +11,6 @@ export function Welcome({ tab }) {
   const [sample] = modules.flatMap(({ name, templates }) =>
     templates.flatMap((each, number) => (each.sample ? [() => trySample(name, number, each)] : [])),
   );
-  const { model, tool_files } = state.profile.settings;
 
   /** @param {string} module @param {number} number @param {Template} template */
   function choose(module, number, template) {
@@ -32,11 +32,7 @@ export function Welcome({ tab }) {
           ${sample && html`<button class="primary" onClick=${sample}>${t("Try the sample")}</button>`}
         </div>
       </div>
-      <p class="quiet small">
-        ${model === "builtin" && !tool_files.length
-          ? t("The built-in analyst is in use: rules, not a language model. Nothing leaves this machine.")
-          : catalogue && t("Steps are proposed by: {proposer}. Tools of your own may reach outside this machine.", { proposer: t(catalogue.proposer) })}
-      </p>
+      <${Whereabouts} />
       ${modules.map(({ name, templates }) => html`
         <h2 class="label">${t("Templates")} · ${t(name.charAt(0).toUpperCase() + name.slice(1))}</h2>
         <ul class="templates">

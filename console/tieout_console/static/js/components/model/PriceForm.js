@@ -1,0 +1,27 @@
+import { tune } from "../../actions/settings.js";
+import { submitted } from "../../hooks.js";
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+
+/** The price of the model that is set. @param {{price?: Price | null}} props */
+export function PriceForm({ price }) {
+  const save = submitted(({ input, output, cache_read, cache_written }) =>
+    tune({ price: [input, output, cache_read || input, cache_written || input].join(",") }));
+  /** @param {keyof Price} name @param {string} label */
+  const rate = (name, label, required = true) => html`
+    <label>
+      ${label}
+      <input type="number" name=${name} min="0" step="any" required=${required} placeholder=${required ? "" : t("as input")} defaultValue=${price?.[name]} />
+    </label>`;
+  return html`
+    <form class="inline" onSubmit=${save}>
+      <fieldset class="choices grow">
+        <legend>${t("US dollars for a million tokens")}</legend>
+        <section class="budget-fields">
+          ${rate("input", t("Tokens in"))}${rate("output", t("Tokens out"))}
+          ${rate("cache_read", t("Cache reads"), false)}${rate("cache_written", t("Cache writes"), false)}
+        </section>
+      </fieldset>
+      <button>${t("Save the price")}</button>
+    </form>`;
+}

@@ -1,0 +1,17 @@
+import { html } from "../../html.js";
+import { t } from "../../words.js";
+import { Disclosure } from "../model/Disclosure.js";
+
+/** The tick is hers alone, and is taken off whenever what it covers changes. @param {{card: Card, route: Route}} props */
+export function ConsentBox({ card: { task, sources, reach, budget }, route }) {
+  const title = t("This task leaves your machine");
+  return html`
+    <section class="card pause consent" aria-label=${title}>
+      <h2><span class="pending" aria-hidden="true">△ </span>${title}</h2>
+      <${Disclosure} route=${route} files=${sources} hosts=${reach.hosts} budget=${budget} />
+      <label class="tick" key=${JSON.stringify([task, sources, reach.hosts, route])}>
+        <input type="checkbox" name="send_to" value=${route.host} required autocomplete="off" />
+        <strong>${t("I agree to send this to {host}", route)}</strong>
+      </label>
+    </section>`;
+}

@@ -1,0 +1,81 @@
+"""Setting up a model: its server, its key, what it offers and what it costs."""
+
+from contextlib import suppress
+from typing import Any, Literal
+
+from bottle import Bottle
+
+from tieout.errors import InputError
+from tieout.host.seat import route_of
+from tieout.language import translator
+from tieout.ledger.record import Record
+from tieout.models.addresses import Address
+from tieout.models.credentials import forget_key, keep_key, key_for
+from tieout.models.routing import offered_models
+from tieout.runtime.overview import faults_translated
+from tieout_console.web.console import Console
+from tieout_console.web.models import Server, with_any_price
+from tieout_console.web.replies import body
+
+
+class Place(Record):
+    provider: Literal["openai", "anthropic", "ollama"]
+    url: str = ""
+
+    @property
+    def address(self) -> Address:
+        return Address.of(self.provider, self.url)
+
+
+class Key(Place):
+    key: str
+
+
+def add(app: Bottle, console: Console) -> None:
+    @app.get("/api/models/route")
+    def route() -> dict[str, Any]:
+        """As a task over files would freeze it. Only an Ollama on this machine is asked."""
+        with console.home() as home:
+            settings = home.settings
+        found, needs_price = with_any_price(
+            lambda tuning: route_of(settings.model, tuning, may_choose=not settings.tool_files),
+            settings.tuning,
+        )
+        return {"route": found, "needs_price": needs_price}
+
+    @app.get("/api/models/nearby")
+    def nearby() -> list[str] | None:
+        """The models of an Ollama that is running on this machine. Nobody asked, so no other."""
+        with suppress(InputError), console.home() as home:
+            if (address := Address.of("ollama")).remote_host is None:
+                return offered_models(address, key_for(home, address))
+        return None
+
+    @app.post("/api/models/server")
+    def server() -> Server:
+        with console.home() as home:
+            return Server.at(home, body(Place).address)
+
+    @app.post("/api/models/test")
+    def test() -> dict[str, Any]:
+        address = body(Place).address
+        with console.home() as home:
+            try:
+                return {"models": offered_models(address, key_for(home, address)), "problem": None}
+            except InputError as error:
+                t = translator(home.settings.language)
+                return {"models": [], "problem": faults_translated(str(error), t)}
+
+    @app.put("/api/models/key")
+    def save_key() -> Server:
+        given = body(Key)
+        with console.home() as home:
+            keep_key(home, given.address.origin, given.key)
+            return Server.at(home, given.address)
+
+    @app.delete("/api/models/key")
+    def remove_key() -> Server:
+        address = body(Place).address
+        with console.home() as home:
+            forget_key(home, address.origin)
+            return Server.at(home, address)
