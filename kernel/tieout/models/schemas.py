@@ -10,7 +10,7 @@ Schema = dict[str, Any]
 
 # The gate checks these. A server that builds a grammar from a schema would unroll each bound.
 _LEFT_OUT = {"$defs", "title", "minLength", "maxLength", "minItems", "maxItems"}
-_UNSAID = (
+_UNSAID: tuple[tuple[str, object], ...] = (
     ("default", None),
     ("default", []),
     ("additionalProperties", False),
