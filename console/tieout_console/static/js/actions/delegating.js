@@ -114,7 +114,12 @@ export const redrawDrafts = (changes = {}) =>
   Promise.all(
     state.tabs
       .filter(({ draft }) => draft)
-      .map(({ id }) => inTurn(id, "", async ({ draft }) => draft && redraw(id, changes, draft.step))),
+      .map(({ id }) =>
+        inTurn(id, "", async ({ draft }) => {
+          if (!draft) return;
+          changeTab(id, { draft: { ...draft, order: { ...draft.order, ...changes } } }); // These hold even if it is refused.
+          await redraw(id, {}, draft.step);
+        })),
   );
 
 /** Show what the model made of a request, unless she has changed it or gone on.

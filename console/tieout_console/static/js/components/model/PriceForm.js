@@ -15,12 +15,12 @@ export function PriceForm({ price }) {
     </label>`;
   return html`
     <form class="inline" onSubmit=${save}>
-      <fieldset class="choices grow">
+      <fieldset class="rates grow">
         <legend>${t("US dollars for a million tokens")}</legend>
-        <section class="budget-fields">
+        <div class="budget-fields">
           ${rate("input", t("Tokens in"))}${rate("output", t("Tokens out"))}
           ${rate("cache_read", t("Cache reads"), false)}${rate("cache_written", t("Cache writes"), false)}
-        </section>
+        </div>
       </fieldset>
       <button>${t("Save the price")}</button>
     </form>`;

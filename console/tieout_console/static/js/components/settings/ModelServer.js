@@ -80,7 +80,7 @@ export function ModelServer({ kind, chosen }) {
         <button onClick=${() => test(server)}>${t("Test connection")}</button>
         <p class="small" role="status">${outcomeOf(tested, provider)}</p>
       </div>
-      <form class="inline" onSubmit=${submitted(({ name }, form) => use(name).then(() => form.reset()))}>
+      <form class="inline" onSubmit=${submitted(({ name }, form) => use(name).then(() => form.querySelectorAll("input").forEach((input) => (input.value = ""))))}>
         ${models.length > 0 && html`
           <label class="field">
             ${t("Model")}
