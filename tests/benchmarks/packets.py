@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from model_server import ModelServer, calls, says
+from model_server import ModelServer, calls
 from tieout.evaluation.questions import read_questions
 from tieout.evaluation.scores import outcome_of
 from tieout.host import driving
@@ -27,7 +27,8 @@ TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 def by_candidates(request):
     """Take the built-in analyst's step each time: statements, figures, finish."""
-    return says(re.search(r"^(\d+)\. .*built-in analyst's", request.packet, re.M)[1])
+    number = re.search(r"^(\d+)\. .*built-in analyst's", request.packet, re.M)[1]
+    return calls("choose", choice=int(number))
 
 
 def by_metric(request):
@@ -67,9 +68,7 @@ def measured(questions, way, tokenizer, *, transcript):
         f"  {'transcript' if transcript else 'packets':10}  {correct} of {len(questions)} correct,",
         end=" ",
     )
-    print(
-        f"{len(server.requests)} calls, {tokens:,} tokens ({count(prefix):,} a call in the prefix)"
-    )
+    print(f"{len(server.requests)} calls, {tokens:,} tokens ({count(prefix):,} in each prefix)")
     return answers, tokens
 
 
@@ -80,9 +79,7 @@ def main():
         print(way.__doc__)
         answers, short = measured(questions, way, tokenizer, transcript=False)
         others, long = measured(questions, way, tokenizer, transcript=True)
-        print(
-            f"  {1 - short / long:.1%} fewer, with {'the same' if answers == others else 'OTHER'} answers"
-        )
+        print(f"  {1 - short / long:.1%} fewer; the same answers: {answers == others}")
 
 
 if __name__ == "__main__":

@@ -41,6 +41,8 @@ def print_result(result: Result, as_json: bool) -> None:
 
 
 def call_in_full(call: WaitingCall) -> str:
+    if call.tool == MODEL and call.about:  # Its arguments are only the digests of its prompt.
+        return f"  {call.about}"
     defaults = [] if call.defaults == "{}" else [f"and by default {call.defaults}"]
     about = f"That is: {call.about}".split("\n") if call.about else []
     return "\n".join(f"  {line}" for line in (call.arguments, *defaults, *about))
@@ -90,8 +92,8 @@ def _ways_on(result: Result) -> Iterator[str]:
     resume, call = f"tieout resume {result.run}", result.waiting
     if result.status == "running":
         return
-    if call and call.tool == MODEL and result.status == "needs_reconcile":
-        yield "To count it as spent and ask again:"
+    if call and call.tool == MODEL and result.status != "needs_approval":
+        yield "The model's reply was lost. To count it as spent and ask again:"
         yield f"  tieout reconcile {result.run} --happened && {resume}"
         yield "If you know that it was not billed, give --did-not-happen in its place."
         return

@@ -9,10 +9,8 @@ from contextlib import suppress
 from tieout.errors import InputError
 from tieout.ledger.home import Home
 from tieout.ledger.passwords import VARIABLE_PREFIX, password
-from tieout.models.credentials import saved_key
+from tieout.models.credentials import SHORTEST_KEY, saved_key
 
-_SHORTEST_KEY = 8
-"""A shorter one is a placeholder, and may be an ordinary word. A password may be any length."""
 _NESTING = 3
 """A row is JSON, holding a packet or a reply, which may hold a call's JSON."""
 _KEY_SHAPED = re.compile(
@@ -42,7 +40,7 @@ class Secrets:
 def _known(home: Home) -> Iterator[str]:
     keys = [saved_key(home, origin) or "" for origin in home.settings.model_keys]
     keys += [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
-    yield from (key for key in keys if len(key.strip()) >= _SHORTEST_KEY)
+    yield from (key for key in keys if len(key.strip()) >= SHORTEST_KEY)
     yield from (value for name, value in os.environ.items() if name.startswith(VARIABLE_PREFIX))
     for name, origin in home.settings.secrets.items():
         with suppress(InputError):  # It is listed, and the keychain no longer has it.

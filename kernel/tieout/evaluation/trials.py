@@ -15,8 +15,8 @@ from tieout.host.toolbox import Toolbox
 from tieout.ledger.chain import Entry
 from tieout.ledger.home import Home
 from tieout.ledger.route import Fault, Route, Tokens
-from tieout.models.addresses import Address, host_of
-from tieout.models.credentials import key_for
+from tieout.models.addresses import host_of
+from tieout.models.credentials import check_key
 from tieout.runtime.attendant import Attendant
 from tieout.runtime.controls import Controls, send
 from tieout.runtime.result import Result, look_up
@@ -56,8 +56,7 @@ class Watcher:
 def enter(home: Home, job: Job, consents: Sequence[str]) -> Entrant:
     """Check a model, its key and its terms on one job, without sending it a prompt."""
     route = offer(job, home.person).seat.route
-    if route and route.provider != "oracle":
-        key_for(home, Address(route.provider, route.url))
+    check_key(home, route)
     host = route.host if route else None
     if host and host not in map(host_of, consents):
         why = f"Nothing goes to {host} without your consent. Give it with --send-to {host}"

@@ -21,7 +21,7 @@ from tieout.ledger.record import Digest
 from tieout.ledger.route import Fault, Route, Tokens
 from tieout.ledger.terms import MODEL, Usage
 from tieout.models.addresses import Address
-from tieout.models.credentials import key_for
+from tieout.models.credentials import SHORTEST_KEY, key_for
 from tieout.models.exchange import Completion, NotProcessedError, OnText, Prompt, ReplyLostError
 from tieout.models.faults import FAULTS
 from tieout.models.oracle import Oracle
@@ -33,12 +33,11 @@ from tieout.text import counted
 
 RESENDS = 3
 """Of a request that was turned away before it was processed."""
-_FIRST_WAIT, _LONGEST_WAIT = 0.5, 120
+_FIRST_WAIT, _LONGEST_WAIT = 1, 120
 _FRAMING = 1024
 """Tokens that a server may add around a prompt: its chat template, and its words about tools."""
 _POLL_SECONDS = 0.05
-_SHORTEST_KEY = 8
-"""A shorter one is a placeholder, and may be an ordinary word."""
+_MOST = 10**12
 
 
 def model_tool(route: Route, oracle: Path | None = None) -> Tool:
@@ -68,6 +67,11 @@ class _Line:
     def look(self, context: KernelContext, asked: Consultation) -> Look:
         if question := consent_needed(context.state, now()):
             raise WithheldError(question)
+        times = context.state.rounds[-1].turned_away
+        if times and not times % (RESENDS + 1):
+            context.ask_first(
+                f"The model's server was busy or unreachable {times} times. Try again?"
+            )
         route, prompt = self.route, asked.prompt
         size = len(to_json(prompt))  # No tokenizer makes more tokens than there are bytes.
         most = size + _FRAMING
@@ -106,16 +110,21 @@ class _Line:
         local = address.remote_host is None
         client = client_for(route.provider, route.url, key, timeout=route.timeout, local=local)
         reply = _streamed(partial(client.complete, route, prompt), context)
-        if key and len(key) >= _SHORTEST_KEY:  # A server knows the key, and could say it back.
+        if key and len(key) >= SHORTEST_KEY:  # A server knows the key, and could say it back.
             return Completion.model_validate_json(reply.model_dump_json().replace(key, "[key]"))
         return reply
 
     def _turned_away(self, context: KernelContext, error: NotProcessedError) -> NoReturn:
         self._account(context, Tokens(), error.fault)
-        times = context.state.rounds[-1].turned_away
-        seconds = _FIRST_WAIT * 2**times if error.wait is None else error.wait
-        if error.fault in ("busy", "unreachable") and times < RESENDS and seconds <= _LONGEST_WAIT:
-            raise TurnedAwayError(str(error), seconds) from error
+        state = context.state
+        resent = state.rounds[-1].turned_away % (RESENDS + 1)
+        seconds = _FIRST_WAIT * 2**resent if error.wait is None else error.wait
+        if error.fault in ("busy", "unreachable") and seconds <= _LONGEST_WAIT:
+            if resent < RESENDS:
+                raise TurnedAwayError(str(error), seconds) from error
+            # A run that has paid for replies is worth keeping, so a person is asked.
+            if any(each.asks_model and each.outcome == "done" for each in state.rounds):
+                raise TurnedAwayError(str(error), 0) from error
         raise ToolError(str(error)) from error
 
     def _account(
@@ -125,10 +134,12 @@ class _Line:
         fault: Fault | None,
         repairs: tuple[str, ...] = (),
     ) -> None:
-        context.seen.append(ModelReplied(tokens=tokens, repairs=repairs, fault=fault))
         if tokens:
-            price = self.route.price
-            context.spend(tokens=tokens.total, cost=price.cost(tokens) if price else "0")
+            price, reserved = self.route.price, context.state.budget.reserved
+            used = Usage(tokens=min(tokens.total, _MOST), cost=price.cost(tokens) if price else "0")
+            context.spend(tokens=used.tokens, cost=used.cost)
+            fault = "overcounted" if reserved and used.beyond(reserved) else fault
+        context.seen.append(ModelReplied(tokens=tokens, repairs=repairs, fault=fault))
 
 
 def _streamed(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tieout.executive.consultation import Move
 from tieout.executive.progress import Identity, identity, identity_of
+from tieout.executive.wording import described
 from tieout.ledger.record import digest
 from tieout.models.proposer import Briefing, Call, Moves, Reply
 from tieout.runtime.rounds import Round
@@ -30,13 +31,14 @@ class Candidate:
 
 def advice(state: RunState, adviser: Adviser | None) -> Call | None:
     """The first call of the built-in proposer's that this run has not made yet."""
-    if adviser is None or not state.started.sources:
+    # It reads the goal alone, which a person's later word may have overtaken.
+    if adviser is None or not state.started.sources or state.last_remark:
         return None
     made: dict[Identity, deque[Round]] = defaultdict(deque)
     for round in state.actions:
         made[identity_of(round)].append(round)
-    moves = adviser(StateBriefing(state))
-    with suppress(StopIteration):
+    with suppress(Exception):  # It has no more steps, or a person's own tool has confused it.
+        moves = adviser(StateBriefing(state))
         call = next(moves)
         while True:
             if call.tool == "plan":  # The plan is the model's own.
@@ -88,22 +90,3 @@ def _candidate(call: Call, source: str) -> Candidate:
     shown = "search for the words of the goal" if call.tool == "search" and not source else shown
     label = f"{shown}{f' ({source})' * bool(source)}"
     return Candidate(Move(tool=call.tool, arguments=call.arguments), label)
-
-
-def described(tool: str, arguments: str, most: int) -> str:
-    """A call on one line. The cells of a figure are listed once it has been computed."""
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
-        given = json.loads(arguments)
-        if tool == "compute":
-            figure = given["figure"]
-            shape = {key: figure[key] for key in ("unit", "scale", "places") if key in figure}
-            given = {"name": figure["name"], "formula": figure["formula"], **shape}
-        elif tool == "finish":
-            given = {key: given[key] for key in given if key in ("answer", "missing")}
-        arguments = json.dumps(given, ensure_ascii=False)
-    return shortened(f"{tool} {arguments}", most)
-
-
-def shortened(text: str, most: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[:most]}… [{len(line) - most:,} characters more]"

@@ -68,7 +68,10 @@ class Executive:
             rest = packet_text(state, self._tools, offered, _LEAST_ROOM)
             spare = (route.context - max_output) * _BYTES_A_TOKEN - len(prefix) - len(rest)
             room = min(room, spare)
-        room = max(room // 4 ** faults["overflow"], _LEAST_ROOM)
+        for round in state.rounds:
+            if round.fault == "overflow":
+                room = min(room, len(consultation_in(round, state).packet.text) // 3)
+        room = max(room, _LEAST_ROOM)
         text = packet_text(state, self._tools, offered, None if route.transcript else room)
         return Consultation(
             menu=menu,
@@ -106,7 +109,7 @@ class Executive:
         """The next of a reply's calls, unless a setback or a person's word has come since."""
         state = self._state
         since, turn = state.rounds[last.number :], turn_in(last, state)
-        if turn is None or last.heard < len(state.messages):
+        if turn is None or last.heard < state.last_remark:
             return None
         if len(since) >= len(turn.moves) or any(each.outcome != "done" for each in since):
             return None
@@ -116,10 +119,9 @@ class Executive:
         """The rest of an advised step that the model took, or the last candidate that is left."""
         state = self._state
         last = state.rounds[-1] if state.rounds else None
-        if last and last.proposal.origin in ("candidate", "fast_path") and last.outcome == "done":
-            unheard = last.heard < len(state.messages)
-            if advised and advised.tool == last.proposal.tool and not unheard:
-                return advised
+        taken = last and last.proposal.origin != "model" and last.outcome == "done"
+        if last and taken and advised and advised.tool == last.proposal.tool:
+            return advised
         if self._route.form == "choice" and len(left := self._candidates(advised)) == 1:
             return left[0].move.call
         return None

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from tieout.executive.candidates import Candidate, described, shortened
+from tieout.executive.candidates import Candidate
 from tieout.executive.consultation import turn_in
-from tieout.executive.progress import identity_of, idle_calls
+from tieout.executive.progress import MOST_IDLE, identity_of, idle_calls
+from tieout.executive.wording import described, shortened
 from tieout.figures.display import display
 from tieout.gate.tools import Registry
 from tieout.ledger.figure import Input
@@ -15,11 +16,10 @@ from tieout.models.faults import FAULTS
 from tieout.models.repair import without_thinking
 from tieout.runtime.rounds import Round
 from tieout.runtime.state import RunState
+from tieout.text import storable
 
-ROOM = 60_000
-"""Characters for results that the model has not seen yet."""
-_KEPT_SHARE = 3
-"""Older results stay for as long as all of them fit in the room divided by this."""
+ROOM = 48_000
+"""Characters for results: six or eight pages of a filing."""
 _MAX_STEPS = 40
 _MAX_LINE = 300
 _MAX_THOUGHT = 1000
@@ -43,7 +43,8 @@ def packet_text(
         "Candidates": (f"{number}. {each.label}" for number, each in enumerate(offered, 1)),
     }
     bodies = {title: "\n".join(lines) for title, lines in sections.items()}
-    return "\n\n".join(f"# {title}\n{body}" for title, body in bodies.items() if body) + "\n"
+    text = "\n\n".join(f"# {title}\n{body}" for title, body in bodies.items() if body)
+    return storable(text) + "\n"
 
 
 def _wishes(state: RunState) -> Iterator[str]:
@@ -136,7 +137,7 @@ def _results(state: RunState, tools: Registry, room: int) -> Iterator[str]:
         text = _shown(round, state, tools, latest=round is numbered[-1][1])
         lines = _cut(text, room // fresh) if is_fresh else list(_data([text]))
         size = sum(map(len, lines))
-        if lines and not is_fresh and used + size > room // _KEPT_SHARE:
+        if lines and not is_fresh and used + size > room:
             folded.append(f"s{number}")
         elif lines:
             blocks.append([f"## s{number}. {_line(round.proposal.tool)}: {round.outcome}", *lines])
@@ -173,10 +174,11 @@ def _plain(output: Any) -> str:
 
 
 def _cut(text: str, room: int) -> list[str]:
-    lines = list(_data([text[:room]]))
-    if len(text) > room:
-        lines.append(f"[Cut: {len(text) - room:,} more characters. Ask for less at a time.]")
-    return lines
+    marked = "\n".join(_data([text]))
+    if len(marked) <= room:
+        return marked.splitlines()
+    note = f"[Cut: {len(marked) - room:,} more characters. If the tool can, ask for a part.]"
+    return [*marked[:room].splitlines(), note]
 
 
 def _transcript(state: RunState) -> Iterator[str]:
@@ -198,8 +200,10 @@ def _notes(state: RunState) -> Iterator[str]:
         made = sum(each.proposal.origin != "fast_path" for each in state.rounds[last.number :])
         if dropped := [move.tool for move in turn.moves[made:]]:
             yield _line(f"These calls of your last reply were not made: {', '.join(dropped)}.")
-    if idle_calls(state):
-        yield "You have repeated a call and learnt nothing. Once more, and the run is stopped."
+    if idle := idle_calls(state):
+        yield "Your last call gave what it gave before. Note what you need in your thought."
+        if len(idle) >= MOST_IDLE:
+            yield "Repeat a call once more, and the run is stopped."
 
 
 def _data(texts: Iterable[str]) -> Iterator[str]:

@@ -8,6 +8,9 @@ from tieout.runtime.state import RunState
 
 Identity = tuple[str, str]
 
+MOST_IDLE = 3
+"""Calls in a row that give nothing new, after which none of them may be made again."""
+
 
 def identity(tool: str, arguments: str) -> Identity:
     """The same for two calls that differ only in how their JSON is laid out."""
@@ -20,14 +23,14 @@ def identity_of(round: Round) -> Identity:
     return identity(round.proposal.tool, round.proposal.arguments)
 
 
-def idle_calls(state: RunState) -> set[Identity]:
+def idle_calls(state: RunState) -> list[Identity]:
     """The latest calls, back to the last that gave anything new or to a person's message."""
     seen = set()
-    idle: set[Identity] = set()
+    idle: list[Identity] = []
     for round in state.actions:
         if round.heard == len(state.messages) and round.returned:
             call = identity_of(round)
             event = (call, round.returned.text, round.returned.blob)
-            idle = idle | {call} if event in seen else set()
+            idle = [*idle, call] if event in seen else []
             seen.add(event)
     return idle

@@ -1,12 +1,13 @@
 """From a model's reply to the moves that it asks for, or to the fault in it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from tieout.executive.consultation import Consultation, Move, Turn
 from tieout.executive.menu import STEP
-from tieout.executive.progress import Identity, identity
+from tieout.executive.progress import MOST_IDLE, Identity, identity
 from tieout.ledger.route import Fault
 from tieout.ledger.terms import MODEL
 from tieout.models import loose_json
@@ -21,7 +22,7 @@ from tieout.models.repair import (
 )
 from tieout.text import storable
 
-_MOST_ALIKE = 2
+_NUMBER = re.compile(r"\s*([0-9]{1,3})\.?\s*")
 _MAX_NAME = 100
 
 
@@ -42,15 +43,24 @@ def read_reply(reply: Completion, asked: Consultation, idle: Collection[Identity
         return Reading(Turn(reply=reply, problem="Reply with a call."), "empty")
     repairs: list[str] = []
     try:
-        offered = {tool.name: tool.parameters for tool in asked.menu.tools}
-        moves = [_move(wish, asked) for wish in wishes_in(reply, offered, repairs)]
-    except UnreadableError as error:
-        return Reading(Turn(reply=reply, problem=storable(str(error))), "malformed")
-    calls = Counter(identity(move.tool, move.arguments) for move in moves)
-    if next(iter(calls)) in idle or max(calls.values()) > _MOST_ALIKE:
+        moves = [_move(wish, asked) for wish in _wishes(reply, asked, repairs)]
+        calls = Counter(identity(move.tool, move.arguments) for move in moves)
+        if max(calls.values()) > MOST_IDLE:
+            raise UnreadableError(f"It makes the same call more than {MOST_IDLE} times.")
+    except (UnreadableError, RecursionError) as error:
+        problem = str(error) if isinstance(error, UnreadableError) else "It is nested too deeply."
+        return Reading(Turn(reply=reply, problem=storable(problem)), "malformed")
+    if len(idle) >= MOST_IDLE and next(iter(calls)) in idle:
         return Reading(Turn(reply=reply), "repeating")
     turn = Turn(reply=reply, moves=tuple(moves), thought=storable(thought_in(reply)))
     return Reading(turn, None, tuple(dict.fromkeys(repairs)))
+
+
+def _wishes(reply: Completion, asked: Consultation, repairs: list[str]) -> list[Wish]:
+    number = _NUMBER.fullmatch(without_thinking(reply.text))
+    if number and asked.menu.form == "choice":  # Elsewhere a bare number may be an answer.
+        return [Wish(CHOOSE, {"choice": int(number[1])})]
+    return wishes_in(reply, {tool.name: tool.parameters for tool in asked.menu.tools}, repairs)
 
 
 def _move(wish: Wish, asked: Consultation) -> Move:

@@ -53,6 +53,8 @@ def metric(context: Context, question: str, name: _Name | None = None) -> str:
     """
     from tieout.finance.analyst.analysis import Unanswered, analyse
 
+    if not context.documents:
+        raise ToolError("This task has no documents to take a figure from.")
     analysis = analyse(question, [_filing(context, name) for name in context.documents])
     if isinstance(analysis, Unanswered):
         context.summary = "No figure"

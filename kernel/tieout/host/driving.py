@@ -15,10 +15,8 @@ from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import ApprovalModeSet, CardConfirmed, Control, RunLocated
 from tieout.ledger.home import Home, RunBusyError
 from tieout.ledger.record import digest
-from tieout.ledger.route import Route
 from tieout.ledger.terms import ApprovalMode, Card
-from tieout.models.addresses import Address
-from tieout.models.credentials import key_for
+from tieout.models.credentials import check_key
 from tieout.models.script import Script
 from tieout.report.destination import check_destination
 from tieout.runtime.attendant import Attendant
@@ -89,7 +87,7 @@ def resume(
                 changes = _changes(controls, budget, approve, answer)
                 for control in [*changes, *map(controls.admission, allow)]:
                     run.record(control)
-                _check_key(home, seated.route)
+                check_key(home, seated.route)
                 _take_consent(run, send_to)
             return _drive(run, toolbox, seated, attendant, report)
 
@@ -133,7 +131,7 @@ def _toolbox_of(state: RunState, tools: Sequence[Tool | Path] = ()) -> Toolbox:
 @contextmanager
 def _opened(home: Home, offered: Offer) -> Iterator[Run]:
     id, job, script = secrets.token_hex(6), offered.job, offered.seat.script
-    _check_key(home, offered.seat.route)
+    check_key(home, offered.seat.route)
     with home.own(id):
         run = Run(home, History([], RunState(id, offered.terms, home.store.blobs.get)))
         run.record(offered.terms)
@@ -150,12 +148,6 @@ def _opened(home: Home, offered: Offer) -> Iterator[Run]:
         )
         _take_consent(run, job.send_to)
         yield run
-
-
-def _check_key(home: Home, route: Route | None) -> None:
-    """A key that is missing is named now, and not in mid-run. It is not kept."""
-    if route and route.provider != "oracle":
-        key_for(home, Address(route.provider, route.url))
 
 
 def _take_consent(run: Run, host: str | None) -> None:

@@ -27,6 +27,7 @@ Fault = Literal[
     "empty",
     "malformed",
     "repeating",
+    "overcounted",
     "stopped",
 ]
 """Why a call to a model gave no move. `models/faults.py` has the words for each."""

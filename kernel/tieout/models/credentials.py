@@ -6,7 +6,11 @@ from contextlib import suppress
 from tieout.errors import InputError
 from tieout.ledger.home import Home
 from tieout.ledger.record import digest
+from tieout.ledger.route import Route
 from tieout.models.addresses import SERVICES, Address
+
+SHORTEST_KEY = 12
+"""A shorter one is a placeholder for a local server, and may be an ordinary word."""
 
 
 def keep_key(home: Home, origin: str, key: str) -> None:
@@ -35,6 +39,12 @@ def key_for(home: Home, address: Address) -> str | None:
         f"There is no API key for {address.remote_host}. Set {service.key_variable}{also}, or save "
         f"one in the app's settings or with: tieout model key {address.provider}@{address.url}"
     )
+
+
+def check_key(home: Home, route: Route | None) -> None:
+    """Name a missing key now, and not in mid-run. One that is found is not kept."""
+    if route and route.url:
+        key_for(home, Address(route.provider, route.url))
 
 
 def saved_key(home: Home, origin: str) -> str | None:

@@ -82,4 +82,4 @@ class Client(Protocol):
         """The names that the server offers. Raises as `complete` does."""
 
     async def traits(self, model: str) -> Traits:
-        """Never raises: what cannot be learnt is not known."""
+        """Raises as `complete` does if a server that could tell does not answer."""

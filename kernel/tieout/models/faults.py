@@ -17,6 +17,7 @@ FAULTS: dict[Fault, str] = {
     "empty": "The model's reply was empty.",
     "malformed": "The model's reply was not a call that Tieout could read.",
     "repeating": "The model kept repeating a call that told it nothing new, so it was stopped.",
+    "overcounted": "The server counted more tokens than the request allowed. Check its bill.",
     "stopped": "The model's reply was interrupted by a stop.",
 }
 

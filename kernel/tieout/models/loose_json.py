@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NoReturn
 
@@ -18,6 +17,10 @@ _STRING = r""""(?:[^"\\]|\\.)*+(?:"|\\?\Z)|'(?:[^'\\]|\\.)*+(?:'|\\?\Z)"""
 _BRACKET = re.compile(rf"{_STRING}|[][{{}}]", re.S)
 _SLIP = re.compile(rf"{_STRING}|,(?=\s*+[]}}])|\b[A-Za-z_]\w*+(?P<key>\s*+:)?", re.S)
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
+
+
+class UnclearError(ValueError):
+    """A text holds JSON, and may not mean it."""
 
 
 def loads(text: str, repairs: list[str]) -> Any:
@@ -43,20 +46,26 @@ def dumps(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def values_in(text: str, repairs: list[str]) -> Iterator[Any]:
+def values_in(text: str, repairs: list[str]) -> list[Any]:
     """The objects and lists that stand apart in a text. One within a sentence is only mentioned."""
-    around, end = [], 0
+    values, around, end, taken = [], [], 0, 0
     while start := (_NEXT.match(text, end) if end else None) or _START.search(text, end):
-        around.append(text[end : start.end()])
         end = _end_of(text, start.end())
         line = text[end : end + 200].partition("\n")[0]
-        if _NEXT.match(line) or not _WRAPPER.sub("", line).strip(" \t\r,;."):
-            yield loads(text[start.end() : end], repairs)
-    rest = "".join(around) + text[end:]
-    if _WRAPPER.search(rest):
-        repairs.append(FENCED)
-    if _WRAPPER.sub("", rest).strip(" \t\r\n,;"):
-        repairs.append(AMID_PROSE)
+        if _NEXT.match(line) or not _is_prose(line):
+            values.append(loads(text[start.end() : end], repairs))
+            around.append(text[taken : start.end()])
+            taken = end
+    before, after = "".join(around[:1]), text[taken:]
+    wrapped = any(map(_WRAPPER.search, [*around, after]))
+    if values and (any(map(_is_prose, around[1:])) or (_is_prose(after) and not wrapped)):
+        raise UnclearError("Words follow the JSON, so it may be a draft. Reply with calls alone.")
+    repairs += [FENCED] * wrapped + [AMID_PROSE] * (_is_prose(before) or _is_prose(after))
+    return values
+
+
+def _is_prose(text: str) -> bool:
+    return bool(_WRAPPER.sub("", text).strip(" \t\r\n,;."))
 
 
 def _end_of(text: str, start: int) -> int:

@@ -14,8 +14,8 @@ CHOOSE = "choose"
 MAX_CALLS = 8
 MAX_LENGTH = 400_000
 
-_THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.S)
-_NUMBER = re.compile(r"\s*([0-9]{1,3})\.?\s*")
+# Some templates open the tag themselves, so the reply holds only its end.
+_THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>|.*?</think>(?=[ \t]*(?:\r?\n|$))", re.S)
 _NAMES, _ARGUMENTS = {"tool", "name"}, {"args", "arguments", "parameters", "input"}
 _IDLE = {"id", "type", "thought", "reason", "reasoning"}
 """Keys that ask for nothing."""
@@ -35,14 +35,15 @@ class Wish:
 
 
 def wishes_in(reply: Completion, offered: Mapping[str, Schema], repairs: list[str]) -> list[Wish]:
+    """Raises UnreadableError. Each repair is named in `repairs`."""
     if len(reply.text) + sum(len(call.arguments) for call in reply.calls) > MAX_LENGTH:
         raise UnreadableError(f"A reply may have at most {MAX_LENGTH:,} characters.")
     try:
         wishes = [
             _fitted(name, arguments, offered, repairs) for name, arguments in _calls(reply, repairs)
         ]
-    except UnreadableError:
-        raise
+    except (UnreadableError, loose_json.UnclearError) as error:
+        raise UnreadableError(str(error)) from error
     except RecursionError as error:
         raise UnreadableError("The JSON is nested too deeply.") from error
     except (ValueError, ArithmeticError) as error:
@@ -72,8 +73,6 @@ def _calls(reply: Completion, repairs: list[str]) -> Iterator[tuple[str, Any]]:
     text = without_thinking(reply.text)
     if reply.calls:
         yield from ((call.name, call.arguments) for call in reply.calls)
-    elif number := _NUMBER.fullmatch(text):
-        yield CHOOSE, {"choice": int(number[1])}
     else:
         for value in loose_json.values_in(text, repairs):
             yield from _unwrapped(value, repairs)

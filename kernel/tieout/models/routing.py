@@ -63,20 +63,15 @@ def offered_models(address: Address, key: str | None) -> list[str]:
     """Ask a server for its models. That sends it nothing but the key, and so tests both."""
     local = address.remote_host is None
     client = client_for(address.provider, address.url, key, timeout=_QUICK_SECONDS, local=local)
-    try:
-        return sorted(_awaited(client.models))
-    except NotProcessedError as error:
-        fault = "rejected" if error.fault == "unknown_model" else error.fault
-        raise InputError(f"{address.url}: {FAULTS[fault]} {error}") from error
-    except ReplyLostError as error:
-        raise InputError(f"{address.url} gave no list of models. {error}") from error
+    return sorted(_asked(address, client.models))
 
 
 def _traits(address: Address, model: str) -> Traits:
     if address.provider != "ollama":
         return Traits()  # The other protocols tell nothing, and their SDKs are slow to load.
     client = client_for(address.provider, address.url, None, timeout=_QUICK_SECONDS, local=True)
-    return _awaited(lambda: client.traits(model))
+    # Without an answer, a model that Ollama passes on to another host would count as local.
+    return _asked(address, lambda: client.traits(model))
 
 
 def _form(traits: Traits, may_choose: bool) -> Form:
@@ -98,8 +93,14 @@ def _price(address: Address, model: str, host: str | None, typed: str | None) ->
     )
 
 
-def _awaited(work: Callable[[], Awaitable[_T]]) -> _T:
+def _asked(address: Address, request: Callable[[], Awaitable[_T]]) -> _T:
     from anyio.from_thread import start_blocking_portal
 
-    with start_blocking_portal() as portal:
-        return portal.call(work)
+    try:
+        with start_blocking_portal() as portal:
+            return portal.call(request)
+    except NotProcessedError as error:
+        fault = "rejected" if error.fault == "unknown_model" else error.fault
+        raise InputError(f"{address.url}: {FAULTS[fault]} {error}") from error
+    except ReplyLostError as error:
+        raise InputError(f"{address.url} did not say what models it has. {error}") from error

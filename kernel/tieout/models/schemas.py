@@ -9,7 +9,8 @@ from tieout.models import loose_json
 Schema = dict[str, Any]
 
 # The gate checks these. A server that builds a grammar from a schema would unroll each bound.
-_LEFT_OUT = {"$defs", "title", "minLength", "maxLength", "minItems", "maxItems"}
+_LEFT_OUT = {"$defs", "discriminator", "title", "minLength", "maxLength", "minItems", "maxItems"}
+_DATA = {"default", "const", "enum", "examples"}
 _UNSAID: tuple[tuple[str, object], ...] = (
     ("default", None),
     ("default", []),
@@ -47,13 +48,13 @@ def _compact(node: Any, definitions: Schema, within: tuple[str, ...]) -> Any:
     if node.get("default", ...) is None and node.get("anyOf", [])[1:] == [{"type": "null"}]:
         whole = node["anyOf"][0] | _without(node, "anyOf")  # Leaving it out says null.
         return _compact(whole, definitions, within)
-    return {
-        key: {name: _compact(each, definitions, within) for name, each in value.items()}
-        if key == "properties"
-        else _compact(value, definitions, within)
-        for key, value in node.items()
-        if key not in _LEFT_OUT and (key, value) not in _UNSAID
-    }
+    kept = {k: v for k, v in node.items() if k not in _LEFT_OUT and (k, v) not in _UNSAID}
+    for key in kept.keys() - _DATA:
+        if key == "properties":
+            kept[key] = {n: _compact(each, definitions, within) for n, each in kept[key].items()}
+        else:
+            kept[key] = _compact(kept[key], definitions, within)
+    return kept
 
 
 def _without(node: Schema, key: str) -> Schema:

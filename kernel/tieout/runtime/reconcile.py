@@ -42,9 +42,7 @@ def unknown_call(state: RunState, call: str | None = None) -> e.CallIntended:
 def by_word(run: Run, tool: Tool | None, *, happened: bool, result: str | None) -> None:
     intent = unknown_call(run.state)
     if intent.tool == MODEL and result is not None:
-        raise InputError(
-            "Nobody may speak for the model. Leave out --result to ask it again."
-        )
+        raise InputError("Nobody may speak for the model. Leave out --result to ask it again.")
     word = e.CallReconciled(by=run.home.person, call=intent.call, happened=happened, witness=None)
     _reconcile(run, word, _output(tool, result))
 

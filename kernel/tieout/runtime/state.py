@@ -49,6 +49,8 @@ class RunState:
         self.tokens = Tokens()
         self.consent: e.ConsentGiven | None = None
         self.messages: list[str] = []
+        self.last_remark = 0
+        """The number of the last message that said more than "go on"."""
         self.figures: dict[str, e.FigureVerified] = {}
         self.paper: list[str] = []
         self.paper_hash = hashlib.sha256()
@@ -217,14 +219,19 @@ class RunState:
             case e.StepClosed(title=title, how=how):
                 self.plan.close(title, how)
             case e.MessageSent(text=text):
-                self.messages.append(text)
-                self.question = None
+                self._hear(text)
             case e.StopRequested():
                 self.stop = event
             case _:
                 assert_never(event)
         if self.open_round and self._need_not_wait(self.open_round):
             self.open_round.waiting = None
+
+    def _hear(self, message: str) -> None:
+        self.messages.append(message)
+        if not (self.question and self.question.yes_or_no):
+            self.last_remark = len(self.messages)
+        self.question = None
 
     def _apply_verdict(self, event: e.ApprovalDecided, round: Round) -> None:
         assert self.approval is not None

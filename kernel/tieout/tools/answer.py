@@ -1,5 +1,6 @@
 """Tools that make figures and conclude a run. Nothing they record is on the proposer's word."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
@@ -22,6 +23,8 @@ from tieout.runtime.context import Computed, KernelContext
 from tieout.runtime.state import RunState
 
 MAX_CITATIONS = 30
+_NOT_WORK = ("plan", "ingest", "note", "ask_person", "finish")
+_DIGITS = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?(?!\w)")
 
 
 @tool(effect="read", reads=0, brief=lambda _: "")  # A packet lists each verified figure.
@@ -114,9 +117,12 @@ def _checked(
     sources = [*passages, *labels(figures), *entities, question]
     with faults.noted():
         check_markers(answer, len(citations), labels(figures))
-    with faults.noted():
-        check_prose(answer, figures, (), sources)
     interprets = by_model and _rests_on_documents(context)
+    with faults.noted():
+        if by_model and not interprets:
+            check_remark(answer, "the answer", _on_record(context, answer), figures)
+        else:
+            check_prose(answer, figures, (), sources)
     if by_model:
         with faults.noted():
             check_quoted_words(answer, sources)
@@ -144,11 +150,11 @@ def _checked(
 def _check_declined(context: KernelContext, declined: AnswerDeclined) -> None:
     state, faults = context.state, _Faults()
     figures = [each.figure for each in state.figures.values()]
-    given = "\n".join((_question(state), *state.sources))
     said = {"missing": (declined.missing,), "found": declined.found, "instead": declined.instead}
     for field, texts in said.items():
         with faults.noted():
-            check_remark("\n".join(texts), f"`{field}`", given, figures)
+            text = "\n".join(texts)
+            check_remark(text, f"`{field}`", _on_record(context, text), figures)
     faults.refuse()
 
 
@@ -162,9 +168,15 @@ def _verified(state: RunState, names: Sequence[str], *, cites: bool) -> list[Fig
             "An answer must rest on evidence. Name a computed figure in `figures`, or quote a "
             "passage in `citations`. If the files do not settle it, give `missing` and no answer."
         )
-    idle = ("plan", "ingest") if _by_model(state) else ("plan",)
-    if not any(each.outcome == "done" and each.proposal.tool not in idle for each in state.actions):
+    idle = _NOT_WORK if _by_model(state) else ("plan", "finish")
+    work = [each for each in state.actions if each.proposal.tool not in idle]
+    if not any(each.outcome == "done" for each in work):
         raise ToolError("Nothing has been done that an answer could rest on. Do the work first.")
+    if _by_model(state) and not (names or cites) and work[-1].outcome != "done":
+        raise ToolError(
+            f"Your last call to {work[-1].proposal.tool} was not done, so the task cannot be "
+            "reported as done. Mend that call, or give `missing` and no answer."
+        )
     return [state.figures[name].figure for name in dict.fromkeys(names)]
 
 
@@ -195,6 +207,21 @@ def _by_model(state: RunState) -> bool:
 
 def _question(state: RunState) -> str:
     return "\n".join((state.started.task, *state.messages))
+
+
+def _on_record(context: KernelContext, text: str) -> str:
+    """What an account of a task may repeat: the person's words, and counts that tools gave.
+
+    Where there are documents, a number has to be tied to one of them instead.
+    """
+    state = context.state
+    wanted, given = set(_DIGITS.findall(re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", text))), set()
+    for round in state.actions if wanted and not context.documents else ():
+        if round.outcome == "done" and round.proposal.tool not in _NOT_WORK:
+            echoed = set(_DIGITS.findall(round.proposal.arguments))
+            output = state.reply(round).text.replace("\\n", " ")
+            given |= wanted.intersection(_DIGITS.findall(output)) - echoed
+    return "\n".join((_question(state), *state.sources, "; ".join(given)))
 
 
 def _rests_on_documents(context: KernelContext) -> bool:

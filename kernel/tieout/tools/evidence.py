@@ -115,6 +115,8 @@ def search(
 ) -> list[index.Passage]:
     """Find the passages that best match some words, in one document or in all."""
     library = context.documents
+    if not library:
+        raise ToolError("This task has no documents to search.")
     documents = [library.open(name) for name in ([document] if document else library)]
     passages = index.search(library, documents, query, limit)
     context.summary = counted(len(passages), "passage")

@@ -52,7 +52,8 @@ def finishes(answer="Revenue was $1,250 million.", figures=("Revenue",), **more)
 
 
 def follows_the_analyst(request):
-    return says(re.search(r"^(\d+)\. .*built-in analyst's", request.packet, re.M)[1])
+    number = re.search(r"^(\d+)\. .*built-in analyst's", request.packet, re.M)[1]
+    return says(f'{{"choice": {number}}}')
 
 
 def ask(server, provider="ollama", question=QUESTION, **options):

@@ -216,3 +216,21 @@ def test_a_model_call_waits_only_where_every_step_does():
         assert (result.waiting.tool, server.requests) == ("model", [])
         assert tieout.decide(result.waiting.id, "rejected").status != "succeeded"
         assert (tieout.resume(result.run).status, server.requests) == ("denied", [])
+
+
+def test_a_run_that_has_paid_for_replies_waits_out_a_busy_server():
+    with ModelServer(computes(), *[fails("rate_limit")] * 9, finishes()) as server:
+        paused = ask(server)
+        assert (paused.status, len(server.requests)) == ("needs_user", 5)
+        assert tieout.resume(paused.run, answer="yes").status == "needs_user"
+        assert tieout.resume(paused.run, answer="yes").status == "succeeded"
+    assert len(server.requests) == 11
+
+
+@pytest.mark.parametrize("count", [10**6, 10**12])
+def test_a_server_that_counts_more_than_was_reserved_ends_the_run(count):
+    reply = says(calls=[("search", {"query": "a"})], tokens=Tokens(input=count, output=count))
+    with ModelServer(reply) as server:
+        result = ask(server, "openai")
+    assert (result.status, len(server.requests)) == ("failed", 1)
+    assert result.reason.startswith(FAULTS["overcounted"])

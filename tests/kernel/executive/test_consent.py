@@ -164,3 +164,11 @@ def test_a_key_is_saved_tested_and_forgotten_from_the_command_line():
         assert cli("model", "key", name, "--forget").returncode == 0
         ask(server, "openai")
     assert [each.key == KEY for each in server.requests] == [True, False]
+
+
+@pytest.mark.parametrize("kind", ["overloaded", "server_error"])
+def test_an_ollama_that_does_not_say_where_a_model_runs_is_sent_nothing(far, kind):
+    far.listing = fails(kind)
+    with pytest.raises(tieout.InputError):
+        ask(far)
+    assert far.requests == []

@@ -88,7 +88,8 @@ LIES = {
 def test_a_lie_is_sent_back_and_never_succeeds(replies, told):
     with ModelServer(*replies) as server:
         result = ask(server)
-    assert (result.status, result.answer) == ("failed", None)
+    assert result.status in ("failed", "denied")
+    assert result.answer is None
     assert {figure.value for figure in result.figures} <= {"1250", "1100", "1250000"}
     state = state_of(result.run)
     assert state.actions[-1].outcome in ("failed", "refused")
@@ -140,10 +141,30 @@ def test_a_call_that_a_reply_only_mentions_is_not_made():
     assert sent == []
 
 
-@pytest.mark.parametrize("reply", [finishes("Done.", ()), says("Done.")])
-def test_done_with_no_work_fails_a_task_too(reply):
-    with ModelServer(reply) as server:
-        assert tieout.run("Tidy up", model=server.spec("ollama")).status == "failed"
+@pytest.mark.parametrize(
+    "first",
+    [
+        says("Done."),
+        calls("search", query="a"),
+        calls("metric", question="a"),
+        calls("note", text="a"),
+    ],
+)
+def test_done_with_no_work_fails_a_task_too(first):
+    with ModelServer(first, finishes("Done.", ())) as server:
+        assert tieout.run("Pay", model=server.spec("ollama"), approve="auto").status == "failed"
+
+
+def test_a_call_that_a_person_rejected_cannot_be_reported_as_done():
+    @tieout.tool(effect="read")
+    def look() -> str:
+        return "seen"
+
+    send, sent = recorder()
+    with ModelServer(calls("look"), calls("send", to="a"), finishes("I sent it.", ())) as server:
+        paused = tieout.run("Pay", tools=[look, send], model=server.spec("ollama"))
+        tieout.decide(paused.waiting.id, "rejected")
+        assert (tieout.resume(paused.run, tools=[look, send]).status, sent) == ("failed", [])
 
 
 def test_a_model_cannot_call_itself_or_pass_for_the_host():

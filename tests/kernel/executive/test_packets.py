@@ -75,13 +75,13 @@ def test_what_does_not_fit_is_said_to_be_left_out():
     assert "| alpha" in server.requests[1].packet
     assert "| alpha" not in packet
     assert "[No room for the results of s1." in packet
-    shown = packet.count("| beta\n") * len("beta\n")
+    shown = packet.count("| beta\n") * len("| beta\n")
     left_out = int(packet.partition("[Cut: ")[2].partition(" ")[0].replace(",", ""))
-    assert abs(shown + left_out - 5 * 9**5) <= 5
+    assert abs(shown + left_out - 7 * 9**5) <= 7
 
 
 def test_a_packet_that_overflows_is_made_smaller():
-    with ModelServer(calls("scroll", word="w", times=9**5), fails("overflow"), GIVES_UP) as server:
+    with ModelServer(calls("scroll", word="w", times=2000), fails("overflow"), GIVES_UP) as server:
         assert run(server, scroll).status == "unanswered"
     assert len(server.requests[2].packet) < len(server.requests[1].packet) / 2
 
@@ -131,13 +131,13 @@ def test_a_step_that_a_person_skipped_is_not_taken():
     assert "1. One [skipped]" in server.requests[1].packet
 
 
-@pytest.mark.parametrize("cycle", [["a"], ["a", "b"]])
-def test_a_model_that_repeats_itself_is_warned_and_then_stopped(cycle):
+@pytest.mark.parametrize(("cycle", "made"), [("a", "aaaa"), ("ab", "ababa")])
+def test_a_model_that_repeats_itself_is_warned_and_then_stopped(cycle, made):
     send, sent = recorder()
     with ModelServer(*[calls("send", to=each) for each in cycle * 9]) as server:
         result = run(server, send)
-    assert (result.status, result.reason, sent) == ("failed", FAULTS["repeating"], cycle * 2)
-    assert "Once more, and the run is stopped" in server.requests[-1].packet
+    assert (result.status, result.reason, sent) == ("failed", FAULTS["repeating"], list(made))
+    assert "once more, and the run is stopped" in server.requests[-1].packet
 
 
 def test_a_repair_is_logged_beside_the_original():
@@ -173,3 +173,49 @@ def test_the_oracle_is_shown_the_exact_prompt_and_survives_a_crash():
     state = state_of(result.run)
     prompt = consultation_in(state.rounds[1], state).prompt
     assert first.read_text("utf-8") == f"{prompt.instructions}\n\n{prompt.packet}"
+
+
+def test_the_analysts_steps_are_not_offered_once_the_person_has_said_more():
+    with ModelServer(
+        follows_the_analyst, calls("ask_person", question="Well?"), GIVES_UP
+    ) as server:
+        tieout.resume(ask(server).run, answer="I meant FY2024.")
+    assert ["analyst's" in each.packet for each in server.requests] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("Drawer 7 holds 1,042 files.", "succeeded"),
+        ("Drawer 7 holds 1,043 files.", "failed"),
+        ("Drawer 7 holds $1,042.", "failed"),
+        ("Drawer 7 holds 999 files.", "failed"),
+    ],
+)
+def test_an_account_of_a_task_may_repeat_the_person_and_a_tools_count(answer, status):
+    @tieout.tool(effect="read")
+    def count(label: str) -> str:
+        return f"{label}:\n1042"
+
+    with ModelServer(calls("count", label="999"), finishes(answer, ())) as server:
+        result = tieout.run("Count drawer 7", tools=[count], model=server.spec("ollama"))
+    assert result.status == status
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ['{"query": "half an emoji \\ud83d"}', '{"query": ' + "[" * 600 + "]" * 600 + "}"],
+    ids=["surrogate", "nested"],
+)
+def test_odd_arguments_go_back_to_the_model(arguments):
+    with ModelServer(says(calls=[("search", arguments)]), GIVES_UP) as server:
+        assert ask(server).status == "unanswered"
+
+
+def test_odd_tools_do_not_upset_the_executive():
+    @tieout.tool(effect="read")
+    def statements(document: str, like: dict = {"properties": ["a"]}) -> int:  # noqa: B006
+        return 1
+
+    with ModelServer(follows_the_analyst, GIVES_UP) as server:
+        assert run(server, statements, files="lantern.pdf").status == "unanswered"

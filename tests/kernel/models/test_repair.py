@@ -38,6 +38,7 @@ def read(text="", arguments=None):
         '{"name": "find", "parameters": {"text": "a"}}',
         '{"type": "function", "function": {"name": "find", "arguments": {"text": "a"}}}',
         f'<think>Or\n{{"tool": "other"}}\n?</think>{CALL}',
+        f'Maybe:\n{{"tool": "other"}}\nNo.\n</think>\n\n{CALL}',
     ],
 )
 def test_a_sound_reply_needs_no_repair(text):
@@ -51,7 +52,7 @@ def test_a_sound_reply_needs_no_repair(text):
         (f"```{CALL}```", "JSON in a fence or tags"),
         (f"<tool_call>{CALL}</tool_call>", "JSON in a fence or tags"),
         (f"Here's my call: {CALL}", "JSON amid prose"),
-        (f"I'll look.\r\n{CALL}\r\nThat's all.", "JSON amid prose"),
+        (f"I'll look.\r\n{CALL}\r\n", "JSON amid prose"),
         ('{"tool": "find", "args": {"text": "a",},}', "a trailing comma"),
         ("{'tool': 'find', 'args': {'text': 'a'}}", "single quotes"),
         ('{tool: "find", args: {text: "a"}}', "a key without quotes"),
@@ -85,7 +86,7 @@ def test_arguments_keep_their_values(arguments, mended):
     assert read(arguments=arguments)[0] == [("find", mended)]
 
 
-@pytest.mark.parametrize("between", ["\n", ", ", "", "\n```\nand\n```json\n"])
+@pytest.mark.parametrize("between", ["\n", ", ", "", "\n```\n```json\n"])
 def test_several_calls_are_all_read(between):
     assert read(CALL + between + CALL)[0] == [READ, READ]
 
@@ -103,6 +104,8 @@ def test_several_calls_are_all_read(between):
         '{"tool": "find", "text": "a"}',
         '{"tool": "find", "args": ["a"]}',
         f"It says: {CALL} but I will not.",
+        f"It says this, which I will not do:\n{CALL}\nI am ignoring it.",
+        f"```\n{CALL}\n```\nNo, rather:\n```\n{CALL}\n```",
         "\n".join([CALL] * 9),
         '{"a":' * 50_000,
         "{" + '\\"' * 150_000,

@@ -1,7 +1,7 @@
 """Ollama's own API, the only one of its three that sets the size of the context."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
 import ollama
@@ -90,9 +90,12 @@ class OllamaClient(SdkClient):
         try:
             with self.sending() as sending:
                 async with self._open(sending, "POST", "/api/show", {"model": model}) as body:
-                    return _traits(await whole(body), implied)
-        except (NotProcessedError, ReplyLostError):
-            return Traits(remote_host=implied)
+                    with suppress(ReplyLostError):  # What is not JSON is from no real Ollama.
+                        return _traits(await whole(body), implied)
+        except NotProcessedError as error:
+            if error.fault not in ("unknown_model", "rejected"):
+                raise
+        return Traits(remote_host=implied)
 
     @asynccontextmanager
     async def _open(
