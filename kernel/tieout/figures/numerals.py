@@ -48,7 +48,7 @@ _CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     **dict.fromkeys(("£", "pounds", "sterling", "英镑"), "GBP"),
     **dict.fromkeys(("hk$", "港元", "港币"), "HKD"),
     **dict.fromkeys(("yen", "日元"), "JPY"),
-    **dict.fromkeys(("₹", "rupees"), "INR"),
+    **dict.fromkeys(("₹", "rs", "rupees"), "INR"),
     "¥": "CNY JPY",
     "₩": "KRW",
     "c$": "CAD",
@@ -94,7 +94,7 @@ _NUMERAL = re.compile(
     rf"""
     (?P<outer>\()?
     (?P<sign>(?<![A-Za-z0-9%)])[-+](?!-))?
-    (?:(?P<before>(?<![A-Za-z])(?:{_CODE})|(?i:{_SIGNS}))[ ]?[$¥]?[ ]?)?
+    (?:(?P<before>(?<![A-Za-z])(?:{_CODE}|Rs)|(?i:{_SIGNS}))[ ]?[$¥]?[ ]?)?
     (?P<inner>\([ ]?)?
     (?P<late_sign>(?<![A-Za-z0-9%)])[-+])?
     (?P<han_percent>百分之)?
@@ -250,7 +250,7 @@ def _is_spelled_quantity(match: re.Match[str], numeral: Numeral) -> bool:
     if numeral.kind == "periods":
         return False
     if not match["words"].isascii():
-        return numeral.kind != "plain" or bool(match["scale"])
+        return numeral.kind != "plain" or bool(match["scale"]) or numeral.digits >= 100
     worded = re.search("point|half|hundred|thousand|illion", match["words"] + match["scale"], re.I)
     ordinal = re.match(r"-(?i:first|second|third|[a-z]+th)\b", match.string[match.end() :][:12])
     return numeral.kind != "plain" or bool(worded) or (numeral.digits > _FEW and not ordinal)

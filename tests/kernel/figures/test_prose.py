@@ -88,6 +88,8 @@ def test_true_prose_passes_and_one_more_number_fails_it(text):
     ("text", "named"),
     [
         ("The margin was 17.6%.", "17.6%"),
+        ("Debt was Rs999.", "Rs999"),
+        ("债务为九百九十九。", "九百九十九"),
         ("The margin was 17.51%.", "17.51%"),
         ("The margin was １９％.", "１９％"),
         ("The margin was 17.5 points.", "17.5 points"),
