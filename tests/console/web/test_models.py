@@ -45,6 +45,7 @@ def test_a_key_never_comes_back_and_a_price_stays_with_its_model(served, model):
     changed = served.call("PATCH", "/settings", {"model": "ollama:other"})
     assert changed["settings"]["tuning"]["price"] is None
     assert model.paths == []
+    assert "did not accept the API key" in served.call("GET", "/models/route")["problem"]
 
 
 def test_nothing_goes_off_this_machine_without_a_price_and_a_consent(served, model):

@@ -40,7 +40,7 @@ export const api = {
   /** @type {(name: string) => Promise<void>} */
   forgetSecret: (name) => call("DELETE", `/secrets/${encodeURIComponent(name)}`),
 
-  /** @type {() => Promise<{route: Route | null, needs_price: boolean}>} */
+  /** @type {() => Promise<{route: Route | null, needs_price: boolean, problem: string | null}>} */
   route: () => call("GET", "/models/route"),
   /** @type {() => Promise<string[] | null>} */
   nearbyModels: () => call("GET", "/models/nearby"),

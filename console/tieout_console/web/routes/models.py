@@ -37,11 +37,15 @@ def add(app: Bottle, console: Console) -> None:
         """As a task over files would freeze it. Only an Ollama on this machine is asked."""
         with console.home() as home:
             settings = home.settings
-        found, needs_price = with_any_price(
-            lambda tuning: route_of(settings.model, tuning, may_choose=not settings.tool_files),
-            settings.tuning,
-        )
-        return {"route": found, "needs_price": needs_price}
+        try:
+            found, needs_price = with_any_price(
+                lambda tuning: route_of(settings.model, tuning, may_choose=not settings.tool_files),
+                settings.tuning,
+            )
+        except InputError as error:
+            problem = faults_translated(str(error), translator(settings.language))
+            return {"route": None, "needs_price": False, "problem": problem}
+        return {"route": found, "needs_price": needs_price, "problem": None}
 
     @app.get("/api/models/nearby")
     def nearby() -> list[str] | None:

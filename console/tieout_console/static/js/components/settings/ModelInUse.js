@@ -55,7 +55,7 @@ export function ModelInUse({ catalogue, open }) {
   const tuning = useStore((state) => state.profile.settings.tuning);
   const { model, proposer } = catalogue;
   // The catalogue is loaded anew once a change has been saved, and not before.
-  const { route, needs_price } = useReply(async () => model && api.route(), [catalogue]) ?? {};
+  const { route, needs_price, problem } = useReply(async () => model && api.route(), [catalogue]) ?? {};
   const host = route ? route.host : model?.host;
   return html`
     <section class="card in-use" aria-label=${t("In use")}>
@@ -63,6 +63,7 @@ export function ModelInUse({ catalogue, open }) {
         <dt>${t("In use")}</dt>
         <dd>
           <strong>${model?.name ?? t(proposer)}</strong>
+          ${problem && html`<span class="sub"><span class="alert">✕ ${problem}</span></span>`}
           ${host && html`<span class="sub">${t("At {host}. Each task asks your consent before anything is sent there.", { host })}</span>`}
         </dd>
         ${open && route && html`
