@@ -24,6 +24,8 @@ _REPLY, _THOUGHTFUL_REPLY, _LONGEST_REPLY = 4096, 16_384, 32_768
 _BYTES_A_TOKEN = 3
 """A guess, which only sizes a packet. If a server finds it too long, the room shrinks."""
 _LEAST_ROOM = 1000
+_PICKERS_ROOM = 3000
+"""A model that only picks quotes nothing, and is slow to read."""
 
 
 class Executive:
@@ -61,7 +63,7 @@ class Executive:
         menu, offered = self._menu(no_tools="no_tools" in faults), self._candidates(advised)
         base = _REPLY if route.effort in (None, "none", "minimal", "low") else _THOUGHTFUL_REPLY
         max_output = min(base << faults["cut_off"], _LONGEST_REPLY)
-        room = ROOM
+        room = _PICKERS_ROOM if menu.form == "choice" else ROOM
         if route.context:
             max_output = min(max_output, route.context // (2 if faults["cut_off"] else 4))
             prefix = menu.instructions if menu.form != "tools" else to_json(menu)
