@@ -31,12 +31,12 @@ class Views:
         self._lock = threading.Lock()
         self._folds: dict[str, _Fold] = {}
 
-    def listings(self, home: Home, run: str = "") -> list[Listing]:
-        """Every run that a person gave and has not erased, newest first, or just this one."""
+    def listings(self, home: Home, run: str = "", *, clarifications: bool = False) -> list[Listing]:
+        """The unerased runs that a person gave, or else the clarifications, newest first."""
         return [
             replace(each, task=each.task[:_MAX_TASK], status=self._status(home, each))
             for each in home.index.listings(run)
-            if each.status != ERASED and each.kind != "clarification"
+            if each.status != ERASED and (each.kind == "clarification") == clarifications
         ]
 
     def overview(self, home: Home, run: str) -> Overview:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from driving import events_of
+from driving import cli_json, events_of
 from model_server import OPENING_WORDS, TRAITS, calls, fails, says
 from serving import set_up
 from tieout.finance import sample
@@ -48,6 +48,10 @@ def test_a_local_model_is_found_asked_and_told_apart_from_what_was_checked(app, 
     expect(app.pane).to_contain_text("<b>the year</b>")
     app.click("Continue")
     expect(app.pane.locator(".terms")).to_contain_text("Asking took 120 tokens")
+    model.listing = fails("server_error")
+    app.click("Start")
+    app.expect_refusal("HTTP 500")
+    model.listing = None
     app.click("Start")
     app.expect_status("Done")
     assert "Focus: Margins" in model.requests[1].packet
@@ -84,6 +88,7 @@ def test_a_model_elsewhere_needs_a_price_and_a_tick_and_can_be_stopped(app, mode
     app.pane.get_by_label("Tokens in").fill("1")
     app.pane.get_by_label("Tokens out").fill("2")
     app.click("Save the price")
+    expect(app.button("Continue")).to_be_focused()
     expect(app.button("Ask models.example")).to_be_visible()
     assert model.requests == []
     app.click("Ask models.example")
@@ -104,6 +109,13 @@ def test_a_model_elsewhere_needs_a_price_and_a_tick_and_can_be_stopped(app, mode
     app.expect_status("Stopped")
     assert model.hung_up.wait(30)
     assert [each.happened for each in events_of(app.run, "call.reconciled")] == [True]
+
+    app.click("Settings", "Models")
+    app.dialog.get_by_text("Unused readings of your requests (1)").click()
+    expect(app.dialog.get_by_role("listitem")).to_contain_text("What changed?")
+    app.click("Delete these for good")
+    expect(app.dialog).not_to_contain_text("Unused readings")
+    assert [each["kind"] for each in cli_json("runs")] == ["task"]
 
 
 def test_a_run_that_lacks_consent_asks_for_it(app, model):

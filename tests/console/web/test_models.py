@@ -82,6 +82,7 @@ def test_a_clarification_is_of_one_request_and_goes_with_its_run(served, model):
     served.await_status(run, "failed")
     assert events_of(run, "card.confirmed")[0].card.focus == "Brief: One line."
     assert [each["run"] for each in served.call("GET", "/runs")] == [run]
+    assert served.call("GET", "/clarifications/unused") == []
     assert [each["kind"] for each in cli_json("runs")] == ["task", "clarification"]
     assert served.request("GET", f"/api/runs/{run}/rounds/1/exchange").status == 404
     sent = served.call("GET", f"/runs/{run}/rounds/2/exchange")["prompt"]["packet"]

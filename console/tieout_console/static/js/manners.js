@@ -11,7 +11,7 @@ export function ignoreSecondClicks() {
   addEventListener("click", swallow, { capture: true });
 }
 
-/** When the element with the focus goes, the focus moves to its run in the history, or else to the composer. */
+/** When the element with the focus goes, the focus moves to the heir that it names, to its run in the history, or else to the composer. */
 export function keepFocus() {
   /** @type {Element | null} */
   let last = null;
@@ -19,8 +19,9 @@ export function keepFocus() {
   new MutationObserver(() => {
     if (!last || last.isConnected || document.activeElement !== document.body) return;
     const run = last.closest("[data-run]")?.getAttribute("data-run");
-    const heirs = ["dialog[open] .menu [aria-pressed=true]", `[data-run="${run}"] .open-run`, ".active textarea"];
-    const heir = heirs.map((selector) => document.querySelector(selector)).find(Boolean);
+    const named = last.closest("[data-heir]")?.getAttribute("data-heir");
+    const heirs = [named, "dialog[open] .menu [aria-pressed=true]", `[data-run="${run}"] .open-run`, ".active textarea"];
+    const heir = heirs.map((selector) => selector && document.querySelector(selector)).find(Boolean);
     last = null;
     /** @type {HTMLElement | undefined} */ (heir)?.focus();
   }).observe(document.body, { childList: true, subtree: true });

@@ -161,7 +161,7 @@ type OpenDialog =
   | { kind: "help" }
   | { kind: "report"; run: string }
   | { kind: "source"; run: string; cell: Cell }
-  | { kind: "passage"; run: string; citation: Citation; number: number; pictured: boolean }
+  | { kind: "passage"; run: string; citation: Citation; number: number; pictured: boolean; url?: string | null }
   | { kind: "picture"; url: string; caption: string }
   | { kind: "delete"; listing: Listing };
 

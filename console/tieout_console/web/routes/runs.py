@@ -1,6 +1,7 @@
 """Looking at runs, and keeping their history in order."""
 
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any, Literal
 
 from bottle import Bottle, abort
@@ -11,6 +12,7 @@ from tieout.language import translator
 from tieout.ledger.home import Home
 from tieout.ledger.index import Listing
 from tieout.ledger.record import Record
+from tieout.ledger.terms import Usage
 from tieout.runtime.erasure import erase
 from tieout.runtime.overview import ROUNDS_A_PAGE, Overview, RoundCard, round_cards
 from tieout.runtime.timeline import moments, weight
@@ -39,6 +41,20 @@ def add(app: Bottle, console: Console) -> None:
     def listings() -> list[Listing]:
         with console.home() as home:
             return views.listings(home)
+
+    @app.get("/api/clarifications/unused")
+    def unused_clarifications() -> list[dict[str, Any]]:
+        """Those that went on no run's card, and so are erased with none."""
+        with console.home() as home:
+            if not (kept := views.listings(home, clarifications=True)):
+                return []
+            later = (each for each in views.listings(home) if each.started >= kept[-1].started)
+            used = {_clarification_of(console, home, each.run) for each in later}
+            return [
+                asdict(each) | {"spent": _spent_by(console, home, each.run)}
+                for each in kept
+                if each.run not in used and each.status != "running"
+            ]
 
     @app.get("/api/runs/<run>")
     def overview(run: str) -> Overview:
@@ -106,6 +122,12 @@ def add(app: Bottle, console: Console) -> None:
         console.drivers.release(run)
         views.forget(run)
         console.signals.touch(run, trouble=None)
+
+
+def _spent_by(console: Console, home: Home, run: str) -> Usage | None:
+    with suppress(TieoutError):  # A damaged run can still be listed.
+        return console.views.overview(home, run).result.spent
+    return None
 
 
 def _clarification_of(console: Console, home: Home, run: str) -> str | None:

@@ -157,7 +157,7 @@ export async function start(id, send_to) {
     if (draft.offer.needs_price) throw new Problem(t("Give the model's price first."));
     if (send_to && String(draft.offer.card.reach.hosts) !== sites) return; // She agreed to send other sites' pages.
     const { run } = await api.start({ ...draft.order, send_to, card: draft.offer.digest }).catch(async (error) => {
-      await redraw(id, {}, "confirm");
+      await redraw(id, {}, "confirm").catch(() => changeTab(id, { draft })); // She has changed nothing, so she can try again.
       throw error;
     });
     changeTab(id, { run, draft: undefined, files: [] });

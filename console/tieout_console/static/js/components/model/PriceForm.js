@@ -14,7 +14,7 @@ export function PriceForm({ price }) {
       <input type="number" name=${name} min="0" step="any" required=${required} placeholder=${required ? "" : t("as input")} defaultValue=${price?.[name]} />
     </label>`;
   return html`
-    <form class="inline" onSubmit=${save}>
+    <form class="inline" data-heir="dialog .in-use summary, body:not(:has(dialog)) .active .draft .primary" onSubmit=${save}>
       <fieldset class="rates grow">
         <legend>${t("US dollars for a million tokens")}</legend>
         <div class="budget-fields">

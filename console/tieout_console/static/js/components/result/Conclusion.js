@@ -13,8 +13,8 @@ export function Conclusion({ overview: { result, headline, paper, rounds } }) {
   const onCell = (/** @type {Cell} */ cell) => showDialog({ kind: "source", run, cell });
   /** @param {Citation} citation @param {number} number */
   function onPassage(citation, number) {
-    const pictured = result.sources.some((each) => each.sha256 === citation.sha256 && each.media_type === "application/pdf");
-    showDialog({ kind: "passage", run, citation, number, pictured });
+    const source = result.sources.find((each) => each.sha256 === citation.sha256);
+    showDialog({ kind: "passage", run, citation, number, pictured: source?.media_type === "application/pdf", url: source?.url });
   }
   return html`
     <${Headline} status=${result.status} headline=${headline} interpreted=${interpreted} citations=${citations.length}>

@@ -1,5 +1,5 @@
 import { api } from "../../api.js";
-import { hasEnded, proposerOf } from "../../format.js";
+import { dollars, grouped, hasEnded, proposerOf } from "../../format.js";
 import { html } from "../../html.js";
 import { useStore } from "../../store.js";
 import { t } from "../../words.js";
@@ -19,6 +19,7 @@ export function RunView({ run }) {
   if (!overview) return html`<h1 class="label">${t("Run")} ${run}</h1>${problem || html`<p class="quiet">${t("Opening…")}</p>`}`;
 
   const { result, rounds, queued } = overview;
+  const { tokens, cost } = result.spent;
   const ended = hasEnded(result.status);
   const work = html`
     <${Plan} run=${run} steps=${result.plan} live=${!ended} />
@@ -34,7 +35,10 @@ export function RunView({ run }) {
       <h2 class="label">${overview.kind === "question" ? t("Question") : t("Task")}</h2>
       <p class="prose">${result.task}</p>
       ${files}
-      <p class="quiet small">${t("Given by {by}. Steps proposed by: {proposer}.", { by: overview.by, proposer: proposerOf(result.proposer, result.model?.route) })}</p>
+      <p class="quiet small">
+        ${t("Given by {by}. Steps proposed by: {proposer}.", { by: overview.by, proposer: proposerOf(result.proposer, result.model?.route) })}${" "}
+        ${result.model && Number(tokens) > 0 && t("The run used {tokens} tokens and {cost}.", { tokens: grouped(tokens), cost: dollars(cost) })}
+      </p>
       <details class="machinery">
         <summary>${t("How it was done")}</summary>
         ${work}

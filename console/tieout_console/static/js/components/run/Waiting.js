@@ -14,9 +14,12 @@ export function Waiting({ overview }) {
   const { run, status, waiting, reason, model } = result;
   if (status === "needs_approval" && waiting) return html`<${Approval} key=${waiting.id} run=${run} call=${waiting} round=${rounds.at(-1)} />`;
   if (["needs_reconcile", "stopped"].includes(status) && waiting) {
-    return html`<${waiting.tool === "model" ? LostReply : Reconcile} key=${waiting.id} run=${run} call=${waiting} stopped=${status === "stopped"} />`;
+    const stopped = status === "stopped";
+    return waiting.tool === "model"
+      ? html`<${LostReply} key=${waiting.id} run=${run} call=${waiting} stopped=${stopped} priced=${Boolean(model?.route.price)} />`
+      : html`<${Reconcile} key=${waiting.id} run=${run} call=${waiting} stopped=${stopped} />`;
   }
-  if (status === "needs_budget" && needed) return html`<${TopUp} run=${run} limit=${result.budget} needed=${needed} />`;
+  if (status === "needs_budget" && needed) return html`<${TopUp} run=${run} limit=${result.budget} needed=${needed} forModel=${rounds.at(-1)?.tool === "model"} />`;
   if (status === "needs_user" && model?.needs_consent) return html`<${ConsentPause} overview=${overview} route=${model.route} />`;
   if (status === "needs_user") {
     return html`

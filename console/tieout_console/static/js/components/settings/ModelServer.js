@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { redrawDrafts } from "../../actions/delegating.js";
-import { changeSettings } from "../../actions/settings.js";
+import { changeSettings, loadCatalogue } from "../../actions/settings.js";
 import { api } from "../../api.js";
 import { changed, submitted } from "../../hooks.js";
 import { html } from "../../html.js";
@@ -69,7 +69,7 @@ export function ModelServer({ kind, chosen }) {
               ${PRESETS.map((each) => html`<option value=${each.url}>${each.name}</option>`)}
             </select>
           </label>`}
-        <label class="field" key=${kind === "compatible" && url}>
+        <label class="field address" key=${kind === "compatible" && url} data-heir="dialog .address input">
           ${t("Address")}
           <input autocomplete="off" spellcheck="false" placeholder=${server?.url ?? "https://…/v1"} defaultValue=${url} onChange=${changed((input) => setUrl(input.value.trim()))} />
         </label>
@@ -77,9 +77,11 @@ export function ModelServer({ kind, chosen }) {
     ${server && html`
       ${(provider !== "ollama" || server.host || server.key) && html`<${KeyField} server=${server} onChange=${onKey} />`}
       <div class="tested">
-        <button onClick=${() => test(server)}>${t("Test connection")}</button>
+        <button onClick=${() => test(server).then(loadCatalogue)}>${t("Test connection")}</button>
         <p class="small" role="status">${outcomeOf(tested, provider)}</p>
       </div>
+      ${provider === "ollama" && !server.host && tested !== "waiting" && tested?.problem && html`
+        <p class="quiet small">${t("Ollama is a separate, free program, from ollama.com. Start it, then test the connection again.")}</p>`}
       <form class="inline" onSubmit=${submitted(({ name }, form) => use(name).then(() => form.querySelectorAll("input").forEach((input) => (input.value = ""))))}>
         ${models.length > 0 && html`
           <label class="field">

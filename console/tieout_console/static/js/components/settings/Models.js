@@ -8,6 +8,7 @@ import { t } from "../../words.js";
 import { Choices } from "../Choices.js";
 import { ModelInUse } from "./ModelInUse.js";
 import { ModelServer } from "./ModelServer.js";
+import { UnusedReadings } from "./UnusedReadings.js";
 
 const SERVED = ["ollama", "openai", "anthropic", "compatible"];
 
@@ -55,5 +56,6 @@ export function Models({ settings }) {
         <button>${t("Use it")}</button>
       </form>`}
     ${SERVED.includes(kind) && html`<${ModelServer} key=${kind} kind=${kind} chosen=${kind === inUse ? catalogue?.model : null} />`}
-    ${catalogue && html`<${ModelInUse} key=${JSON.stringify(catalogue.model)} catalogue=${catalogue} open=${kind === inUse} />`}`;
+    ${catalogue && html`<${ModelInUse} key=${JSON.stringify(catalogue.model)} catalogue=${catalogue} open=${kind === inUse} />`}
+    <${UnusedReadings} />`;
 }

@@ -13,12 +13,13 @@ import { Parameters } from "./Parameters.js";
 
 const LISTED_TASK = 500; // A task as long as this has been cut short in the history.
 
-/** @param {Tab} tab @param {Status} [status] */
-function invitation(tab, status) {
+/** @param {Tab} tab @param {boolean} hasModel @param {Status} [status] */
+function invitation(tab, hasModel, status) {
   const { run, draft } = tab;
   if (!run && hasPlaybook(tab)) return t("The playbook says what to do. Press Enter to go on.");
-  if (!run) return draft ? t("Tell it more…") : t("Ask about your files, or type / for commands");
-  if (status === "needs_user") return t("Type your answer");
+  if (!run && draft) return t("Tell it more…");
+  if (!run) return hasModel ? t("Ask a question or give a task, or type / for commands") : t("Ask about your files, or type / for commands");
+  if (status === "needs_user" && !state.runs[run]?.overview?.result.model?.needs_consent) return t("Type your answer");
   return status && hasEnded(status) ? t("Ask a follow-up about the same files") : t("Send the run a message");
 }
 
@@ -30,6 +31,7 @@ const earlierRequests = () => [
 /** @param {{tab: Tab, active: boolean}} props */
 export function Composer({ tab, active }) {
   const text = useStore((state) => state.texts[tab.id] ?? "");
+  const hasModel = useStore((state) => Boolean(state.catalogue?.model));
   const status = useStore((state) => state.runs[tab.run ?? ""]?.overview?.result.status);
   const ref = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const [chosen, setChosen] = useState(0);
@@ -95,7 +97,7 @@ export function Composer({ tab, active }) {
         ${!tab.draft && html`<${DraftFiles} tab=${tab} /><${Parameters} tab=${tab} />`}
         <div class="line">
           ${!tab.run && html`<${IconButton} icon="clip" label=${t("Add files")} onClick=${pickFiles} />`}
-          <textarea id=${id} ref=${ref} rows="1" aria-label=${t("Request")} placeholder=${invitation(tab, status)}
+          <textarea id=${id} ref=${ref} rows="1" aria-label=${t("Request")} placeholder=${invitation(tab, hasModel, status)}
             aria-autocomplete="list" aria-controls=${option && `${id}-options`} aria-activedescendant=${option && `${id}-${chosen}`}
             value=${text} onInput=${changed((input) => setText(tab.id, input.value))} onKeyDown=${onKeyDown} />
           <${IconButton} type="submit" class="primary" icon="send" label=${t("Send")} />

@@ -32,13 +32,14 @@ export function ModelReading({ tab, draft: { order, offer }, route }) {
       <p class="caution" role="status">
         <strong class="pending">△ ${t("The model gave no reading of your request. You can go on without one.")}</strong>
         <span class="sub">${failure.problem} ${failure.spent && Number(failure.spent.tokens) > 0 && spending(failure.spent)}</span>
+        <button type="button" class="link" data-heir=".active .draft .primary" onClick=${() => setFailure(null)}>${route.host ? t("Ask {host} again", route) : t("Ask again")}</button>
       </p>`;
   }
   if (wanted) {
     return html`<p class="card unsettled quiet" role="status"><span class="pending" aria-hidden="true">◐ </span>${t("{model} is reading your request. You need not wait for it.", route)}</p>`;
   }
   return html`
-    <div class="card spread offer">
+    <div class="card spread offer" data-heir=".active .draft .primary">
       <span class="quiet small">${t("The model can say what it makes of your request, and suggest a focus. That sends the request and the files' names, and nothing that is in the files.")}</span>
       <button type="button" onClick=${() => setWanted(true)}>${t("Ask {host}", route)}</button>
     </div>`;
