@@ -36,7 +36,10 @@ def runs(as_json: o.Json = False) -> None:
     if as_json:
         print_json(found)
     elif found:
-        rows = [(r.run, _local(r.started), r.status, one_line(r.task, 70)) for r in found]
+        rows = [
+            (r.run, _local(r.started), r.status, one_line(_marked(r.kind, r.task), 70))
+            for r in found
+        ]
         print_table(("Run", "Started", "Status", "Task"), rows)
     else:
         say("There are no runs yet. Try `tieout sample`.")
@@ -213,6 +216,10 @@ def erase(
         print_json({"run": run, "erased": True})
     else:
         say("Erased. The types, times and hashes of its events remain, as do reports you issued.")
+
+
+def _marked(kind: str | None, task: str) -> str:
+    return f"(clarification) {task}" if kind == "clarification" else task
 
 
 def _local(timestamp: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tieout.errors import InputError
@@ -12,21 +11,15 @@ from tieout.evaluation import summary
 from tieout.evaluation.questions import Question
 from tieout.evaluation.scores import Score
 from tieout.files import write_atomically
-from tieout.text import counted, visible
+from tieout.report.templates import templates_of
+from tieout.text import counted
 from tieout.version import VERSION
 
 
 def write_comparison(
     path: Path, title: str, questions: Sequence[Question], scores: Sequence[Score]
 ) -> None:
-    environment = Environment(
-        loader=PackageLoader("tieout.evaluation", "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
-    )
+    environment = templates_of("tieout.evaluation")
     sheets = (
         files("tieout.report") / "page" / "tokens.css",
         files("tieout.evaluation") / "page" / "comparison.css",

@@ -9,12 +9,11 @@ from tieout.evidence.document import Document
 from tieout.figures.dating import mentions
 from tieout.figures.display import scale_name
 from tieout.figures.numerals import find_numerals
-from tieout.figures.spelled import POWERS
+from tieout.figures.scaling import CURRENCY, SCALE_WORDS
 from tieout.figures.years import years_covered, years_labelled, years_of_figure
 from tieout.ledger.figure import Figure
 
-_SCALES = POWERS | {"千": 3, "万": 4, "百万": 6, "亿": 8}
-_CURRENCY = r"(?:(?-i:[A-Z]{3})|U\.?S\.?|[$€£¥]|dollars?|euros?|yuan|units of|terms of)"
+_CURRENCY = rf"(?:{CURRENCY}|units of|terms of)"
 _SCALE_ASKED = re.compile(
     rf"(?:\bin |\((?={_CURRENCY}))(?:{_CURRENCY} ?){{0,3}}(thousand|[mb]illion|trillion)s?\b"
     r"|(?:以|按|用|多少|单位[:：为]?|[(（])(?:人民币)?(百万|[千万亿])元",
@@ -25,7 +24,7 @@ _SPANNING = re.compile(r"\b(?:average|closing|end|ending)\b|平均|[期年]末",
 
 
 def check_scale_asked(question: str, figure: Figure) -> None:
-    asked = [_SCALES[(word or han).lower()] for word, han in _SCALE_ASKED.findall(question)]
+    asked = [SCALE_WORDS[(word or han).lower()] for word, han in _SCALE_ASKED.findall(question)]
     if asked and figure.unit in ("money", "shares") and figure.scale not in asked:
         raise CheckError(
             f"The question asks for {scale_name(asked[-1])}s, but the first figure, "

@@ -8,14 +8,14 @@ from tieout.figures.numerals import Numeral, fold
 from tieout.figures.sentences import sentences
 from tieout.figures.spelled import POWERS
 
-_POWERS = POWERS | {"mn": 6, "bn": 9, "千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8}
-_CURRENCY = r"(?-i:[A-Z]{3})|U\.?S\.?|[$€£¥]|dollars?|euros?|yuan|pounds|yen"
+SCALE_WORDS = POWERS | {"mn": 6, "bn": 9, "千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8}
+CURRENCY = r"(?-i:[A-Z]{3})|U\.?S\.?|[$€£¥]|dollars?|euros?|yuan|pounds|yen"
 _WORD = re.compile(
-    rf"(?<![a-z])(thousand|[mb]illion|trillion|bn|mn)s?\b(?! of (?!{_CURRENCY}|shares))"
+    rf"(?<![a-z])(thousand|[mb]illion|trillion|bn|mn)s?\b(?! of (?!{CURRENCY}|shares))"
     r"|([百千]?万|[千亿])(?=[美港欧日]?元|股)",
     re.IGNORECASE,
 )
-_JOINT = re.compile(rf"(?:[\s(),:]|in\b|单位|人民币|{_CURRENCY}){{0,12}}", re.IGNORECASE)
+_JOINT = re.compile(rf"(?:[\s(),:]|in\b|单位|人民币|{CURRENCY}){{0,12}}", re.IGNORECASE)
 
 
 class Scales(NamedTuple):
@@ -28,7 +28,7 @@ class Scales(NamedTuple):
 def scales_given(text: str, numerals: Sequence[Numeral]) -> dict[Numeral, Scales]:
     plain = fold(text)
     loose = {
-        word.start(): _POWERS[(word[1] or word[2]).lower()]
+        word.start(): SCALE_WORDS[(word[1] or word[2]).lower()]
         for word in _WORD.finditer(plain)
         if not any(each.start <= word.start() < each.end for each in numerals)
     }

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cache, partial
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from tieout.figures.display import display, scale_name
@@ -21,10 +21,11 @@ from tieout.ledger.figure import TiedCell
 from tieout.ledger.signing import encode
 from tieout.report.claims import Claims
 from tieout.report.pictures import scenes
+from tieout.report.templates import templates_of
 from tieout.runtime.narration import deed, narrate
 from tieout.runtime.result import checked_answer, figures_of, reason_of
 from tieout.runtime.state import RunState
-from tieout.text import lead_and_rest, visible
+from tieout.text import lead_and_rest
 
 _USED, _SET_ASIDE = "#2F7D4F", "#8A6A1F"
 _UNSETTLED = ("cut short", "unknown")
@@ -131,14 +132,7 @@ def _asset(name: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("tieout.report", "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
-    )
+    environment = templates_of("tieout.report")
     environment.filters.update(
         display=display,
         narrate=narrate,

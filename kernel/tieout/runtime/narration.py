@@ -71,7 +71,7 @@ def deed(decision: e.Decision, t: Translate = str) -> str:
         case e.HostAllowed(host=host):
             return t("allowed the host {host}").format(host=host)
         case e.ConsentGiven(host=host, files=files, sites=sites, expires=expires):
-            return t("let {what} be sent to {host} until {time} UTC").format(
+            return t("agreed to send {what} to {host} until {time} UTC").format(
                 what=", ".join([t("the task"), *files, *sites]), host=host, time=expires[11:16]
             )
         case e.BudgetSet(budget=budget):

@@ -226,7 +226,7 @@ def reason_of(state: RunState) -> str | None:
                 )
                 return f"At worst, the call to {tool} needs a budget of {short}."
             case e.CallUnknown(call=call) if round.asks_model:
-                return f"Call {call} to the model may be billed, but its reply was lost."
+                return f"Call {call} to the model was sent, and its reply was lost."
             case e.CallUnknown(call=call):
                 return f"Call {call} to {tool} was sent, and nobody knows whether it took effect."
     return state.question.question if state.question else None

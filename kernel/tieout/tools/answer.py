@@ -54,7 +54,7 @@ def finish(
         tuple[str, ...], Field(description="With missing: questions that they would answer.")
     ] = (),
 ) -> str:
-    """End with an answer in plain text, or else with what is missing.
+    """End with an answer (no Markdown), or else with what is missing.
 
     Each sentence must state a computed figure or cite a passage, as in "Costs rose [1]."
     Each number must be one of `figures` or their inputs, even if a cited passage has it.

@@ -177,7 +177,7 @@ def test_an_ollama_that_does_not_say_where_a_model_runs_is_sent_nothing(far, kin
 def test_the_report_shows_the_consent_and_the_bill_and_withholds_the_prompts(far):
     ask(far, send_to=HOST, report="out.html", **PRICED)
     page = Path("out.html").read_text("utf-8")
-    assert f"lantern.pdf be sent to {HOST} until" in page
+    assert f"lantern.pdf to {HOST} until" in page
     assert "input 1, output 2" in page
     assert "0.00028" in page  # Two calls, each of 100 tokens at $1 and 20 at $2 for a million.
     assert "# Goal" not in page

@@ -15,6 +15,7 @@ from tieout.models.exchange import (
     ReplyLostError,
     Traits,
 )
+from tieout.models.providers.chat import chat_request
 from tieout.models.providers.draft import Draft
 from tieout.models.providers.events import Body, Json, json_lines, whole
 from tieout.models.providers.sending import NO_KEY, Opening, SdkClient, Sending
@@ -38,22 +39,12 @@ class OllamaClient(SdkClient):
         options = {"num_predict": prompt.max_output}
         if route.context:
             options["num_ctx"] = route.context
-        request: Json = {
-            "model": route.model,
-            "messages": [
-                {"role": "system", "content": prompt.instructions},
-                {"role": "user", "content": prompt.packet},
-            ],
+        request = chat_request(route, prompt) | {
             "options": options,
-            "stream": True,
             # Either would drop part of the prompt in silence: before the reply, or during it.
             "truncate": False,
             "shift": False,
         }
-        if prompt.tools:
-            request["tools"] = [
-                {"type": "function", "function": tool.model_dump()} for tool in prompt.tools
-            ]
         if prompt.reply_schema is not None:
             request["format"] = prompt.reply_schema
         if route.effort:

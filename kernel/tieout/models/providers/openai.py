@@ -7,6 +7,7 @@ import openai
 
 from tieout.ledger.route import Route
 from tieout.models.exchange import Prompt
+from tieout.models.providers.chat import chat_request
 from tieout.models.providers.draft import Draft, OpenCall
 from tieout.models.providers.events import Body, Json, server_sent, whole
 from tieout.models.providers.sending import NO_KEY, SdkClient, Sending
@@ -33,20 +34,10 @@ class ChatClient(SdkClient):
     async def ask(self, sending: Sending, route: Route, prompt: Prompt) -> AsyncIterator[Body]:
         own = (names for domain, names in _LIMITS.items() if self.server.is_at(domain))
         limits = next(own, ["max_tokens"])
-        request: Json = {
-            "model": route.model,
-            "messages": [
-                {"role": "system", "content": prompt.instructions},
-                {"role": "user", "content": prompt.packet},
-            ],
+        request: Json = chat_request(route, prompt) | {
             **dict.fromkeys(limits, prompt.max_output),
-            "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if prompt.tools:
-            request["tools"] = [
-                {"type": "function", "function": tool.model_dump()} for tool in prompt.tools
-            ]
         if prompt.reply_schema is not None:
             schema = {"name": "reply", "schema": prompt.reply_schema, "strict": False}
             request["response_format"] = {"type": "json_schema", "json_schema": schema}
