@@ -1,8 +1,6 @@
 """What the page is told of the model that is set. None of it takes a request, or reads a key."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -12,6 +10,7 @@ from tieout.host.toolbox import Toolbox
 from tieout.ledger.home import Home
 from tieout.ledger.route import Provider, Route, Tuning
 from tieout.models.addresses import SERVICES, Address
+from tieout.models.credentials import environment_key
 from tieout.models.prices import typed_price
 from tieout.models.routing import UnknownPriceError, parse_spec
 
@@ -42,9 +41,8 @@ class Server:
         key: Literal["saved", "environment"] | None = None
         if address.origin in home.settings.model_keys:
             key = "saved"
-        with suppress(InputError):  # The environment's address is unusable, so it is not this one.
-            if os.environ.get(variable) and Address.of(address.provider).origin == address.origin:
-                key = "environment"
+        if environment_key(address):
+            key = "environment"
         return cls(address.provider, address.url, address.remote_host, key, variable)
 
 

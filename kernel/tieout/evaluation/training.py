@@ -16,6 +16,7 @@ from tieout.evaluation.understudy import OtherPathError, as_a_models_run
 from tieout.executive.consultation import Consultation, Turn, consultation_in, turn_in
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.home import Home
+from tieout.models.providers.chat import chat_messages, chat_tools
 from tieout.runtime.result import checked_answer
 from tieout.runtime.rounds import Round
 from tieout.runtime.run import History, read_run
@@ -125,29 +126,20 @@ def _all_done(round: Round, turn: Turn, state: RunState) -> bool:
 
 def _transcript(asked: Consultation, turn: Turn) -> Row:
     prompt = asked.prompt
-    messages = [
-        {"role": "system", "content": prompt.instructions},
-        {"role": "user", "content": prompt.packet},
-        assistant_message(asked, turn),
-    ]
-    return {"messages": messages, **_tools(asked)}
+    messages = [*chat_messages(prompt), assistant_message(asked, turn)]
+    return {"messages": messages, **chat_tools(prompt)}
 
 
 def _choice(asked: Consultation, turn: Turn) -> Row:
     return {
         "system": asked.prompt.instructions,
         "prompt": asked.prompt.packet,
-        **_tools(asked),
+        **chat_tools(asked.prompt),
         "candidates": [
             {"tool": each.tool, "arguments": each.arguments} for each in asked.packet.candidates
         ],
         "choice": number_of(turn.moves[0], asked),
     }
-
-
-def _tools(asked: Consultation) -> Row:
-    tools = [{"type": "function", "function": each.model_dump()} for each in asked.prompt.tools]
-    return {"tools": tools} if tools else {}
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -66,14 +66,14 @@ def candidates(state: RunState, advised: Call | None, *, choosing: bool) -> list
     found.sort(key=lambda each: digest(f"{state.started.task}{each.label}".encode()))
     if advised and gives_up:
         found.append(_candidate(advised, "the built-in analyst's own limit"))
-    elif choosing and state.started.kind != "clarification":
+    elif choosing:
         found.append(_candidate(Call.of("finish", missing=_NOTHING_FOUND), ""))
     return found
 
 
 def _reading(state: RunState) -> Iterator[Call]:
     """A search for the goal's own words, and then the pages that the latest search found."""
-    if not state.started.sources or state.started.kind == "clarification":
+    if not state.started.sources:
         return
     last = next((each for each in reversed(state.actions) if each.proposal.tool == "search"), None)
     if last is None:

@@ -40,7 +40,7 @@ class Executive:
         self._adviser = adviser
 
     def propose(self, run: Briefing) -> Call | None:
-        last = next((each for each in reversed(self._state.rounds) if each.asks_model), None)
+        last = self._state.last_model_round
         if last and _is_final(last):
             return None
         fast = not self._route.transcript

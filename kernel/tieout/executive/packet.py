@@ -189,7 +189,7 @@ def _transcript(state: RunState) -> Iterator[str]:
 
 
 def _notes(state: RunState) -> Iterator[str]:
-    last = next((each for each in reversed(state.rounds) if each.asks_model), None)
+    last = state.last_model_round
     turn = last and turn_in(last, state)
     if last and turn and last.fault:
         yield f"{FAULTS[last.fault]} {turn.problem or ''}".strip()

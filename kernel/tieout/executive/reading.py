@@ -12,14 +12,8 @@ from tieout.ledger.route import Fault
 from tieout.ledger.terms import MODEL
 from tieout.models import loose_json
 from tieout.models.exchange import Completion
-from tieout.models.repair import (
-    CHOOSE,
-    UnreadableError,
-    Wish,
-    thought_in,
-    wishes_in,
-    without_thinking,
-)
+from tieout.models.loose_json import UnreadableError
+from tieout.models.repair import CHOOSE, Wish, thought_in, wishes_in, without_thinking
 from tieout.text import storable
 
 _NUMBER = re.compile(r"\s*([0-9]{1,3})\.?\s*")

@@ -91,10 +91,8 @@ def _scripted(script: Script, toolbox: Toolbox) -> Seat:
     if not script.ask:
         return Seat(lambda _: Routine(script.play, fixed=True), "script", name, 0, script)
     module = toolbox.module_with_proposer("")
-    play, name = (
-        partial(script.play, answer=module.proposer),
-        f"{name}, then the {module.proposer_name}",
-    )
+    play = partial(script.play, answer=module.proposer)
+    name = f"{name}, then the {module.proposer_name}"
     return Seat(lambda _: Routine(play), "script", name, 0, script)
 
 
@@ -106,10 +104,8 @@ def _for_model(model: str, toolbox: Toolbox, route: Route) -> Seat:
     name = f"{spec} (a language model, {f'at {route.host}' if route.host else 'on this machine'})"
     if route.provider == "oracle":
         folder = _oracle_folder(model)
-        spec, name = (
-            f"oracle:{storable(str(folder))}",
-            "the file oracle (whoever writes the replies)",
-        )
+        spec = f"oracle:{storable(str(folder))}"
+        name = "the file oracle (whoever writes the replies)"
     executive = partial(Executive, route=route, tools=toolbox.tools, adviser=toolbox.adviser)
     return Seat(executive, spec, name, RETRIES, route=route, tools=(model_tool(route, folder),))
 

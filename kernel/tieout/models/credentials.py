@@ -24,16 +24,12 @@ def forget_key(home: Home, origin: str) -> None:
 
 
 def key_for(home: Home, address: Address) -> str | None:
-    """The environment's, if the environment points at this origin too, or else the saved one."""
-    service = SERVICES[address.provider]
-    if key := os.environ.get(service.key_variable, "").strip():
-        with suppress(InputError):  # The environment's address is unusable, so it is not this one.
-            if Address.of(address.provider).origin == address.origin:
-                return key
-    if saved := saved_key(home, address.origin):
-        return saved
+    """The environment's, or else the saved one. Only this machine's servers may go without."""
+    if key := environment_key(address) or saved_key(home, address.origin):
+        return key
     if address.remote_host is None:
         return None
+    service = SERVICES[address.provider]
     also = "" if address.url == service.url else f" together with {service.url_variable}"
     raise InputError(
         f"There is no API key for {address.remote_host}. Set {service.key_variable}{also}, or save "
@@ -45,6 +41,15 @@ def check_key(home: Home, route: Route | None) -> None:
     """Name a missing key now, and not in mid-run. One that is found is not kept."""
     if route and route.url:
         key_for(home, Address(route.provider, route.url))
+
+
+def environment_key(address: Address) -> str | None:
+    """It counts only if the environment points at this origin too."""
+    if key := os.environ.get(SERVICES[address.provider].key_variable, "").strip():
+        with suppress(InputError):  # The environment's address is unusable, so it is not this one.
+            if Address.of(address.provider).origin == address.origin:
+                return key
+    return None
 
 
 def saved_key(home: Home, origin: str) -> str | None:

@@ -19,8 +19,8 @@ _SLIP = re.compile(rf"{_STRING}|,(?=\s*+[]}}])|\b[A-Za-z_]\w*+(?P<key>\s*+:)?", 
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
 
 
-class UnclearError(ValueError):
-    """A text holds JSON, and may not mean it."""
+class UnreadableError(ValueError):
+    """A reply cannot be used as it is. These words go back to the model."""
 
 
 def loads(text: str, repairs: list[str]) -> Any:
@@ -59,7 +59,9 @@ def values_in(text: str, repairs: list[str]) -> list[Any]:
     before, after = "".join(around[:1]), text[taken:]
     wrapped = any(map(_WRAPPER.search, [*around, after]))
     if values and (any(map(_is_prose, around[1:])) or (_is_prose(after) and not wrapped)):
-        raise UnclearError("Words follow the JSON, so it may be a draft. Reply with calls alone.")
+        raise UnreadableError(
+            "Words follow the JSON, so it may be a draft. Reply with calls alone."
+        )
     repairs += [FENCED] * wrapped + [AMID_PROSE] * (_is_prose(before) or _is_prose(after))
     return values
 

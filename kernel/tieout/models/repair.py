@@ -7,6 +7,7 @@ from typing import Any
 
 from tieout.models import loose_json
 from tieout.models.exchange import Completion
+from tieout.models.loose_json import UnreadableError
 from tieout.models.schemas import Schema, fitted
 
 CHOOSE = "choose"
@@ -20,10 +21,6 @@ _NAMES, _ARGUMENTS = {"tool", "name"}, {"args", "arguments", "parameters", "inpu
 _IDLE = {"id", "type", "thought", "reason", "reasoning"}
 """Keys that ask for nothing."""
 _SHAPE = 'A call has the form {"tool": NAME, "args": {…}}.'
-
-
-class UnreadableError(ValueError):
-    """Its words go back to the model."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,8 @@ def wishes_in(reply: Completion, offered: Mapping[str, Schema], repairs: list[st
         wishes = [
             _fitted(name, arguments, offered, repairs) for name, arguments in _calls(reply, repairs)
         ]
-    except (UnreadableError, loose_json.UnclearError) as error:
-        raise UnreadableError(str(error)) from error
+    except UnreadableError:
+        raise
     except RecursionError as error:
         raise UnreadableError("The JSON is nested too deeply.") from error
     except (ValueError, ArithmeticError) as error:

@@ -15,7 +15,7 @@ from tieout.ledger.events import (
     ModelReplied,
 )
 from tieout.ledger.route import Fault
-from tieout.ledger.terms import MODEL, Usage
+from tieout.ledger.terms import MODEL, Effect, Usage
 
 RoundOutcome = Literal["done", "failed", "drifted", "broke", "refused", "skipped"]
 
@@ -33,6 +33,8 @@ class Round:
     turned_away: int = 0
     intent: CallIntended | None = None
     """An intent that has no receipt."""
+    effect: Effect | None = None
+    """Of its latest intent. Only that says whether a step in the browser read or sent."""
     questions: tuple[str, ...] = ()
     """What a person has been asked in it."""
     shown: CallShown | None = None

@@ -66,6 +66,10 @@ class RunState:
         return self.rounds[-1] if self.rounds and self.rounds[-1].outcome is None else None
 
     @property
+    def last_model_round(self) -> Round | None:
+        return next((each for each in reversed(self.rounds) if each.asks_model), None)
+
+    @property
     def model_calls(self) -> int:
         return self.calls[MODEL]
 
@@ -136,7 +140,7 @@ class RunState:
         match event:
             case e.CallIntended():
                 round.intent, round.attempts = event, round.attempts + 1
-                round.replied = round.returned = None
+                round.effect, round.replied, round.returned = event.effect, None, None
                 self.calls[event.tool] += 1
                 self.budget.reserve(event.reserved)
             case e.CallShown():

@@ -16,9 +16,8 @@ from tieout.figures.request import CitationRequest, FigureRequest, SetAsideReque
 from tieout.figures.tie import tie
 from tieout.figures.verifier import requote, reread
 from tieout.gate.tools import tool
-from tieout.ledger.events import AnswerChecked, AnswerDeclined, CallIntended, CallSettled
+from tieout.ledger.events import AnswerChecked, AnswerDeclined
 from tieout.ledger.figure import Citation, Figure, SetAside
-from tieout.ledger.terms import MODEL
 from tieout.runtime.context import Computed, KernelContext
 from tieout.runtime.state import RunState
 
@@ -230,13 +229,8 @@ def _rests_on_documents(context: KernelContext) -> bool:
         return True
     if not context.documents:
         return False
-    # Only its intent says whether a step in the browser read or sent. A note changes nothing.
-    events = [entry.event for entry in context.home.read(context.run)]
-    deeds = {
-        each.call
-        for each in events
-        if isinstance(each, CallIntended) and each.effect != "read"
-        if each.tool not in (MODEL, "note")
-    }
-    receipts = (each.receipt for each in events if isinstance(each, CallSettled))
-    return not any(each.call in deeds and each.outcome == "done" for each in receipts)
+    return not any(
+        each.outcome == "done" and each.effect != "read"
+        for each in context.state.actions
+        if each.proposal.tool != "note"  # A note changes nothing outside the run.
+    )

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import tieout
 from tieout.models import loose_json
 from tieout.models.exchange import Completion, ToolCall
-from tieout.models.repair import UnreadableError, wishes_in
+from tieout.models.loose_json import UnreadableError
+from tieout.models.repair import wishes_in
 from tieout.models.schemas import compact
 
 

@@ -6,13 +6,18 @@ from tieout.models.providers.events import Json
 
 
 def chat_request(route: Route, prompt: Prompt) -> Json:
-    messages = [
+    messages = chat_messages(prompt)
+    return {"model": route.model, "messages": messages, "stream": True, **chat_tools(prompt)}
+
+
+def chat_messages(prompt: Prompt) -> list[Json]:
+    return [
         {"role": "system", "content": prompt.instructions},
         {"role": "user", "content": prompt.packet},
     ]
-    request: Json = {"model": route.model, "messages": messages, "stream": True}
-    if prompt.tools:
-        request["tools"] = [
-            {"type": "function", "function": tool.model_dump()} for tool in prompt.tools
-        ]
-    return request
+
+
+def chat_tools(prompt: Prompt) -> Json:
+    """The request's `tools` field, or nothing where none are offered."""
+    tools = [{"type": "function", "function": each.model_dump()} for each in prompt.tools]
+    return {"tools": tools} if tools else {}
