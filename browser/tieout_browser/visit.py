@@ -8,7 +8,7 @@ from itertools import islice
 from tieout.errors import ToolError
 from tieout.evidence.sources import Attachment
 from tieout.gate.tools import Look
-from tieout.ledger.terms import PLAIN_TEXT
+from tieout.ledger.media import PLAIN_TEXT
 from tieout.net.allowlist import Allowlist, Denial, endpoint_of
 from tieout.net.origins import origin_of
 from tieout.runtime.context import OnlineContext

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from tieout.ledger.figure import Basis, CellUnit, Mark, Period
+from tieout.ledger.figure import Basis, CellUnit, Mark, Period, Tag
 from tieout.ledger.record import DecimalText, Record
 
 Progress = Callable[[str, int, int], None]
@@ -26,6 +26,7 @@ class Cell(Record):
     unit: CellUnit
     scale: int
     scale_mark: Mark | None
+    tag: Tag | None = None
 
 
 class Row(Record):
@@ -51,6 +52,7 @@ class Table(Record):
     continues: str | None
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
+    ocr: bool = False
 
     def address(self, row: int, column: int) -> str:
         """Address a cell by its indexes. Addresses, like pages, count from 1."""
@@ -67,6 +69,9 @@ class Document(Protocol):
     def sha256(self) -> str: ...
 
     @property
+    def media_type(self) -> str: ...
+
+    @property
     def pages(self) -> Sequence[str]:
         """The text of each page, with a line feed between lines."""
 
@@ -75,3 +80,6 @@ class Document(Protocol):
         """Whom the document is about, as its first pages name them."""
 
     def tables(self, page: int) -> Sequence[Table]: ...
+
+    def place(self, mark: Mark) -> str | None:
+        """Where a person would look for it, if the format has no pages."""

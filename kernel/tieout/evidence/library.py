@@ -8,10 +8,11 @@ from pathlib import Path
 
 from tieout.errors import ToolError
 from tieout.evidence.document import Document, Progress
-from tieout.evidence.plain import PlainDocument
+from tieout.evidence.formats import sheet_document
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
-from tieout.ledger.terms import PDF, PLAIN_TEXT, Source
+from tieout.ledger.media import PDF, READABLE
+from tieout.ledger.terms import Source
 from tieout.version import VERSION
 
 
@@ -36,21 +37,22 @@ class Library(Mapping[str, Document]):
         return any(name == each for each in self)
 
     def __iter__(self) -> Iterator[str]:
-        return (
-            name for name, each in self._sources.items() if each.media_type in (PDF, PLAIN_TEXT)
-        )
+        return (name for name, each in self._sources.items() if each.media_type in READABLE)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
     def open(self, name: str) -> Document:
         """The document that a proposer named, or the reason why there is none."""
+        return self[self.source(name).name]
+
+    def source(self, name: str) -> Source:
         if name not in self._sources:
             granted = ", ".join(self._sources) or "none"
             raise ToolError(f"{name!r} is not one of this task's files, which are: {granted}.")
         if name not in self:
-            raise ToolError(f"{name} is kept as evidence, but only PDFs and pages can be read.")
-        return self[name]
+            raise ToolError(f"{name} is kept as evidence, but its format cannot be read.")
+        return self._sources[name]
 
     def data(self, sha256: str) -> bytes:
         if sha256 not in self._data:
@@ -74,8 +76,8 @@ class Library(Mapping[str, Document]):
         from tieout.evidence.pdf import PdfDocument, read_pages
 
         data = self.data(source.sha256)
-        if source.media_type == PLAIN_TEXT:
-            return PlainDocument(source.name, source.sha256, [data.decode(errors="replace")])
+        if source.media_type != PDF:
+            return sheet_document(data, source.name, source.sha256, source.media_type)
 
         def read() -> bytes:
             return json.dumps(read_pages(data, source.name, self._progress)).encode()

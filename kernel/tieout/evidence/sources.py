@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from tieout.errors import InputError
+from tieout.evidence.formats import media_type_of, read_sheets
 from tieout.files import MEGABYTE, read_input
-from tieout.ledger.terms import PDF
+from tieout.ledger.media import PDF, UNKNOWN
 from tieout.text import storable
 
 MAX_FILE = 200 * MEGABYTE
@@ -28,7 +29,16 @@ class Attachment:
         """Raise InputError unless it is a document that can be read."""
         from tieout.evidence import pdf
 
-        pdf.check(self.data, self.name)
+        media_type = media_type_of(self.name, self.data)
+        if media_type == UNKNOWN:
+            raise InputError(
+                f"{self.name} is not of a kind that can be read. Give a PDF, an HTML filing, "
+                "company facts, a workbook, a CSV file, or a Word, Markdown or text file."
+            )
+        if media_type == PDF:
+            pdf.check(self.data, self.name)
+        else:
+            read_sheets(self.data, self.name, media_type)
 
 
 def take_in(files: Iterable[Path | Attachment], *, for_upload: bool = False) -> dict[str, bytes]:
@@ -48,11 +58,6 @@ def take_in(files: Iterable[Path | Attachment], *, for_upload: bool = False) -> 
             file.check()
         taken[unused_name(file.name, taken)] = file.data
     return taken
-
-
-def media_type_of(name: str, data: bytes) -> str:
-    is_pdf = name.lower().endswith(".pdf") or b"%PDF-" in data[:1024]
-    return PDF if is_pdf else "application/octet-stream"
 
 
 def over_the_limit(name: str) -> str:

@@ -11,8 +11,9 @@ from tieout.executive.menu import Menu, menu_of
 from tieout.executive.packet import ROOM, packet_text
 from tieout.executive.progress import identity, identity_of
 from tieout.gate.tools import Registry
+from tieout.ledger.media import READABLE
 from tieout.ledger.route import Route
-from tieout.ledger.terms import MODEL, PDF
+from tieout.ledger.terms import MODEL
 from tieout.models.faults import FINAL
 from tieout.models.proposer import Briefing, Call
 from tieout.runtime.rounds import Round
@@ -103,7 +104,7 @@ class Executive:
         made = {identity_of(round) for round in state.actions if round.proposal.tool == "ingest"}
         for source in state.started.sources:
             call = Call.of("ingest", file=source.name)
-            if source.media_type == PDF and identity(call.tool, call.arguments) not in made:
+            if source.media_type in READABLE and identity(call.tool, call.arguments) not in made:
                 return replace(call, origin="fast_path")
         return None
 

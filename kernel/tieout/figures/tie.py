@@ -57,6 +57,10 @@ def tie(request: CellRequest, documents: Mapping[str, Document]) -> TiedCell:
         currency=table.currency if cell.unit in ("money", "money_per_share") else None,
         entity=table.entity or document.entity,
         basis=column.basis if row.basis == "reported" else row.basis,
+        media_type=document.media_type,
+        place=document.place(cell.mark),
+        tag=cell.tag,
+        ocr=table.ocr,
     )
 
 

@@ -39,6 +39,8 @@ class Line(Record):
     basis: Basis
     amounts: tuple[Amount | None, ...]
     """One for each of the statement's periods."""
+    concept: str | None = None
+    """What XBRL calls it, if it is tagged: us-gaap:Revenues."""
     parts: tuple[int, ...] = ()
     """For a subtotal: the indexes of the lines that were found to add up to it."""
 
@@ -73,3 +75,5 @@ class Filing(Record):
     """Other names that the filing gives the company: ticker, short name, former name."""
     statements: tuple[Statement, ...]
     """Those of the reporting group, not of its parent alone, its subsidiaries or its segments."""
+    of_parent: tuple[Statement, ...] = ()
+    """Those of the parent company alone (母公司), where the filing prints them."""

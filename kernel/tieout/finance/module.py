@@ -7,8 +7,12 @@ from pydantic import Field
 
 from tieout.errors import ToolError
 from tieout.finance import sample
+from tieout.finance.drafts import tools as drafts
 from tieout.finance.filing import Filing, StatementKind
+from tieout.finance.library import filing_of
 from tieout.finance.listing import contents, rows
+from tieout.finance.papers import tools as papers
+from tieout.finance.tables import tools as tables
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Figure
 from tieout.models.proposer import Briefing, Moves
@@ -21,7 +25,7 @@ _Name = Annotated[str, Field(max_length=300)]
 @tool(effect="read", target="document", brief=contents)
 def statements(context: Context, document: str) -> Filing:
     """Find a filing's primary statements, rebuild them as tables, and foot them."""
-    filing = _filing(context, document)
+    filing = filing_of(context, document)
     found = (
         f"{each.kind.replace('_', ' ')} p. {each.pages[0]}" + " (does not foot)" * (not each.foots)
         for each in filing.statements
@@ -33,7 +37,7 @@ def statements(context: Context, document: str) -> Filing:
 @tool(effect="read", target="document")
 def statement_rows(context: Context, document: str, kind: StatementKind) -> str:
     """List the rows of one of a filing's statements, with the address of each cell."""
-    filing = _filing(context, document)
+    filing = filing_of(context, document)
     found = [each for each in filing.statements if each.kind == kind]
     if not found:
         kinds = ", ".join(dict.fromkeys(each.kind for each in filing.statements)) or "none"
@@ -55,7 +59,7 @@ def metric(context: Context, question: str, name: _Name | None = None) -> str:
 
     if not context.documents:
         raise ToolError("This task has no documents to take a figure from.")
-    analysis = analyse(question, [_filing(context, name) for name in context.documents])
+    analysis = analyse(question, [filing_of(context, name) for name in context.documents])
     if isinstance(analysis, Unanswered):
         context.summary = "No figure"
         return "\n".join(["No figure was made.", analysis.missing, *analysis.found])
@@ -66,24 +70,11 @@ def metric(context: Context, question: str, name: _Name | None = None) -> str:
     return "\n".join(analysis.notes)
 
 
-def _filing(context: Context, document: str) -> Filing:
-    source = context.documents.open(document)
-
-    def rebuild() -> bytes:
-        from tieout.finance.statements import read_filing
-
-        return read_filing(source).model_dump_json().encode()
-
-    kept = context.documents.reading(source.sha256, "statements", rebuild)
-    # The same bytes may have been read before under another name.
-    return Filing.model_validate_json(kept).model_copy(update={"document": document})
-
-
 def footing_cautions(figure: Figure, context: Context) -> Iterator[str]:
     """Flag a figure that draws on a statement which does not foot, whoever proposed it."""
     for document in dict.fromkeys(each.document for each in figure.inputs):
         used = {each.cell for each in figure.inputs if each.document == document}
-        for statement in _filing(context, document).statements:
+        for statement in filing_of(context, document).statements:
             cells = {each.cell for line in statement.lines for each in line.amounts if each}
             failed = [footing.detail for footing in statement.footings if not footing.holds]
             if failed and used & cells:
@@ -92,7 +83,12 @@ def footing_cautions(figure: Figure, context: Context) -> Iterator[str]:
 
 
 def _analyst(run: Briefing) -> Moves:
-    from tieout.finance.analyst import play  # Runs that have another proposer never load it.
+    """Runs that have another proposer never load it."""
+    if run.draft:
+        from tieout.finance.drafts.routine import check
+
+        return check(run)
+    from tieout.finance.analyst import play
 
     return play(run)
 
@@ -105,7 +101,7 @@ def _understand(task: str) -> Understanding:
 
 MODULE = Module(
     name="finance",
-    tools=[statements, statement_rows, metric],
+    tools=[statements, statement_rows, metric, *tables.TOOLS, *papers.TOOLS, *drafts.TOOLS],
     verifiers=[footing_cautions],
     proposer=_analyst,
     proposer_name="built-in analyst (rules, not a language model)",

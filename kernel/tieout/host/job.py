@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import get_args
 
 from tieout.errors import InputError
-from tieout.evidence.sources import Attachment, media_type_of, take_in
+from tieout.evidence.formats import media_type_of
+from tieout.evidence.sources import Attachment, take_in
 from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
 from tieout.gate.tools import Tool
 from tieout.host.seat import Seat, route_of, seat
@@ -28,6 +29,8 @@ class Job:
     kind: Kind
     task: str
     files: Sequence[Path | Attachment] = ()
+    draft: Path | Attachment | None = None
+    """What a check is of."""
     tools: Sequence[Tool | Path] = ()
     model: str | Script = "builtin"
     tuning: Tuning = field(default_factory=Tuning)

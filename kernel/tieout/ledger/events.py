@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, get_args
 from pydantic import Field
 
 from tieout.ledger.figure import Citation, Figure, SetAside
+from tieout.ledger.papers import Block, Claim, Exhibit
 from tieout.ledger.record import Digest, Record
 from tieout.ledger.route import Fault, Route, Tokens
 from tieout.ledger.signing import Envelope, PublicKey, Signature
@@ -54,6 +55,8 @@ class RunStarted(Payload):
     budget: Usage
     reach: Reach = Field(default_factory=Reach)
     route: Route | None = None
+    draft: str | None = None
+    """The name of the source that a check is of. It is no evidence for anything."""
 
 
 class RunLocated(Payload):
@@ -192,6 +195,11 @@ class FigureVerified(Payload):
     cautions: tuple[str, ...]
 
 
+class ExhibitAdded(Payload):
+    type = "exhibit.added"
+    exhibit: Exhibit
+
+
 class PaperAppended(Payload):
     type = "paper.appended"
     text: str
@@ -232,6 +240,14 @@ class AnswerDeclined(Payload):
     found: tuple[str, ...]
     instead: tuple[str, ...] = ()
     """Questions that the proposer thinks the same files would answer."""
+
+
+class DraftChecked(Payload):
+    """How a check ends: with the draft's text, and a ruling on each number in it."""
+
+    type = "draft.checked"
+    blocks: tuple[Block, ...]
+    claims: tuple[Claim, ...]
 
 
 class TaskUnderstood(Payload):
@@ -386,14 +402,18 @@ CallEvent = (
 Finding = (
     PlanRevised
     | FigureVerified
+    | ExhibitAdded
     | PaperAppended
     | QuestionPut
     | SourceAdded
     | AnswerChecked
     | AnswerDeclined
+    | DraftChecked
     | TaskUnderstood
 )
 """What a tool may have recorded together with its receipt."""
+
+Conclusion = AnswerChecked | AnswerDeclined | DraftChecked | TaskUnderstood
 
 RunEvent = (
     RunStarted

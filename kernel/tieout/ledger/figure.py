@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal, NamedTuple
 
+from tieout.ledger.media import PDF
 from tieout.ledger.record import DecimalText, Digest, Record
 
 Basis = Literal["reported", "original", "restated", "adjustment", "adjusted"]
@@ -13,7 +14,10 @@ FigureUnit = Literal[CellUnit, "ratio", "points", "days"]
 
 
 class Box(NamedTuple):
-    """Hundredths of a point from the top left of the page as shown: cropped, then rotated."""
+    """Hundredths of a point from the top left of the page as shown: cropped, then rotated.
+
+    On a sheet, they are the first and last column and row, counted from 1.
+    """
 
     left: int
     top: int
@@ -22,11 +26,13 @@ class Box(NamedTuple):
 
 
 class Mark(Record):
-    """Text printed on one line, and where. Pages count from 1."""
+    """Text printed on one line, and where. Pages and sheets count from 1."""
 
     text: str
     page: int
     box: Box
+    at: str | None = None
+    """In any format but PDF, its address in the file's own terms, such as B7 or an XPath."""
 
 
 class Period(Record):
@@ -37,6 +43,21 @@ class Period(Record):
     end: date | None = None
     months: int | None = None
     """Its length; None for a balance at a date, or where the heading gives no length."""
+
+
+class Tag(Record):
+    """What XBRL says of a number, apart from its digits."""
+
+    concept: str
+    """With its prefix: us-gaap:Revenues."""
+    value: DecimalText
+    """Signed as tagged, before the scale."""
+    scale: int
+    unit: CellUnit
+    currency: str | None
+    period: Period
+    dimensions: tuple[tuple[str, str], ...] = ()
+    """Each axis and its member. The group's own figures have none."""
 
 
 class TiedCell(Record):
@@ -65,6 +86,12 @@ class TiedCell(Record):
     """ISO 4217."""
     entity: str | None
     basis: Basis
+    media_type: str = PDF
+    place: str | None = None
+    """Where a person would look, in a format that has no pages: "Balance!B7", "line 14"."""
+    tag: Tag | None = None
+    ocr: bool = False
+    """It was read from a picture of the page."""
 
 
 class Input(TiedCell):

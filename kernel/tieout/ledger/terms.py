@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tieout.ledger.media import PDF
 from tieout.ledger.record import DecimalText, Digest, Record
 from tieout.ledger.route import Route
 
-Kind = Literal["question", "task", "clarification"]
+Kind = Literal["question", "task", "check", "clarification"]
 """A clarification asks a model what it makes of a request, before that request is run."""
 Effect = Literal["read", "write", "external"]
 ApprovalMode = Literal["key", "every", "auto"]
@@ -18,7 +19,6 @@ Origin = Literal["model", "candidate", "fast_path"]
 """Who wrote a call: the model; the host, for the model to pick; or the host, with no model call."""
 MODEL = "model"
 """The tool by which the host calls the model in a run's seat."""
-PDF, PLAIN_TEXT = "application/pdf", "text/plain"
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
 

@@ -63,11 +63,15 @@ class Briefing(Protocol):
 
     @property
     def files(self) -> Sequence[str]:
-        """The names of the files granted."""
+        """The names of the files granted, but for a draft."""
+
+    @property
+    def draft(self) -> str | None:
+        """The name of the file whose numbers are to be checked, if the run is a check."""
 
     @property
     def documents(self) -> Sequence[str]:
-        """The names of the run's PDFs, those that it has fetched so far included."""
+        """The names of the files that can be read, those that it has fetched so far included."""
 
     @property
     def focus(self) -> str | None:

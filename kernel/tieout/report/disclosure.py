@@ -26,6 +26,8 @@ DISCLOSED = frozenset(
         "plan.revised",
         "step.closed",
         "figure.verified",
+        "exhibit.added",
+        "draft.checked",
         "paper.appended",
         "question.put",
         "answer.checked",

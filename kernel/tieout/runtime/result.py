@@ -20,6 +20,7 @@ from tieout.ledger.figure import (
 )
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
+from tieout.ledger.papers import Block, Exhibit, Slip, Tick
 from tieout.ledger.record import Record, digest
 from tieout.ledger.route import Route, Tokens
 from tieout.ledger.terms import Effect, Source, Usage
@@ -34,7 +35,12 @@ class CellResult(Record):
     document: str
     sha256: str
     page: int | None
-    box: Box | None
+    place: str | None
+    """Where it is, in a format that has no pages."""
+    sheet: int
+    box: Box
+    """With `sheet`, which is the page if there is one, where a view of the source marks it."""
+    ocr: bool
     row: str
     column: str
     value: str
@@ -69,6 +75,18 @@ class FigureResult(Record):
     cautions: tuple[str, ...]
 
 
+class ClaimResult(Record):
+    text: str
+    verdict: Tick
+    figure: FigureResult | None
+    right: str | None
+    slip: Slip | None
+    reason: str | None
+    block: int
+    cell: int
+    start: int
+
+
 class WaitingCall(Record):
     """The call that a paused run waits on."""
 
@@ -101,6 +119,10 @@ class Result(Record):
     reason: str | None
     answer: str | None
     figures: tuple[FigureResult, ...]
+    exhibits: tuple[Exhibit, ...]
+    """They name figures, which are among `figures`."""
+    draft: tuple[Block, ...]
+    claims: tuple[ClaimResult, ...]
     citations: tuple[Citation, ...]
     """The answer's [1] is the first."""
     interpreted: bool
@@ -151,12 +173,20 @@ def result_of(
     status: Status = "interrupted" if state.status == "running" and not driven else state.status
     answer = checked_answer(state)
     declined = state.conclusion if isinstance(state.conclusion, e.AnswerDeclined) else None
+    checked = state.conclusion if isinstance(state.conclusion, e.DraftChecked) else None
+    figures = {each.figure.name: figure_result(each) for each in figures_of(state)}
     return Result(
         run=state.id,
         status=status,
         reason=_INTERRUPTED if status == "interrupted" else _reason_in_full(state),
         answer=answer.answer if answer else None,
-        figures=tuple(figure_result(each) for each in figures_of(state)),
+        figures=tuple(figures.values()),
+        exhibits=tuple(each.exhibit for each in state.exhibits) if answer else (),
+        draft=checked.blocks if checked else (),
+        claims=tuple(
+            ClaimResult(**dict(each, figure=each.figure and figures[each.figure]))
+            for each in (checked.claims if checked else ())
+        ),
         citations=answer.citations if answer else (),
         interpreted=bool(answer and answer.interpreted),
         spent=state.budget.spent,
@@ -205,9 +235,16 @@ def checked_answer(state: RunState) -> e.AnswerChecked | None:
 
 def figures_of(state: RunState) -> Sequence[e.FigureVerified]:
     """The figures of the answer, the one asked for first; with no answer yet, all so far."""
-    if answer := checked_answer(state):
-        return [state.figures[name] for name in answer.figures]
-    return [] if state.conclusion else list(state.figures.values())
+    names: list[str | None] = []
+    match state.conclusion:
+        case e.AnswerChecked(figures=figures):
+            rows = (row for each in state.exhibits for row in each.exhibit.rows)
+            names = [*figures, *(entry.figure for row in rows for entry in row.entries if entry)]
+        case e.DraftChecked(claims=claims):
+            names = [each.figure for each in claims]
+        case None:
+            names = list(state.figures)
+    return [state.figures[name] for name in dict.fromkeys(names) if name]
 
 
 def reason_of(state: RunState) -> str | None:
@@ -285,4 +322,6 @@ def figure_result(verified: e.FigureVerified) -> FigureResult:
 
 def _cell(cell: TiedCell) -> dict[str, Any]:
     shared = {name: value for name, value in cell if name in CellResult.model_fields}
-    return shared | {"text": cell.mark.text, "page": cell.mark.page, "box": cell.mark.box}
+    mark = cell.mark
+    page = mark.page if cell.place is None else None
+    return shared | {"text": mark.text, "page": page, "sheet": mark.page, "box": mark.box}

@@ -9,8 +9,9 @@ from tieout.gate.admission import FORBIDDEN
 from tieout.gate.budget import Budget
 from tieout.gate.policy import Policy
 from tieout.ledger import events as e
+from tieout.ledger.media import READABLE
 from tieout.ledger.route import Tokens
-from tieout.ledger.terms import MODEL, PDF, Card
+from tieout.ledger.terms import MODEL, Card
 from tieout.models.proposer import Call, Reply, Step
 from tieout.runtime.plan import Plan
 from tieout.runtime.rounds import Round, RoundOutcome
@@ -52,10 +53,11 @@ class RunState:
         self.last_remark = 0
         """The number of the last message that said more than "go on"."""
         self.figures: dict[str, e.FigureVerified] = {}
+        self.exhibits: list[e.ExhibitAdded] = []
         self.paper: list[str] = []
         self.paper_hash = hashlib.sha256()
         self.question: e.QuestionPut | None = None
-        self.conclusion: e.AnswerChecked | e.AnswerDeclined | e.TaskUnderstood | None = None
+        self.conclusion: e.Conclusion | None = None
         self.stop: e.StopRequested | None = None
         self.proposer_error: str | None = None
         self.ended: e.RunEnded | None = None
@@ -185,6 +187,8 @@ class RunState:
                 self.plan.revise(steps)
             case e.FigureVerified(figure=figure):
                 self.figures[figure.name] = event
+            case e.ExhibitAdded():
+                self.exhibits.append(event)
             case e.PaperAppended(text=text):
                 self.paper.append(text)
                 self.paper_hash.update(text.encode())
@@ -193,7 +197,7 @@ class RunState:
                 self.rounds[-1].questions += (event.question,)
             case e.SourceAdded(source=source):
                 self.sources[source.name] = source
-            case e.AnswerChecked() | e.AnswerDeclined() | e.TaskUnderstood():
+            case e.AnswerChecked() | e.AnswerDeclined() | e.DraftChecked() | e.TaskUnderstood():
                 self.conclusion = event
             case _:
                 assert_never(event)
@@ -276,13 +280,15 @@ class StateBriefing:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self.task = state.started.task
-        self.files = tuple(source.name for source in state.started.sources)
+        self.draft = state.started.draft
+        self.files = tuple(each.name for each in state.started.sources if each.name != self.draft)
         self.focus = state.card.focus if state.card else None
         self.wants_paper = bool(state.card and state.card.output == "paper")
 
     @property
     def documents(self) -> Sequence[str]:
-        return [name for name, each in self._state.sources.items() if each.media_type == PDF]
+        sources = (each for each in self._state.sources.values() if each.name != self.draft)
+        return [each.name for each in sources if each.media_type in READABLE]
 
     @property
     def plan(self) -> Sequence[Step]:

@@ -1,14 +1,14 @@
 import re
 
 import pytest
+from tieout.evidence.plain import PlainDocument
 
 from kernel.evidence.press import opened, press
 from tieout.errors import CheckError
-from tieout.evidence.plain import PlainDocument
 from tieout.figures.quotations import cite
 from tieout.figures.verifier import requote
+from tieout.ledger.media import PDF, PLAIN_TEXT
 from tieout.ledger.record import digest
-from tieout.ledger.terms import PDF, PLAIN_TEXT
 
 TEXT = """Risk Factors
 Demand was weak in the U.S. market. We do not

@@ -10,7 +10,8 @@ from tieout.evidence.library import Library
 from tieout.ledger.events import ApprovalRequested, CallShown
 from tieout.ledger.figure import Box
 from tieout.ledger.home import Home
-from tieout.ledger.terms import PDF, Source
+from tieout.ledger.media import PDF
+from tieout.ledger.terms import Source
 from tieout_console.web.console import Console
 
 _Pictured = ApprovalRequested | CallShown

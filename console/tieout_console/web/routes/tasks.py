@@ -10,8 +10,9 @@ from tieout.evidence.sources import MAX_FILE, Attachment
 from tieout.host.driving import open_run
 from tieout.host.toolbox import Toolbox
 from tieout.language import translator
+from tieout.ledger.media import PDF
 from tieout.ledger.record import Record
-from tieout.ledger.terms import MODEL, PDF
+from tieout.ledger.terms import MODEL
 from tieout.report.replay import Replay, replay
 from tieout.report.verify import MAX_REPORT
 from tieout.runtime.overview import faults_translated

@@ -11,6 +11,8 @@ from tieout.evidence.pdf.lines import Line, read_lines
 from tieout.evidence.pdf.opening import loaded, opened, page_text
 from tieout.evidence.pdf.tables import Draft, build_table
 from tieout.evidence.pdf.words import read_words
+from tieout.ledger.figure import Mark
+from tieout.ledger.media import PDF
 
 READER_VERSION = 3
 """Raised whenever the same bytes would be read differently, so that cached readings lapse."""
@@ -30,6 +32,8 @@ def read_pages(data: bytes, name: str, progress: Progress = lambda *_: None) -> 
 
 class PdfDocument:
     """A PDF, read lazily. `pages` is the text of an earlier reading of the same bytes."""
+
+    media_type = PDF
 
     def __init__(
         self, data: bytes, name: str, sha256: str, pages: Sequence[str] | None = None
@@ -56,6 +60,9 @@ class PdfDocument:
             drafts = self._drafts(page, _LONGEST_RUN)
             self._tables[page] = tuple(build_table(draft, self.entity) for draft in drafts)
         return self._tables[page]
+
+    def place(self, mark: Mark) -> None:
+        return None
 
     def _lines_of(self, page: int) -> list[Line]:
         if page not in self._lines:

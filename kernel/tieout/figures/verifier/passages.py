@@ -8,8 +8,8 @@ from tieout.errors import CheckError
 from tieout.evidence.pdfium import LOCK
 from tieout.figures.verifier.page import MAX_GLYPHS
 from tieout.ledger.figure import Citation
+from tieout.ledger.media import PDF
 from tieout.ledger.record import digest
-from tieout.ledger.terms import PDF
 
 MAX_PASSAGE = 4_000
 

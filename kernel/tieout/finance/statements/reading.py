@@ -12,10 +12,15 @@ from tieout.finance.statements.finding import Found, find_primary
 from tieout.finance.statements.footing import foot
 from tieout.finance.statements.scaling import check_scales
 from tieout.finance.statements.wording import WORDING
+from tieout.ledger.media import COMPANY_FACTS
 
 
 def read_filing(document: Document) -> Filing:
     """Rebuild the statements of the group that a document reports on, and foot them."""
+    if document.media_type == COMPANY_FACTS:
+        from tieout.finance.facts import filing_from_facts
+
+        return filing_from_facts(document)
     primary = find_primary(document)
     taken = {table.id for found in primary for table in found.tables}
     bridges = [found for found in find_bridges(document) if found.tables[0].id not in taken]

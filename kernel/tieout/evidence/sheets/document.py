@@ -1,0 +1,48 @@
+"""Sheets as a Document. Each is a page, and its tables are found when they are asked for."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from tieout.evidence.document import Table
+from tieout.evidence.headings.entities import cover_entity
+from tieout.evidence.sheets.sheet import Sheet
+from tieout.ledger import media
+from tieout.ledger.figure import Mark
+
+
+class SheetDocument:
+    def __init__(
+        self, name: str, sha256: str, media_type: str, read: Callable[[], Sequence[Sheet]]
+    ) -> None:
+        self.name = name
+        self.sha256 = sha256
+        self.media_type = media_type
+        self._read = read
+
+    @cached_property
+    def sheets(self) -> Sequence[Sheet]:
+        return self._read()
+
+    @cached_property
+    def pages(self) -> Sequence[str]:
+        return ["\n".join(line.text for line in sheet.lines) for sheet in self.sheets]
+
+    @cached_property
+    def entity(self) -> str | None:
+        tagged = (sheet.entity for sheet in self.sheets if sheet.entity)
+        return next(tagged, None) or cover_entity(self.pages)
+
+    def tables(self, page: int) -> Sequence[Table]:
+        return ()
+
+    def place(self, mark: Mark) -> str:
+        sheet, at = self.sheets[mark.page - 1], mark.at or ""
+        if self.media_type in media.WORKBOOKS:
+            return f"{sheet.name}!{at}"
+        if self.media_type in (media.MARKDOWN, media.PLAIN_TEXT):
+            return f"line {at[1:].partition(':')[0]}"
+        if self.media_type in (media.HTML, media.WORD):
+            table = sheet.lines[mark.box.top - 1].table
+            rows = sum(line.table == table for line in sheet.lines[: mark.box.top])
+            return f"table {table}, row {rows}"
+        return at

@@ -1,0 +1,1 @@
+"""Working papers: the credit review, and footing and cross-checking the statements."""

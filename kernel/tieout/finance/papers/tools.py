@@ -1,0 +1,5 @@
+"""The tools of this package. They import the rest of it only when called."""
+
+from tieout.gate.tools import Tool
+
+TOOLS: tuple[Tool, ...] = ()

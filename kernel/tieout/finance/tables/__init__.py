@@ -1,0 +1,1 @@
+"""Questions about tables that are not primary statements, answered by row and column label."""
