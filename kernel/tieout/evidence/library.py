@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from tieout.errors import ToolError
@@ -17,30 +18,48 @@ from tieout.version import VERSION
 
 
 class Library(Mapping[str, Document]):
-    """The run's files by name, each read on first use. It sees those that the run adds."""
+    """The run's evidence by name, each file read on first use. It sees those that the run adds."""
 
     def __init__(
-        self, home: Home, sources: Mapping[str, Source], progress: Progress = lambda *_: None
+        self,
+        home: Home,
+        sources: Mapping[str, Source],
+        progress: Progress = lambda *_: None,
+        draft: str | None = None,
     ) -> None:
         self._progress = progress
         self._home = home
         self._sources = sources
+        self._draft = draft
         self._data: dict[str, bytes] = {}
         self._documents: dict[str, Document] = {}
 
     def __getitem__(self, name: str) -> Document:
+        if name not in self:
+            raise KeyError(name)
         if name not in self._documents:
             self._documents[name] = self._read(self._sources[name])
         return self._documents[name]
 
     def __contains__(self, name: object) -> bool:
-        return any(name == each for each in self)
+        source = self._sources.get(name) if isinstance(name, str) else None
+        return source is not None and source.media_type in READABLE and name != self._draft
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name, each in self._sources.items() if each.media_type in READABLE)
+        return filter(self.__contains__, self._sources)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+    @cached_property
+    def draft(self) -> Document:
+        """The file that a check is of, which is never evidence."""
+        if self._draft is None:
+            raise ToolError("This task has no draft to check.")
+        return self._read(self._sources[self._draft])
 
     def open(self, name: str) -> Document:
         """The document that a proposer named, or the reason why there is none."""
@@ -50,6 +69,8 @@ class Library(Mapping[str, Document]):
         if name not in self._sources:
             granted = ", ".join(self._sources) or "none"
             raise ToolError(f"{name!r} is not one of this task's files, which are: {granted}.")
+        if name == self._draft:
+            raise ToolError(f"{name} is the draft, so it is no evidence for anything.")
         if name not in self:
             raise ToolError(f"{name} is kept as evidence, but its format cannot be read.")
         return self._sources[name]

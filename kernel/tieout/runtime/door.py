@@ -28,7 +28,9 @@ class Door:
         self._run = run
         self._tools = tools
         self._verifiers = verifiers
-        self._library = Library(run.home, run.state.sources, attendant.progress)
+        self._library = Library(
+            run.home, run.state.sources, attendant.progress, run.state.started.draft
+        )
         self._attendant = attendant
 
     def take(self, round: Round) -> None:

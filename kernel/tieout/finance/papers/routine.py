@@ -1,0 +1,14 @@
+"""The analyst's calls for a working paper."""
+
+from collections.abc import Generator
+
+from tieout.finance.papers.requests import Paper
+from tieout.models.proposer import Briefing, Call, Reply
+
+
+def write(run: Briefing, paper: Paper, step: int) -> Generator[Call, Reply, Call]:
+    """Have the paper drawn up, and return the call to `finish`."""
+    reply = yield Call.of("working_paper", step=step, kind=paper, request=run.task)
+    if reply.outcome != "done":
+        return Call.of("finish", missing=f"The paper was not drawn up. {reply.text}")
+    return Call.of("finish", **reply.output)
