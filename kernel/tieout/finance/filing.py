@@ -51,6 +51,16 @@ class Footing(Record):
     check: str
     holds: bool
     detail: str
+    total: int | None = None
+    """The index of the line that is checked. None unless the sum runs down the columns."""
+    added: tuple[int, ...] = ()
+    subtracted: tuple[int, ...] = ()
+    """In each column, `total` is the `added` lines less these, all signed as printed.
+
+    A blank is zero. Where the sum does not hold, they are the lines that it was expected to have.
+    """
+    leeway: DecimalText = "0"
+    """The difference, before the scale, that the rounding of the printed figures allows."""
 
 
 class Statement(Record):
@@ -66,6 +76,18 @@ class Statement(Record):
     @property
     def foots(self) -> bool:
         return bool(self.footings) and all(footing.holds for footing in self.footings)
+
+    @property
+    def summed_cells(self) -> set[str]:
+        """The cells that take part in a sum that holds."""
+        return {
+            amount.cell
+            for footing in self.footings
+            if footing.holds and footing.total is not None
+            for index in (footing.total, *footing.added, *footing.subtracted)
+            for amount in self.lines[index].amounts
+            if amount
+        }
 
 
 class Filing(Record):
