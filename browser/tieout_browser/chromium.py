@@ -18,6 +18,7 @@ from playwright.async_api import (
     BrowserContext,
     CDPSession,
     Error,
+    Page,
     StorageState,
     async_playwright,
 )
@@ -66,6 +67,30 @@ class Chromium:
         except TimeoutError:
             return False
         return self.alive
+
+    async def new_page(self) -> Page:
+        """Playwright waits for ever on a page that is given a renderer which has just died."""
+        crashed = asyncio.Event()
+
+        def note(_: object) -> None:
+            crashed.set()
+
+        self.cdp.on("Target.targetCrashed", note)
+        try:
+            await self.cdp.send("Target.setDiscoverTargets", {"discover": True})
+            while True:
+                crashed.clear()
+                opening = asyncio.ensure_future(self.context.new_page())
+                crash = asyncio.ensure_future(crashed.wait())
+                try:
+                    await asyncio.wait([opening, crash], return_when=asyncio.FIRST_COMPLETED)
+                    if opening.done():
+                        return opening.result()
+                finally:
+                    opening.cancel()
+                    crash.cancel()
+        finally:
+            self.cdp.remove_listener("Target.targetCrashed", note)
 
     def kill(self) -> None:
         if not self.alive:  # Its process id may be another's by now.

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from playwright.async_api import BrowserContext, Error, Page
+from playwright.async_api import Error, Page
 
+from tieout_browser.chromium import Chromium
 from tieout_browser.errors import BrowserError
 from tieout_browser.news import News
 from tieout_browser.records import Event
@@ -17,12 +18,12 @@ MOST_TABS = 20
 class Tabs:
     def __init__(
         self,
-        context: BrowserContext,
+        chromium: Chromium,
         news: News,
         names: Iterator[str],
         watch: Callable[[Page], None],
     ) -> None:
-        self._context = context
+        self._chromium = chromium
         self._news = news
         self._names = names
         self._watch = watch
@@ -33,7 +34,7 @@ class Tabs:
         """Tabs that pages have opened, and that no reply has yet mentioned."""
         self._left: Tab | None = None
         """The tab that a pop-up took over from, until a command shows which one is meant."""
-        context.on("page", self._adopt)
+        chromium.context.on("page", self._adopt)
 
     def _adopt(self, page: Page) -> None:
         self._watch(page)
@@ -65,7 +66,7 @@ class Tabs:
         return next((tab for tab in self.open.values() if tab.page is page), None)
 
     async def new(self) -> Tab:
-        tab = await self._attaching[await self._context.new_page()]
+        tab = await self._attaching[await self._chromium.new_page()]
         if tab is None:
             raise BrowserError("usage", f"{MOST_TABS} tabs are open. Close one with `tab close`.")
         self.arrivals.remove(tab)

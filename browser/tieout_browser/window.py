@@ -43,7 +43,7 @@ class Window:
         self.proxy = proxy
         self.terms = terms
         self.news = news
-        self.tabs = Tabs(chromium.context, news, names, self._watch)
+        self.tabs = Tabs(chromium, news, names, self._watch)
         self.downloads = Downloads(chromium.downloads, terms.store, terms.secrets, news)
         self.documents = Documents(chromium.cdp, terms.allowlist, self.tabs, self.downloads, news)
         self.answer: str | None = None
