@@ -10,7 +10,7 @@ from tieout.errors import CheckError, InputError, StorageError, TieoutError, Too
 from tieout.version import VERSION
 
 if TYPE_CHECKING:
-    from tieout.api import ask, decide, reconcile, resume, run, verify
+    from tieout.api import ask, check, decide, reconcile, resume, run, verify
     from tieout.gate.tools import tool
     from tieout.models.proposer import Call
     from tieout.modules import Module, Template
@@ -33,6 +33,7 @@ __all__ = [
     "ToolError",
     "Verification",
     "ask",
+    "check",
     "decide",
     "reconcile",
     "resume",
@@ -43,7 +44,7 @@ __all__ = [
 
 # Each is imported on first use, so that the command line starts fast.
 _ROOMS = {
-    "api": ("ask", "decide", "reconcile", "resume", "run", "verify"),
+    "api": ("ask", "check", "decide", "reconcile", "resume", "run", "verify"),
     "gate.tools": ("tool",),
     "models.proposer": ("Call",),
     "modules": ("Module", "Template"),

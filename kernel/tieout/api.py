@@ -52,6 +52,27 @@ def ask(
         return driving.start(opened, job, Attendant())
 
 
+def check(
+    draft: StrPath,
+    files: StrPath | Iterable[StrPath],
+    *,
+    report: StrPath | None = None,
+    budget: Limits | None = None,
+    home: StrPath | None = None,
+) -> Result:
+    """Hold each number in a draft against some files. Look at the result's `claims`."""
+    job = Job(
+        kind="check",
+        task=f"Check the numbers in {Path(draft).name}",
+        draft=Path(draft),
+        files=_paths(files),
+        budget=budget or {},
+        report=_path(report),
+    )
+    with Home(_path(home)) as opened:
+        return driving.start(opened, job, Attendant())
+
+
 def run(
     task: str,
     *,

@@ -15,6 +15,7 @@ from tieout_console.cli import (
     evaluating,
     history,
     models,
+    papers,
     secrets,
     serving,
     starting,
@@ -33,6 +34,7 @@ app = typer.Typer(
 )
 for commands in (
     starting,
+    papers,
     steering,
     history,
     trust,

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 app = Typer()
 export = Typer(
-    help="Take out a run's trace, working paper or files, or training data.", no_args_is_help=True
+    help="Take out a run's trace, figures, working paper or files, or training data.",
+    no_args_is_help=True,
 )
 app.add_typer(export, name="export")
 
@@ -105,6 +106,26 @@ def paper(id: o.RunId, as_json: o.Json = False) -> None:
         print_json({"sha256": state.paper_hash.hexdigest(), "text": "".join(state.paper)})
     else:
         say("".join(state.paper), nl=False)
+
+
+@export.command()
+def figures(
+    id: o.RunId,
+    out: Annotated[Path, Argument(metavar="OUT.xlsx|OUT.csv")],
+    as_json: o.Json = False,
+) -> None:
+    """Write the figures with their sources. In a workbook, their formulas are live."""
+    from tieout.ledger.home import Home
+    from tieout.report.spreadsheets import write_figures
+    from tieout.runtime.result import look_up
+
+    with Home() as home:
+        result = look_up(home, home.find(id))
+    write_figures(result, out)
+    if as_json:
+        print_json({"run": result.run, "file": out, "figures": len(result.figures)})
+    else:
+        say(f"Wrote {counted(len(result.figures), 'figure')} to {out}.")
 
 
 @export.command()

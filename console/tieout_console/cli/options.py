@@ -15,7 +15,10 @@ Mode = Literal["key", "every", "auto"]
 RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, or the start of one.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on standard output.")]
 Files = Annotated[
-    list[Path] | None, Option("--file", metavar="FILE", help="Grant a PDF file. Repeatable.")
+    list[Path] | None, Option("--file", metavar="FILE", help="Grant a file or folder. Repeatable.")
+]
+Sources = Annotated[
+    list[Path], Argument(metavar="FILE", help="Filings, workbooks and other documents, or folders.")
 ]
 Tools = Annotated[
     list[Path] | None,

@@ -8,6 +8,8 @@ from tieout.ledger.terms import MODEL
 from tieout.runtime.narration import amounts
 from tieout.runtime.result import CellResult, Result, WaitingCall
 from tieout.runtime.state import Pause
+from tieout.text import counted
+from tieout_console.cli.layouts import claim_lines, exhibit_lines
 from tieout_console.cli.output import print_json, say
 
 _MARKS = {"open": "[ ]", "active": "[>]", "done": "[x]", "skipped": "[-]", "advanced": "[+]"}
@@ -30,8 +32,12 @@ def print_result(result: Result, as_json: bool) -> None:
     code = exit_code(result)
     if code == 0 and result.interpreted:
         _print_interpretation(result.answer or "")
+    elif code == 0 and result.draft:
+        say(f"Every number ties: {counted(len(result.claims), 'claim')}.", bold=True)
     elif code == 0:
         say(result.answer or "The task ran to its end.", bold=True)
+    elif result.draft:
+        say(result.reason or "", fg="red", bold=True)
     else:
         headline = result.status.replace("_", " ").capitalize()
         say(f"{headline}. {result.reason or ''}", fg="yellow" if code == 3 else "red", bold=True)
@@ -56,7 +62,9 @@ def _print_interpretation(answer: str) -> None:
 
 
 def _paragraphs(result: Result) -> Iterator[list[str]]:
-    for figure in result.figures:
+    yield [line for claim in result.claims for line in claim_lines(claim)]
+    yield from (exhibit_lines(each, result.figures) for each in result.exhibits)
+    for figure in () if result.claims or result.exhibits else result.figures:
         yield [
             f"✓ {figure.name}: {figure.display}",
             f"  = {figure.formula}",
@@ -70,6 +78,7 @@ def _paragraphs(result: Result) -> Iterator[list[str]]:
         ]
     cautions = dict.fromkeys(each for figure in result.figures for each in figure.cautions)
     yield [f"△ Caution: {caution}" for caution in cautions]
+    yield [f"△ Passed over: {reason}" for reason in result.passed_over]
     yield [f"Set aside: {_cell(each)}\n  {each.reason}" for each in result.set_aside]
     yield ["Found instead:", *(f"  {each}" for each in result.found)] if result.found else []
     yield ["You could ask:", *(f"  {each}" for each in result.instead)] if result.instead else []
@@ -85,7 +94,7 @@ def _paragraphs(result: Result) -> Iterator[list[str]]:
 
 def _cell(cell: CellResult) -> str:
     row = cell.row or "total with no label"
-    return f"{cell.text}  ({row}, {cell.column}; {cell.document} p. {cell.page})"
+    return f"{cell.text}  ({row}, {cell.column}; {cell.source})"
 
 
 def _ways_on(result: Result) -> Iterator[str]:

@@ -23,7 +23,7 @@ app.add_typer(tool, name="tool")
 @app.command()
 def ask(
     question: Annotated[str, Argument(metavar="QUESTION", help="In quotes, as you would ask it.")],
-    files: Annotated[list[Path], Argument(metavar="FILE", help="The PDF files to answer from.")],
+    files: o.Sources,
     report: o.Report = None,
     model: o.Model = "builtin",
     send_to: o.SendTo = None,

@@ -1,11 +1,11 @@
-"""Full-text search over a run's documents."""
+"""Full-text search. Each file has an index of its own, and a search reads nothing but those."""
 
 import re
 import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
-from tieout.evidence.document import Document
 from tieout.evidence.library import Library
 from tieout.ledger.record import Record
 
@@ -13,6 +13,7 @@ _PASSAGE_LINES = 4
 _NEAR = 4
 _ENDS = re.compile(r"[.。][”\")]?\s*$")
 _MAX_WORDS = 32
+_CHINESE = re.compile(r"[㐀-鿿](?:\n?[㐀-鿿])*")
 
 
 class Passage(Record):
@@ -22,47 +23,58 @@ class Passage(Record):
     text: str
 
 
-def search(library: Library, documents: list[Document], query: str, limit: int) -> list[Passage]:
+def search(library: Library, names: Iterable[str], query: str, limit: int) -> list[Passage]:
     """The passages that best match any of the query's words. The query is never FTS syntax."""
-    match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:_MAX_WORDS])
+    match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", _in_words(query))[:_MAX_WORDS])
     ranked: list[tuple[float, Passage]] = []
-    for document in documents if match else ():
+    for name in names if match else ():
+        index = library.reading(
+            library.source(name).sha256, "passages", partial(_index, library, name)
+        )
         with closing(sqlite3.connect(":memory:")) as db:
-            db.deserialize(library.reading(document.sha256, "index", partial(_index, document)))
+            db.deserialize(index)
             rows = db.execute(
-                "SELECT rank, page, line FROM passages(?) ORDER BY rank LIMIT ?", (match, limit)
+                "SELECT rank, page, line, text FROM words(?) JOIN passages ON id = words.rowid "
+                "ORDER BY rank LIMIT ?",
+                (match, limit),
             )
-            ranked += [(rank, _whole_sentences(document, page, line)) for rank, page, line in rows]
+            ranked += [
+                (rank, Passage(document=name, page=page, line=line, text=text))
+                for rank, page, line, text in rows
+            ]
     return [passage for _, passage in sorted(ranked, key=lambda each: each[0])[:limit]]
 
 
-def _whole_sentences(document: Document, page: int, line: int) -> Passage:
-    """A hit, with the start and end of its sentences if those are near, so it can be quoted."""
-    lines = document.pages[page - 1].split("\n")
-    first, last = line - 1, min(line - 1 + _PASSAGE_LINES, len(lines)) - 1
-    starts = (
-        n for n in range(first, max(first - _NEAR, -1), -1) if not n or _ENDS.search(lines[n - 1])
-    )
-    ends = (n for n in range(last, min(last + _NEAR + 1, len(lines))) if _ENDS.search(lines[n]))
-    first, last = next(starts, first), next(ends, last)
-    text = "\n".join(lines[first : last + 1])
-    return Passage(document=document.name, page=page, line=first + 1, text=text)
+def _in_words(text: str) -> str:
+    """Chinese has no spaces, so each two characters in a row count as a word."""
+
+    def pairs(run: re.Match[str]) -> str:
+        letters = run[0].replace("\n", "")
+        return f" {' '.join(letters[at : at + 2] for at in range(max(1, len(letters) - 1)))} "
+
+    return _CHINESE.sub(pairs, text)
 
 
-def _index(document: Document) -> bytes:
+def _index(library: Library, name: str) -> bytes:
     with closing(sqlite3.connect(":memory:")) as db:
-        db.execute(
-            "CREATE VIRTUAL TABLE passages USING fts5"
-            "(page UNINDEXED, line UNINDEXED, text, tokenize='porter unicode61')"
-        )
+        db.execute("CREATE TABLE passages (id INTEGER PRIMARY KEY, page, line, text)")
+        db.execute("CREATE VIRTUAL TABLE words USING fts5(body, content='', tokenize=porter)")
         with db:
-            for page, text in enumerate(document.pages, 1):
-                lines = text.split("\n")
-                db.executemany(
-                    "INSERT INTO passages VALUES (?, ?, ?)",
-                    (
-                        (page, start + 1, "\n".join(lines[start : start + _PASSAGE_LINES]))
-                        for start in range(0, len(lines), _PASSAGE_LINES)
-                    ),
-                )
+            for id, (page, line, core, text) in enumerate(_passages(library[name].pages)):
+                db.execute("INSERT INTO passages VALUES (?, ?, ?, ?)", (id, page, line, text))
+                db.execute("INSERT INTO words (rowid, body) VALUES (?, ?)", (id, _in_words(core)))
         return db.serialize()
+
+
+def _passages(pages: Sequence[str]) -> Iterator[tuple[int, int, str, str]]:
+    """A few lines to match, with the start and end of their sentences if near, to be quoted."""
+    for page, text in enumerate(pages, 1):
+        lines = text.split("\n")
+        ends = [bool(_ENDS.search(line)) for line in lines]
+        for start in range(0, len(lines), _PASSAGE_LINES):
+            stop = min(start + _PASSAGE_LINES, len(lines))
+            before = range(start, max(start - _NEAR, -1), -1)
+            after = range(stop, min(stop + _NEAR, len(lines)) + 1)
+            first = next((n for n in before if not n or ends[n - 1]), start)
+            last = next((n for n in after if ends[n - 1]), stop)
+            yield page, first + 1, "\n".join(lines[start:stop]), "\n".join(lines[first:last])

@@ -1,10 +1,11 @@
 """Taking in the files that a person grants."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from tieout.errors import InputError
+from tieout.evidence.folders import documents_in, is_report
 from tieout.evidence.formats import media_type_of, read_sheets
 from tieout.files import MEGABYTE, read_input
 from tieout.ledger.media import PDF, UNKNOWN
@@ -41,23 +42,58 @@ class Attachment:
             read_sheets(self.data, self.name, media_type)
 
 
-def take_in(files: Iterable[Path | Attachment], *, for_upload: bool = False) -> dict[str, bytes]:
-    """Read and check each file, under a name that no other has.
+def take_in(
+    files: Iterable[Path | Attachment],
+    *,
+    for_upload: bool = False,
+    pass_over: Callable[[str], None] = lambda _: None,
+) -> dict[str, bytes]:
+    """Read and check each file, under a name that no other has. A folder gives its documents.
 
     A run sees these bytes and no path, so no link or later edit can lead it to any other file.
-    A run that can upload them may be given files that it cannot read.
+    A run that can upload them may be given files that it cannot read. `pass_over` is told why a
+    document in a folder cannot be used.
     """
     taken: dict[str, bytes] = {}
+    seen: set[bytes] = set()
+    total = 0
     for given in files:
-        file = Attachment.of(given) if isinstance(given, Path) else given
-        if file.data in taken.values():
-            continue
-        if len(file.data) + sum(map(len, taken.values())) > MAX_TOTAL:
-            raise InputError(over_the_limit(file.name))
-        if not for_upload or media_type_of(file.name, file.data) == PDF:
-            file.check()
-        taken[unused_name(file.name, taken)] = file.data
+        for file in (
+            _in_folder(given, pass_over)
+            if isinstance(given, Path) and given.is_dir()
+            else [_named(given, for_upload)]
+        ):
+            if file.data not in seen:
+                seen.add(file.data)
+                if (total := total + len(file.data)) > MAX_TOTAL:
+                    raise InputError(over_the_limit(file.name))
+                taken[unused_name(file.name, taken)] = file.data
     return taken
+
+
+def _named(given: Path | Attachment, for_upload: bool) -> Attachment:
+    file = Attachment.of(given) if isinstance(given, Path) else given
+    if not for_upload or media_type_of(file.name, file.data) == PDF:
+        file.check()
+    return file
+
+
+def _in_folder(folder: Path, pass_over: Callable[[str], None]) -> Iterator[Attachment]:
+    any_read, reasons = False, []
+    for path in documents_in(folder):
+        try:
+            file = Attachment.of(path)
+            if is_report(file.data):
+                continue
+            file.check()
+        except InputError as error:
+            reasons.append(storable(str(error).replace(str(path), path.name)))
+            pass_over(reasons[-1])
+        else:
+            any_read = True
+            yield file
+    if not any_read:
+        raise InputError(" ".join([f"The folder {folder} has no document to read.", *reasons[:3]]))
 
 
 def over_the_limit(name: str) -> str:

@@ -46,6 +46,7 @@ class Tool:
     """Takes the function's arguments, and changes nothing. A tool that has it works online, and
     is in a task's scope only if the task names a host."""
     brief: Callable[[Any], str] | None = None
+    for_drafts: bool = False
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
@@ -120,6 +121,7 @@ def tool(
     tokens: int = 0,
     cost: str = "0",
     brief: Callable[[Any], str] | None = None,
+    for_drafts: bool = False,
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Mark a function as a tool. Its annotations are its argument and output schemas.
 
@@ -127,7 +129,7 @@ def tool(
     only the very same arguments. A `repeatable` tool has no outside effect, so it may be called
     again after a crash; by default only a "read" tool is. `reads`, `tokens` and `cost` are the
     most that one call can use. `brief` turns an output, as JSON data, into the text that a model
-    is shown of it.
+    is shown of it. A tool that is `for_drafts` is in scope only when a draft is checked.
     """
     if effect not in get_args(Effect):
         raise InputError(f'A tool\'s effect is "read", "write" or "external", not {effect!r}.')
@@ -150,7 +152,15 @@ def tool(
             raise InputError(f"The tool {called} has no parameter {target!r} to be its target.")
         may_repeat = is_read if repeatable is None else repeatable
         return Tool(
-            function, called, effect, str(version), worst_case, may_repeat, target, brief=brief
+            function,
+            called,
+            effect,
+            str(version),
+            worst_case,
+            may_repeat,
+            target,
+            brief=brief,
+            for_drafts=for_drafts,
         )
 
     return mark

@@ -57,6 +57,8 @@ class RunStarted(Payload):
     route: Route | None = None
     draft: str | None = None
     """The name of the source that a check is of. It is no evidence for anything."""
+    passed_over: tuple[str, ...] = ()
+    """Why each document in a granted folder that is not among the sources could not be used."""
 
 
 class RunLocated(Payload):

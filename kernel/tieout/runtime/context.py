@@ -10,6 +10,7 @@ from tieout.evidence.library import Library
 from tieout.evidence.sources import MAX_TOTAL, Attachment, over_the_limit, unused_name
 from tieout.figures.compute import compute
 from tieout.figures.display import display
+from tieout.figures.exhibits import check_exhibit
 from tieout.figures.request import FigureRequest
 from tieout.figures.verifier import verify
 from tieout.gate.tools import HostSupplied
@@ -17,6 +18,7 @@ from tieout.ledger.chain import timestamp
 from tieout.ledger.events import (
     CallRefused,
     CallShown,
+    ExhibitAdded,
     FigureVerified,
     Finding,
     ModelReplied,
@@ -24,6 +26,7 @@ from tieout.ledger.events import (
     SourceAdded,
 )
 from tieout.ledger.figure import Figure, FigureUnit
+from tieout.ledger.papers import Exhibit
 from tieout.ledger.passwords import password
 from tieout.ledger.record import Record, digest
 from tieout.ledger.settings import Settings
@@ -68,6 +71,15 @@ class Context(HostSupplied):
         self.summary = f"{made.name}: {display(made)}, verified"
         shared = {name: value for name, value in made if name in Computed.model_fields}
         return Computed(**shared, cautions=cautions)
+
+    def exhibit(self, exhibit: Exhibit) -> Exhibit:
+        """Lay out figures of this run for the reader. The host rules on an exhibit of checks."""
+        made = (each.figure for each in self._findings if isinstance(each, FigureVerified))
+        earlier = (each.figure for each in self._run.state.figures.values())
+        figures = {figure.name: figure for figure in (*earlier, *made)}
+        checked = check_exhibit(exhibit, figures, self._run.state.started.task)
+        self._findings.append(ExhibitAdded(exhibit=checked))
+        return checked
 
     def spend(self, *, tokens: int | None = None, cost: str | None = None) -> None:
         """Add to what this call really used. A meter that is never stated pays its worst case."""

@@ -16,6 +16,7 @@ from tieout.ledger.figure import (
     Constant,
     FigureUnit,
     Period,
+    Tag,
     TiedCell,
 )
 from tieout.ledger.home import Home
@@ -49,6 +50,14 @@ class CellResult(Record):
     currency: str | None
     period: Period | None
     basis: Basis
+    table: str
+    entity: str | None
+    tag: Tag | None
+
+    @property
+    def source(self) -> str:
+        where = f"p. {self.page}" if self.place is None else self.place
+        return f"{self.document} {where}{', by OCR' * self.ocr}"
 
 
 class InputResult(CellResult):
@@ -140,6 +149,7 @@ class Result(Record):
     instead: tuple[str, ...]
     waiting: WaitingCall | None
     sources: tuple[Source, ...]
+    passed_over: tuple[str, ...]
     blocked: tuple[str, ...]
     """Hosts that the run has lately been kept from, and that a person could allow."""
     model: ModelUse | None
@@ -205,6 +215,7 @@ def result_of(
         instead=declined.instead if declined else (),
         waiting=waiting_call(state),
         sources=tuple(state.sources.values()),
+        passed_over=state.started.passed_over,
         blocked=_blocked(state),
         model=_model_use(state),
     )

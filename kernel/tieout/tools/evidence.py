@@ -10,11 +10,13 @@ from tieout.evidence.document import Document, Table
 from tieout.evidence.grid import GridCell, GridColumn, GridRow, grid
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Basis, CellUnit, Period
+from tieout.ledger.media import PDF, WORKBOOKS
 from tieout.ledger.record import Record
 from tieout.runtime.context import Context
 from tieout.text import counted
 
 Number = Annotated[int, Field(ge=1)]
+_MOST_ROWS = 200
 
 
 class Ingested(Record):
@@ -56,6 +58,7 @@ class ListedTable(Record):
     currency: str | None
     columns: list[ListedColumn]
     rows: list[ListedRow]
+    more: bool
 
 
 def _passages_brief(passages: list[dict[str, Any]]) -> str:
@@ -87,6 +90,7 @@ def _tables_brief(tables: list[dict[str, Any]]) -> str:
                 for row in each["rows"]
             ],
         )
+        + "\n[More rows follow.]" * each["more"]
         for each in tables
     )
     return "\n".join(grids) or "There is no table on this page."
@@ -95,15 +99,28 @@ def _tables_brief(tables: list[dict[str, Any]]) -> str:
 @tool(effect="read", target="file")
 def ingest(context: Context, file: str) -> Ingested:
     """Read one of the task's files, by name, into numbered pages and lines."""
-    document = context.documents.open(file)
-    context.summary = f"{counted(len(document.pages), 'page')}, SHA-256 {document.sha256[:12]}…"
-    return Ingested(
-        document=document.name,
-        sha256=document.sha256,
-        pages=len(document.pages),
-        pages_without_text=[n for n, text in enumerate(document.pages, 1) if not text.strip()],
-        entity=document.entity,
-    )
+    library = context.documents
+    source = library.source(file)
+
+    def outline() -> bytes:
+        document = library[file]
+        blank = [n for n, text in enumerate(document.pages, 1) if not text.strip()]
+        return (
+            Ingested(
+                document=file,
+                sha256=source.sha256,
+                pages=len(document.pages),
+                pages_without_text=blank if source.media_type == PDF else [],
+                entity=document.entity,
+            )
+            .model_dump_json()
+            .encode()
+        )
+
+    kept = Ingested.model_validate_json(library.reading(source.sha256, "outline", outline))
+    pages = counted(kept.pages, "sheet" if source.media_type in WORKBOOKS else "page")
+    context.summary = f"{pages}, SHA-256 {source.sha256[:12]}…"
+    return kept.model_copy(update={"document": file})
 
 
 @tool(effect="read", target="document", brief=_passages_brief)
@@ -117,8 +134,7 @@ def search(
     library = context.documents
     if not library:
         raise ToolError("This task has no documents to search.")
-    documents = [library.open(name) for name in ([document] if document else library)]
-    passages = index.search(library, documents, query, limit)
+    passages = index.search(library, [document] if document else library, query, limit)
     context.summary = counted(len(passages), "passage")
     return passages
 
@@ -139,11 +155,11 @@ def read(
 
 
 @tool(effect="read", target="document", brief=_tables_brief)
-def table(context: Context, document: str, page: Number) -> list[ListedTable]:
-    """List the tables on a page, with the address of each cell."""
+def table(context: Context, document: str, page: Number, row: Number = 1) -> list[ListedTable]:
+    """List the tables on a page or sheet, from a given row on, with each cell's address."""
     tables = _with_page(context, document, page).tables(page)
     context.summary = f"{counted(len(tables), 'table')} on page {page}"
-    return [_listed(each) for each in tables]
+    return [_listed(each, row - 1) for each in tables]
 
 
 def _with_page(context: Context, name: str, page: int) -> Document:
@@ -153,13 +169,13 @@ def _with_page(context: Context, name: str, page: int) -> Document:
     return document
 
 
-def _listed(table: Table) -> ListedTable:
+def _listed(table: Table, first: int) -> ListedTable:
     columns = [
         ListedColumn(heading=each.heading, period=each.period, basis=each.basis)
         for each in table.columns
     ]
     rows = []
-    for r, row in enumerate(table.rows):
+    for r, row in enumerate(table.rows[first : first + _MOST_ROWS], first):
         cells = [
             cell
             and ListedCell(
@@ -168,4 +184,7 @@ def _listed(table: Table) -> ListedTable:
             for c, cell in enumerate(row.cells)
         ]
         rows.append(ListedRow(label=row.label, section=row.section, cells=cells))
-    return ListedTable(title=table.title, currency=table.currency, columns=columns, rows=rows)
+    more = len(table.rows) > first + _MOST_ROWS
+    return ListedTable(
+        title=table.title, currency=table.currency, columns=columns, rows=rows, more=more
+    )

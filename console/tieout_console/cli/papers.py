@@ -1,0 +1,61 @@
+"""Commands that tie out a draft, or draw up a working paper."""
+
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+from typer import Argument, Option, Typer
+
+from tieout_console.cli import options as o
+from tieout_console.cli.starting import conclude, start
+
+app = Typer()
+
+
+@app.command()
+def check(
+    draft: Annotated[
+        Path, Argument(metavar="DRAFT", help="A Word, Markdown, text or PDF file to check.")
+    ],
+    files: o.Sources,
+    report: o.Report = None,
+    model: Annotated[str, Option(metavar="SPEC", help="builtin or script:FILE.")] = "builtin",
+    send_to: Annotated[str, Option(hidden=True)] = "",
+    approve: o.Approve = "key",
+    budget: o.Budget = None,
+    deny: o.Deny = None,
+    patience: o.Patience = o.PATIENCE,
+    as_json: o.Json = False,
+) -> None:
+    """Mark each number in a draft: it ties to the files, differs, or is unsupported."""
+    from tieout.host.job import Job
+
+    job = Job(
+        kind="check",
+        task=f"Check the numbers in {draft.name}",
+        draft=draft,
+        files=files,
+        model=model,
+        approve=approve,
+        budget=o.limits(budget),
+        deny=deny or (),
+        report=report,
+    )
+    conclude(start(job, patience), as_json)
+
+
+@app.command()
+def review(files: o.Sources, report: o.Report = None, as_json: o.Json = False) -> None:
+    """Draw up a credit review: several years of ratios, with footings and restatements."""
+    _draw_up("Credit review", files, report, as_json)
+
+
+@app.command()
+def foot(files: o.Sources, report: o.Report = None, as_json: o.Json = False) -> None:
+    """Redo every subtotal of the statements, and agree the items that they share."""
+    _draw_up("Foot and cross-check the statements", files, report, as_json)
+
+
+def _draw_up(task: str, files: list[Path], report: Path | None, as_json: bool) -> NoReturn:
+    from tieout.host.job import Job
+
+    conclude(start(Job(kind="question", task=task, files=files, report=report), None), as_json)
