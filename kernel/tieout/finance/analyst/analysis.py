@@ -14,7 +14,17 @@ from tieout.finance.analyst.working import Scope, Working
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company, Question, UnansweredError, read_question
 from tieout.finance.question.company import same_company
-from tieout.finance.question.syntax import Arithmetic, At, Format, Node, Over, Share, When, walk
+from tieout.finance.question.syntax import (
+    Arithmetic,
+    At,
+    Format,
+    Node,
+    Over,
+    SettledError,
+    Share,
+    When,
+    walk,
+)
 
 _STATEMENTS = {
     "income": "the income statement",
@@ -58,6 +68,8 @@ class Unanswered:
     near: tuple[str, ...] = ()
     question: Question | None = None
     """If its words were understood."""
+    settled: bool = False
+    """It is a finding about the files, so there is no call to look in their other tables."""
 
 
 def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
@@ -73,13 +85,15 @@ def analyse(text: str, filings: Sequence[Filing]) -> Analysis | Unanswered:
         return _in_its_period(question, _of_one_company(question, readable))
     except UnansweredError as refusal:
         found = (*refusal.found, *map(_contents, readable))
-        return Unanswered(refusal.missing, found, refusal.near, question)
+        return Unanswered(
+            refusal.missing, found, refusal.near, question, isinstance(refusal, SettledError)
+        )
 
 
 def _of_one_company(question: Question, filings: Sequence[Filing]) -> list[Filing]:
     names = sorted(question.companies or {f.entity for f in filings if f.entity})
     if not all(same_company(names[0], name) for name in names):
-        raise UnansweredError(f"The files are about {listed(names)}. Ask about one of them.")
+        raise SettledError(f"The files are about {listed(names)}. Ask about one of them.")
     if not question.companies:
         return list(filings)
     return [f for f in filings if f.entity and same_company(f.entity, names[0])]

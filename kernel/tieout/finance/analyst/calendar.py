@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tieout.finance.filing import Filing, FiscalPeriod
 from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import Over, When
+from tieout.finance.question.syntax import Over, SettledError, When
 
 _MOST_PERIODS = 10
 
@@ -16,7 +16,7 @@ def fiscal(when: When, filings: Sequence[Filing]) -> When:
         return when
     columns = [column for column in _columns(filings) if column.printed.end == when.end]
     if not columns:
-        raise UnansweredError(f"No statement in the files has a period ending on {when.end}.")
+        raise SettledError(f"No statement in the files has a period ending on {when.end}.")
     quarter = columns[0].quarter
     return When(columns[0].year, quarter, when.months or (12 if quarter == 4 else 0))
 

@@ -8,8 +8,7 @@ from tieout.figures.request import CellRequest, SetAsideRequest
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.rows import describe
 from tieout.finance.filing import Amount, Filing, FiscalPeriod, Line, Statement
-from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import When
+from tieout.finance.question.syntax import SettledError, When
 from tieout.ledger.figure import Basis
 
 Finder = Callable[[Statement], Sequence[int]]
@@ -86,7 +85,7 @@ def most_authoritative(title: str, candidates: Sequence[Reading]) -> Reading:
     best = max(candidates, key=_rank)
     for other in candidates:
         if _rank(other) == _rank(best) and differ(best, other):
-            raise UnansweredError(
+            raise SettledError(
                 f"The files give two values for {title}, with no ground for choosing. "
                 "Name the statement to use.",
                 [_citation(best), _citation(other)],

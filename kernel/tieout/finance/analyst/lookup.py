@@ -16,7 +16,7 @@ from tieout.finance.analyst.rows import item_rows, labelled_rows, left_out
 from tieout.finance.analyst.signs import signed
 from tieout.finance.filing import Filing
 from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import Term, When
+from tieout.finance.question.syntax import SettledError, Term, When
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, vocabulary
 from tieout.finance.vocabulary.words import phrase, plain
@@ -27,6 +27,10 @@ _MOST_NEAR = 4
 
 class NotPrintedError(UnansweredError):
     """No row gives the item for the period, so a derivation may be tried."""
+
+
+class NotReportedError(NotPrintedError, SettledError):
+    """No statement has a column for the period."""
 
 
 @dataclass
@@ -151,7 +155,7 @@ class Lookup:
 
     def _not_printed(self, title: str, words: str, when: When) -> NotPrintedError:
         if not calendar.is_reported(when, self.filings):
-            return NotPrintedError(f"The files have no statement for {calendar.name(when)}.")
+            return NotReportedError(f"The files have no statement for {calendar.name(when)}.")
         labels = {
             plain(line.label): line.label
             for filing in self.filings

@@ -8,7 +8,7 @@ from tieout.figures.request import FigureRequest
 from tieout.finance.analyst.evidence import Cell, printed_places
 from tieout.finance.analyst.quantity import DIMENSIONS, RATIO, Quantity
 from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import Format
+from tieout.finance.question.syntax import Format, SettledError
 from tieout.ledger.figure import Bridge, FigureUnit
 
 _UNITS = {dimension: unit for unit, dimension in DIMENSIONS.items()}
@@ -74,9 +74,9 @@ def _unit(name: str, quantity: Quantity, asked: Format) -> str:
 def _check_currency(cells: Sequence[Cell], asked: Format) -> None:
     printed = {cell.statement.currency for cell in cells} - {None}
     if len(printed) > 1:
-        raise UnansweredError("The figures needed are in different currencies.")
+        raise SettledError("The figures needed are in different currencies.")
     if asked.currency and printed and printed != {asked.currency}:
-        raise UnansweredError(
+        raise SettledError(
             f"The question asks for {asked.currency}, and the statements are in {printed.pop()}."
         )
 

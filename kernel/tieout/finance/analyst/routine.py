@@ -8,6 +8,9 @@ from tieout.finance.analyst.analysis import Analysis, Measure, Unanswered, analy
 from tieout.finance.analyst.focus import widened
 from tieout.finance.analyst.phrasing import Computed
 from tieout.finance.filing import Filing
+from tieout.finance.papers.requests import paper_asked
+from tieout.finance.papers.routine import write
+from tieout.finance.tables.routine import from_tables
 from tieout.models.proposer import Briefing, Call, Moves, Reply
 
 _STEPS = (
@@ -47,8 +50,12 @@ def _work(run: Briefing) -> Work:
         if reply.outcome != "done":
             return _shortfall(f"The statements in {name} were not rebuilt", reply)
         filings.append(Filing.model_validate_json(reply.text))
+    if wanted := paper_asked(run.task):
+        return (yield from write(run, wanted, _COMPUTE))
     analysis = analyse(run.task, filings)
     if isinstance(analysis, Unanswered):
+        if not analysis.settled and (finish := (yield from from_tables(run, _COMPUTE))):
+            return finish
         return Call.of(
             "finish",
             missing=analysis.missing,

@@ -32,8 +32,13 @@ class Company:
         return capitals and squashed in self.initials
 
 
+def identity(name: str) -> str:
+    """The same for two spellings of one company's name."""
+    return "".join(_core(name))
+
+
 def same_company(one: str, other: str) -> bool:
-    return "".join(_core(one)) == "".join(_core(other))
+    return identity(one) == identity(other)
 
 
 def _core(name: str) -> list[str]:

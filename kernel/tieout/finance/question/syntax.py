@@ -22,6 +22,10 @@ class UnansweredError(Exception):
         """The labels of rows that may be what was meant."""
 
 
+class SettledError(UnansweredError):
+    """A finding about the files, which no other table in them could put right."""
+
+
 class UnknownWordsError(UnansweredError):
     """Words in the ask that only a filing could give a meaning to."""
 

@@ -1,0 +1,53 @@
+"""Sorting filings by the company that they report on."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from tieout.finance.filing import Filing
+from tieout.finance.question.company import identity
+
+UNNAMED = ""
+_FEWEST_SHARED = 3
+"""Amounts that an unnamed file must have in common with a company's, to be taken as its own."""
+
+
+def by_company(filings: Iterable[Filing]) -> dict[str, list[Filing]]:
+    """The filings that have statements, under each company's name, or else under `UNNAMED`."""
+    readable = [f for f in filings if any(statement.periods for statement in f.statements)]
+    groups = _named([f for f in readable if f.entity])
+    unnamed = [f for f in readable if not f.entity]
+    printed = {name: _amounts(group) for name, group in groups.items() if unnamed}
+    for filing in unnamed:
+        own = _amounts([filing])
+        owners = [name for name in printed if len(own & printed[name]) >= _FEWEST_SHARED]
+        groups.setdefault(owners[0] if len(owners) == 1 else UNNAMED, []).append(filing)
+    return groups
+
+
+def _named(filings: Sequence[Filing]) -> dict[str, list[Filing]]:
+    """A filing under a company's short, former or foreign name goes with that company's."""
+    claims: dict[str, dict[str, None]] = {}
+    for filing in filings:
+        for alias in map(identity, filing.aliases):
+            if alias != (own := identity(filing.entity or "")):
+                claims.setdefault(alias, {})[own] = None
+    groups: dict[str, list[Filing]] = {}
+    for filing in filings:
+        key = identity(filing.entity or "")
+        if len(claims.get(key, ())) == 1:
+            [claimant] = claims[key]
+            mutual = key in claims.get(claimant, ())
+            key = min(key, claimant) if mutual else claimant
+        groups.setdefault(key, []).append(filing)
+    return {max((f.entity or "" for f in group), key=len): group for group in groups.values()}
+
+
+def _amounts(filings: Iterable[Filing]) -> set[tuple[int, int, Decimal]]:
+    return {
+        (period.year, period.quarter, abs(Decimal(amount.value)).scaleb(amount.scale))
+        for filing in filings
+        for statement in filing.statements
+        for line in statement.lines
+        for period, amount in zip(statement.periods, line.amounts, strict=True)
+        if amount and Decimal(amount.value)
+    }
