@@ -46,16 +46,6 @@ class Index:
             )
             return [Listing(*row[:-1], pinned=bool(row[-1])) for row in rows]  # type: ignore[misc]
 
-    def has(self, run: str, event: str) -> bool:
-        """Whether a run holds an event of this type, by its headers alone."""
-        with self._database.transaction() as db:
-            found = db.execute(
-                """SELECT 1 FROM events WHERE chain = ?
-                   AND json_extract(CAST(header AS TEXT), '$.type') = ? ORDER BY seq DESC""",
-                (run, event),
-            )
-            return found.fetchone() is not None
-
     def label(self, run: str, title: str | None, *, pinned: bool) -> None:
         with self._database.transaction(write=True) as db:
             db.execute(
