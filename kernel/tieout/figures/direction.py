@@ -5,28 +5,41 @@ from typing import Literal, NamedTuple
 
 from tieout.figures.numerals import Numeral, fold
 
-Sense = Literal["up", "down", "loss", "outflow"]
+Sense = Literal["up", "down", "negative", "loss", "outflow"]
 
-_SENSES: dict[Sense, str] = {
-    "up": r"\b(?:rose|ris(?:e[sn]?|ing)|gr[eo]w[sn]?|increas\w+|up|higher|gain\w*|widen\w*"
-    r"|expan[ds]\w*|climb\w*|jump\w*|improv\w+|positive|inflows?)\b|增长|增加|上升|提高",
+SENSES: dict[Sense, str] = {
+    "negative": r"\b(?:negative|minus)\b(?: (?:\w+ )?growth\b)?|负(?!债)(?:增长)?",
+    "up": r"\b(?:rose|ris(?:e[sn]?|ing)|gr[eo]w(?:[sn]|th|ing)?|increas\w+|up(?:tick)?|higher"
+    r"|gain\w*|widen\w*|expan[ds]\w*|climb\w*|jump\w*|improv\w+|surg(?:e[sd]?|ing)|soar\w*"
+    r"|advanced|rebound\w*|strengthen\w*|lea(?:pt|ped)|rais(?:ed|ing)|boost\w*|lift\w*"
+    r"|positive|inflows?)\b|[▲↑]|增[长加幅至]|上[升涨调扬]|提[高升]|[攀回]升|[涨升]幅|扩大|改善|净增",
     "down": r"\b(?:fell|fall\w*|decreas\w+|declin\w+|drop\w*|down|lower\w*|narrow\w*|reduc\w+"
-    r"|contract(?:ed|ion)|shr[aiu]nk\w*|slipp?\w*|negative|minus)\b|下降|减少|降低|下滑|负(?!债)",
+    r"|contract(?:ed|ion|ing)|shr[aiu]nk\w*|slipp?\w*|slid\w*|dip(?:s|ped|ping)?|eas(?:ed|ing)"
+    r"|plung\w+|plummet\w*|tumbl\w+|slump\w*|s[au]nk|compress\w+|ero(?:ded|sion)|weaken\w*"
+    r"|soften\w*|deteriorat\w+|worsen\w*|retreat\w*|cut|trimmed)\b"
+    r"|[▼↓]|下[降滑跌调]|减[少幅至]|降[低幅至]|跌幅|回落|收窄|缩[小减]|萎缩|恶化|净减",
     "loss": r"\b(?:loss(?:es)?|lost|deficit|shortfall)\b|亏损",
     "outflow": r"\b(?:outflows?|used|paid|spent)\b|流出|支付",
 }
-_CUE = re.compile("|".join(f"(?P<{sense}>{words})" for sense, words in _SENSES.items()), re.I)
-_ALTERNATIVE = re.compile(r"\([^()\d]*\)|\w+/\w+|\w+ or loss", re.IGNORECASE)
-"""The "(loss)" of "income (loss)" tells how to read a sign, and gives none."""
+_CUE = re.compile("|".join(f"(?P<{sense}>{words})" for sense, words in SENSES.items()), re.I)
+_ALTERNATIVE = re.compile(r"\([^()\d]*\)|\w+/\w+|\w+ or loss|净增加额|支付的", re.IGNORECASE)
+"""The "(loss)" of "income (loss)" tells how to read a sign, and gives none. Nor does a name."""
 
 _CLAUSE_END = re.compile(r"[;!?。\n]|[.,] (?!FY|Q\d|\d)|\b(?:but|while|whereas|and)\b(?! FY| \d)")
 _HEDGE = r"(?:\s|\b(?:an?|about|roughly|approximately|around|some|nearly|just)\b|[了约])*"
 _LEVEL = re.compile(rf"(?:\b(?:from|to|at)|[至到从由]){_HEDGE}$", re.IGNORECASE)
+_AMOUNTS_TO = re.compile(
+    rf"(?:\b(?:(?:amount\w*|came|comes?|equa\w+|equivalent|close) to|at)|达到){_HEDGE}$", re.I
+)
 _ATTACHED = re.compile(rf"(?:\s*of)?{_HEDGE}|.*\bby{_HEDGE}", re.IGNORECASE)
 _TRAILING = re.compile(
-    r" (?:net |operating |cash )?(?:lower|higher|loss|deficit|outflow|inflow|gain|decrease"
-    r"|increase|decline|drop|fall|rise|reduction)\b",
+    r" (?:(?:net|operating|cash|annual|year[- ]o(?:n|ver)[- ]year|yoy) )?(?:lower|higher|loss"
+    r"|deficit|outflow|inflow|gain|decrease|increase|decline|drop|fall|rise|reduction|dip|jump"
+    r"|contraction|expansion|improvement|deterioration|compression)\b|的(?:[增降跌涨]幅|增长|下降)",
     re.IGNORECASE,
+)
+_AGAINST = re.compile(
+    r" (?:(?P<up>above|ahead|more|greater)|below|behind|less|short)\b(?! \W*\d\d?\b)"
 )
 _REACH = 160
 
@@ -47,10 +60,27 @@ def direction(text: str, numeral: Numeral, since: int) -> Direction | None:
         return Direction(after.pop(), attached=True)
     for cue in reversed(list(_CUE.finditer(clause))):
         sense = _sense(cue)
-        if level and sense in ("up", "down") and cue[0].lower() not in ("negative", "minus"):
+        if level and sense in ("up", "down"):
             continue  # "Fell to 15%" gives the level, whose sign the fall does not tell.
         return Direction(sense, bool(_ATTACHED.fullmatch(clause, cue.end())))
     return None
+
+
+def movement(sentence: str, numeral: Numeral) -> Sense | None:
+    """Which way a sentence says that something went, by the last word for it up to a number."""
+    if against := _AGAINST.match(sentence, numeral.end):
+        return "up" if against["up"] else "down"
+    trailing = _TRAILING.match(sentence, numeral.end)
+    lead = fold(sentence[max(0, numeral.start - 2 * _REACH) : numeral.start])
+    cues = _CUE.finditer(_ALTERNATIVE.sub("", lead) + (trailing[0] if trailing else ""))
+    moves = [sense for sense in map(_sense, cues) if sense in ("up", "down", "negative")]
+    return moves[-1] if moves else None
+
+
+def is_level(text: str, numeral: Numeral) -> bool:
+    """Whether something went from or to this number, so that the way it went is not its sign."""
+    lead = fold(text[max(0, numeral.start - _REACH) : numeral.start])
+    return bool(_LEVEL.search(lead)) and not _AMOUNTS_TO.search(lead)
 
 
 def senses(label: str) -> set[Sense]:
@@ -59,4 +89,4 @@ def senses(label: str) -> set[Sense]:
 
 
 def _sense(cue: re.Match[str]) -> Sense:
-    return next(sense for sense in _SENSES if cue[sense])
+    return next(sense for sense in SENSES if cue[sense])

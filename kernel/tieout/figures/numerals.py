@@ -175,6 +175,11 @@ def find_numerals(text: str) -> list[Numeral]:
     return found
 
 
+def currencies_like(code: str) -> frozenset[str]:
+    """What a heading may mean that was read as this currency: a bare dollar is any dollar."""
+    return frozenset((_DOLLARS if code == "USD" else code).split())
+
+
 def fold(text: str) -> str:
     """Give full-width forms, spaces and minus signs one spelling, keeping every offset."""
     return "".join(map(_fold, re.sub("(?<=[０-９])，(?=[０-９]{3})", ",", text)))

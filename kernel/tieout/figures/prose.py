@@ -3,35 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.errors import CheckError
 from tieout.figures.dating import years_given
 from tieout.figures.direction import Direction, direction, senses
 from tieout.figures.evaluate import CONTEXT
+from tieout.figures.matching import MAX_DIGITS, rounds_to, same_currency, same_unit, same_year
 from tieout.figures.names import names_in
-from tieout.figures.numerals import Kind, Numeral, find_numerals
+from tieout.figures.numerals import Numeral, find_numerals
 from tieout.figures.scaling import Scales, scales_given
 from tieout.figures.sentences import unmarked
 from tieout.figures.years import with_its_terms, years_labelled, years_of_cell, years_of_figure
 from tieout.ledger.figure import Constant, Figure, FigureUnit, TiedCell
 
 MAX_LENGTH = 20_000
-_MAX_DIGITS = 60
 _MAX_NAMED = 10
 
-_UNITS: dict[Kind, set[FigureUnit]] = {
-    "plain": {"ratio", "number", "days", "money", "money_per_share", "shares"},
-    "money": {"money", "money_per_share"},
-    "money_per_share": {"money_per_share"},
-    "shares": {"shares"},
-    "percent": {"percent"},
-    "points": {"points"},
-    "times": {"ratio"},
-    "days": {"days"},
-    "periods": {"ratio", "number"},
-}
 _RESULT = re.compile(
     r"income|profit|earnings|loss|margin|equity|deficit|net cash|cash flow|利润|净额", re.I
 )
@@ -143,7 +132,7 @@ def _read(
 def _judge(text: str, readings: Sequence[_Reading], what: str, advice: str) -> None:
     claimed = [each for each in readings if not each.excused]
     loose = [c for c in text if c.isnumeric() and not c.isdigit() and not c.isalpha()]
-    loose += [each.numeral.text[:_MAX_DIGITS] for each in claimed if not each.values]
+    loose += [each.numeral.text[:MAX_DIGITS] for each in claimed if not each.values]
     faults = [_misdated(each) for each in claimed if each.values and not _is_of_its_year(each)]
     if loose:
         named = "; ".join(list(dict.fromkeys(loose))[:_MAX_NAMED])
@@ -154,10 +143,7 @@ def _judge(text: str, readings: Sequence[_Reading], what: str, advice: str) -> N
 
 
 def _is_of_its_year(reading: _Reading) -> bool:
-    return any(
-        not (known.years and reading.years - known.labelled) or known.years & reading.years
-        for known in reading.values
-    )
+    return any(same_year(reading.years, each.years, each.labelled) for each in reading.values)
 
 
 def _misdated(reading: _Reading) -> str:
@@ -205,8 +191,8 @@ def _from_cell(cell: TiedCell, words: str) -> _Known:
 
 def _states(numeral: Numeral, moved: Direction | None, scales: Scales, known: _Known) -> bool:
     return (
-        known.unit in _UNITS[numeral.kind]
-        and (not numeral.currencies or known.currency in numeral.currencies)
+        same_unit(numeral, known.unit)
+        and same_currency(numeral, known.currency)
         and _same_size(numeral, scales, known)
         and _same_sign(numeral, moved, known)
     )
@@ -219,12 +205,7 @@ def _same_size(numeral: Numeral, scales: Scales, known: _Known) -> bool:
     if numeral.kind == "plain" and not numeral.scale and numeral.digits == size:
         # The digits alone, as the table prints them.
         return not (scales.near and known.unit in ("money", "shares")) or known.scale in scales.near
-    amount = size.scaleb(known.scale, CONTEXT)
-    if not numeral.digits or len(numeral.digits.as_tuple().digits) > _MAX_DIGITS:
-        return numeral.amount == amount
-    if amount.adjusted() > numeral.amount.adjusted():
-        return False
-    return amount.quantize(numeral.amount, ROUND_HALF_UP, CONTEXT) == numeral.amount
+    return rounds_to(size.scaleb(known.scale, CONTEXT), numeral.amount)
 
 
 def _same_sign(numeral: Numeral, moved: Direction | None, known: _Known) -> bool:

@@ -1,16 +1,16 @@
 """What a person asks for, and the terms on which the host would start it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from tieout.errors import InputError
 from tieout.evidence.formats import media_type_of
 from tieout.evidence.sources import Attachment, take_in
 from tieout.gate.budget import DEFAULT_LIMIT, Limits, with_limits
 from tieout.gate.tools import Tool
-from tieout.host.seat import Seat, route_of, seat
+from tieout.host.seat import Seat, is_model, route_of, seat
 from tieout.host.toolbox import Toolbox
 from tieout.ledger.events import RunStarted
 from tieout.ledger.record import digest
@@ -21,6 +21,7 @@ from tieout.net.allowlist import Allowlist
 from tieout.report.destination import check_destination
 from tieout.runtime.consent import named_host
 from tieout.runtime.controls import typed
+from tieout.tools.answer import finish
 from tieout.version import VERSION
 
 
@@ -46,6 +47,10 @@ class Job:
     reach: Reach = field(default_factory=Reach)
     report: Path | None = None
 
+    @classmethod
+    def to_check(cls, draft: Path | Attachment, **rest: Any) -> "Job":
+        return cls(kind="check", task=f"Check the numbers in {draft.name}", draft=draft, **rest)
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -61,7 +66,13 @@ class Offer:
 def offer(job: Job, by: str) -> Offer:
     if job.report:
         check_destination(job.report)
-    files, toolbox = take_in(job.files, for_upload=bool(job.reach.hosts)), Toolbox(job.tools)
+    if job.kind == "check" and is_model(job.model):
+        raise InputError(
+            "A draft is checked by rules alone, and no language model takes part. Leave out the "
+            "model, or choose builtin."
+        )
+    passed_over: list[str] = []
+    files, toolbox = _files(job, passed_over.append), Toolbox(job.tools)
     may_choose = bool(files) and not (job.tools or job.reach.hosts)
     route = route_of(job.model, job.tuning, may_choose=may_choose)
     if route and route.host and job.send_to:
@@ -69,7 +80,40 @@ def offer(job: Job, by: str) -> Offer:
     seated = seat(
         job.model, toolbox, route and route.model_copy(update={"transcript": job.transcript})
     )
-    return Offer(job, files, toolbox, seated, _terms(job, by, toolbox, seated, files))
+    terms = _terms(job, by, toolbox, seated, files)
+    terms = terms.model_copy(update={"passed_over": tuple(passed_over)})
+    return Offer(job, files, toolbox, seated, terms)
+
+
+def _files(job: Job, pass_over: Callable[[str], None]) -> dict[str, bytes]:
+    """A draft comes first, so that a copy of it among the sources is dropped as a duplicate."""
+    drafts = [_draft(job.draft)] if job.kind == "check" else []
+    files = take_in([*drafts, *job.files], for_upload=bool(job.reach.hosts), pass_over=pass_over)
+    if drafts and len(files) == 1:
+        raise InputError(
+            f"A check needs at least one source besides {drafts[0].name}, since a draft is no "
+            "evidence for itself."
+        )
+    if job.report and job.report.is_file() and _holds_one_of(job.report, files.values()):
+        raise InputError(f"{job.report} is one of the run's sources, so it is not replaced.")
+    return files
+
+
+def _draft(given: Path | Attachment | None) -> Attachment:
+    """A draft that cannot be read is refused before any run is opened for it."""
+    from tieout.evidence.drafts import read_draft
+    from tieout.figures.drafts.claims import find_claims
+
+    if given is None:
+        raise InputError("A check needs a draft.")
+    draft = Attachment.of(given) if isinstance(given, Path) else given
+    find_claims(read_draft(draft.data, draft.name, media_type_of(draft.name, draft.data)))
+    return draft
+
+
+def _holds_one_of(path: Path, contents: Collection[bytes]) -> bool:
+    size = path.stat().st_size
+    return any(len(data) == size and data == path.read_bytes() for data in contents)
 
 
 def _terms(
@@ -86,7 +130,7 @@ def _terms(
     scope = [
         tool
         for tool in toolbox.tools.values()
-        if (job.reach.hosts if tool.look else tool.effect in wanted)
+        if (job.reach.hosts if tool.look else tool.effect in wanted) and _serves(tool, job.kind)
     ]
     if job.kind == "clarification":
         scope = [tool for tool in scope if tool in job.tools]
@@ -105,6 +149,7 @@ def _terms(
             )
             for name, data in files.items()
         ),
+        draft=next(iter(files)) if job.kind == "check" else None,
         scope=tuple(tool.contract for tool in scope),
         grants=tuple(tool.name for tool in scope if tool.name not in {*job.deny, *job.withheld}),
         effects=effects,
@@ -113,6 +158,11 @@ def _terms(
         reach=job.reach,
         route=seat.route,
     )
+
+
+def _serves(tool: Tool, kind: Kind) -> bool:
+    """A check ends only with a ruling on its draft, and never with an answer."""
+    return tool is not finish if kind == "check" else not tool.for_drafts
 
 
 def approval_mode(mode: ApprovalMode) -> ApprovalMode:

@@ -3,15 +3,32 @@
 Reports disclose the reason, so it never quotes a tool's or a proposer's own error.
 """
 
-from tieout.ledger.events import AnswerChecked, AnswerDeclined, Ending, RunEnded, TaskUnderstood
+from collections import Counter
+from collections.abc import Sequence
+
+from tieout.ledger.events import (
+    AnswerChecked,
+    AnswerDeclined,
+    DraftChecked,
+    Ending,
+    RunEnded,
+    TaskUnderstood,
+)
+from tieout.ledger.papers import Claim, Tick
 from tieout.models.faults import FAULTS
 from tieout.runtime.state import RunState
+from tieout.text import counted
 
 _MAX_REASON = 4000
 _FAILURES = {
     "failed": "Call {number} ({tool}) failed.",
     "drifted": "Call {number} ({tool}) broke its contract.",
     "broke": "Call {number} ({tool}) failed, and may have had part of its effect.",
+}
+_VERDICTS: dict[Tick, tuple[str, str]] = {
+    "ties": ("ties", "tie"),
+    "differs": ("differs", "differ"),
+    "unsupported": ("is unsupported", "are unsupported"),
 }
 
 
@@ -31,6 +48,8 @@ def ruling(state: RunState) -> RunEnded | None:
         return None
     if isinstance(state.conclusion, AnswerChecked | TaskUnderstood):
         return _ending(state, "succeeded")
+    if isinstance(state.conclusion, DraftChecked):
+        return _of_a_check(state, state.conclusion.claims)
     if isinstance(state.conclusion, AnswerDeclined):
         # To give up straight after being forbidden says nothing of what the evidence holds.
         if len(state.actions) > 1 and state.actions[-2].forbidden:
@@ -47,6 +66,8 @@ def last_ruling(state: RunState) -> RunEnded:
         return _setback(state)
     if state.started.kind == "question":
         return _ending(state, "unanswered", "The proposer stopped without giving an answer.")
+    if state.started.kind == "check":
+        return _ending(state, "failed", "The proposer stopped before the draft was ruled on.")
     if not any(round.outcome == "done" for round in state.actions):
         return _ending(state, "failed", "No step was carried out.")
     return _ending(state, "succeeded")
@@ -60,6 +81,26 @@ def error_behind(state: RunState) -> str | None:
     if last.outcome == "done":  # The model replied, and the host could not use the reply.
         return last.returned.summary if last.returned else None
     return state.reply(last).text[:_MAX_REASON]
+
+
+def tally(claims: Sequence[Claim]) -> str:
+    """Such as: Of 14 claims, 11 tie, 2 differ and 1 is unsupported."""
+    if not claims:
+        return "The draft has no number to check."
+    counts = Counter(claim.verdict for claim in claims)
+    *rest, last = (
+        f"{counts[verdict]:,} {words[counts[verdict] > 1]}"
+        for verdict, words in _VERDICTS.items()
+        if counts[verdict]
+    )
+    return f"Of {counted(len(claims), 'claim')}, {', '.join(rest)}{' and ' * bool(rest)}{last}."
+
+
+def _of_a_check(state: RunState, claims: Sequence[Claim]) -> RunEnded:
+    """A draft with no claims has not passed: nothing in it was checked."""
+    if claims and all(claim.verdict == "ties" for claim in claims):
+        return _ending(state, "succeeded")
+    return _ending(state, "failed" if claims else "unanswered", tally(claims))
 
 
 def _setback(state: RunState) -> RunEnded:

@@ -2,6 +2,7 @@
 
 from tieout.tools.answer import compute, finish
 from tieout.tools.desk import ask_person, note, plan
+from tieout.tools.draft import claims, tick
 from tieout.tools.evidence import ingest, read, search, table
 
-KERNEL_TOOLS = (plan, ingest, search, read, table, compute, note, ask_person, finish)
+KERNEL_TOOLS = (plan, ingest, search, read, table, compute, note, ask_person, finish, claims, tick)

@@ -121,7 +121,7 @@ def _checked(
         if by_model and not interprets:
             check_remark(answer, "the answer", _on_record(context, answer), figures)
         else:
-            check_prose(answer, figures, (), sources)
+            check_prose(answer, figures, () if by_model else [each.cell for each in aside], sources)
     if by_model:
         with faults.noted():
             check_quoted_words(answer, sources)
@@ -162,7 +162,7 @@ def _verified(state: RunState, names: Sequence[str], *, cites: bool) -> list[Fig
         if name not in state.figures:
             computed = ", ".join(map(repr, state.figures)) or "none"
             raise ToolError(f"No figure named {name!r} has been computed. So far: {computed}.")
-    if state.started.kind == "question" and not (names or cites):
+    if state.started.kind == "question" and not (names or cites or state.exhibits):
         raise ToolError(
             "An answer must rest on evidence. Name a computed figure in `figures`, or quote a "
             "passage in `citations`. If the files do not settle it, give `missing` and no answer."

@@ -1,0 +1,1 @@
+"""Finding the numbers that a draft claims, and ruling on each against a verified figure."""

@@ -1,0 +1,218 @@
+"""The host's ruling on a claim. A proposer says only which figure the claim is about."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import combinations
+
+from tieout.figures.display import display
+from tieout.figures.drafts.claims import Stated
+from tieout.figures.drafts.ground import Sort
+from tieout.figures.evaluate import CONTEXT, amount, evaluate
+from tieout.figures.formula import parse
+from tieout.figures.matching import MAX_DIGITS, rounds_to, same_currency, same_unit, same_year
+from tieout.figures.years import years_labelled, years_of_figure
+from tieout.ledger.figure import Figure, FigureUnit
+from tieout.ledger.papers import Claim, Slip, Tick
+
+_ABOUT = Decimal("0.05")
+"""How far off a round number may be, if the draft says "about"."""
+_BEYOND = Decimal("0.1")
+_SHIFTS = tuple(power * way for power in (3, 6, 9, 4, 8, 2, 1, 5, 7) for way in (1, -1))
+_WRITTEN = re.compile(r"(\D*?)(\d[\d,]*(?:\.\d+)?|\.\d+)(.*)", re.DOTALL)
+_SIGNS = re.compile(r"[()（）]|\A[-+−–]|[-+−–]\Z")
+_SCALED = ("money", "shares", "number")
+
+
+def unsupported(claim: Stated, reason: str) -> Claim:
+    return _ticked(claim, "unsupported", reason=reason)
+
+
+def rule(
+    claim: Stated,
+    figure: Figure,
+    sort: Sort = "level",
+    trend: Figure | None = None,
+    others: Sequence[Figure] = (),
+) -> Claim:
+    """Hold a claim to the figure of its item and period."""
+    if fault := _unlike(claim, figure):
+        return _differs(claim, figure, display(figure), None, fault)
+    value, written = exact(figure), _written(claim, figure)
+    sized, signed = _fits(abs(value), written, claim), _has_sign(claim, value, sort, figure)
+    if sized and signed:
+        return _otherwise_sound(claim, figure, trend)
+    if signed and _is_finer_than(figure, value, written):
+        reason = f"The source gives it less precisely, as {display(figure)}."
+        return _ticked(claim, "unsupported", figure, reason=reason)
+    right = _as_the_draft_would(claim, figure, value, written, signed=signed)
+    return _differs(claim, figure, right, *_slip(claim, figure, sort, others, sized=sized))
+
+
+def exact(figure: Figure) -> Decimal:
+    """A figure before it was rounded, since to round it twice could change its last digit."""
+    return evaluate(parse(figure.formula), {cell.name: amount(cell) for cell in figure.inputs})
+
+
+def could_be(claim: Stated, size: Decimal, unit: FigureUnit, scale: int) -> bool:
+    """Whether a claim's digits fit a value, so that it is worth offering among `others`."""
+    return _fits(size, _in_full(claim, unit, scale), claim)
+
+
+def _ticked(claim: Stated, verdict: Tick, figure: Figure | None = None, **said: object) -> Claim:
+    place = {"block": claim.block, "cell": claim.cell, "start": claim.numeral.start}
+    ruling = {"verdict": verdict, "figure": figure and figure.name}
+    return Claim.model_validate({"text": claim.numeral.text, **place, **ruling, **said})
+
+
+def _differs(claim: Stated, figure: Figure, right: str, slip: Slip | None, why: str) -> Claim:
+    reason = f"The sources give {right}. {why}".strip()
+    return _ticked(claim, "differs", figure, right=right, slip=slip, reason=reason)
+
+
+def _unlike(claim: Stated, figure: Figure) -> str | None:
+    numeral = claim.numeral
+    if not (same_unit(numeral, figure.unit) or (claim.alone and numeral.kind == "plain")):
+        if {numeral.kind, figure.unit} != {"percent", "points"}:
+            return "The draft has another unit."
+        if figure.unit == "points":
+            return "A change in a percentage is in points, and not in percent."
+        return "That is a percentage, and not a number of points."
+    if figure.currency and not same_currency(numeral, figure.currency):
+        return "The draft has another currency."
+    return None
+
+
+def _otherwise_sound(claim: Stated, figure: Figure, trend: Figure | None) -> Claim:
+    """The number is right, but the words beside it may not be."""
+    years = years_of_figure(figure, figure.name)
+    if not same_year(claim.years, years, years_labelled(figure.inputs)):
+        reason = "The figure that it was traced to is not of the year that the draft gives."
+        return unsupported(claim, reason)
+    if trend and claim.moved:
+        change = exact(trend)
+        if not change or (change > 0) != (claim.moved == "up"):
+            why = "That is the change: the draft has the amount right, but not the direction."
+            return _differs(claim, trend, _signed(trend), "sign", why)
+    return _ticked(claim, "ties", figure)
+
+
+def _signed(figure: Figure) -> str:
+    return f"{'+' * (Decimal(figure.value) > 0)}{display(figure)}"
+
+
+def _written(claim: Stated, figure: Figure) -> Decimal:
+    return _in_full(claim, figure.unit, max(cell.scale for cell in figure.inputs))
+
+
+def _in_full(claim: Stated, unit: FigureUnit, printed: int) -> Decimal:
+    """The size claimed. Where a draft gives no scale at all, it has copied the source's digits."""
+    numeral, noted = claim.numeral, claim.scales
+    if numeral.scale or unit not in _SCALED:
+        return numeral.amount
+    if noted:
+        scale = {"money": noted.money, "shares": noted.shares}.get(unit) or 0
+    else:
+        scale = printed if claim.alone or numeral.kind == "plain" else 0
+    return replace(numeral, scale=scale).amount
+
+
+def _fits(size: Decimal, written: Decimal, claim: Stated) -> bool:
+    if claim.hedge is None or not written or len(written.as_tuple().digits) > MAX_DIGITS:
+        return rounds_to(size, written)
+    # Under a hedge, the zeros that end a whole number are no part of its precision.
+    whole = claim.numeral.digits.as_tuple().exponent == 0
+    rounded = written.normalize(CONTEXT) if whole else written
+    step = Decimal(1).scaleb(int(rounded.as_tuple().exponent))
+    match claim.hedge:
+        case "about":
+            near = rounds_to(size, rounded) and abs(size - written) <= _ABOUT * size
+            return near or rounds_to(size, written)
+        case "nearly":
+            near = 0 <= written - size <= min(step, _BEYOND * written)
+            return near or (size <= written and rounds_to(size, written))
+        case "over":
+            return 0 <= size - written <= max(step, _ABOUT * written)
+        case "under":
+            return 0 <= written - size <= min(max(step, _ABOUT * written), written / 2)
+
+
+def _has_sign(claim: Stated, value: Decimal, sort: Sort, figure: Figure) -> bool:
+    sign = claim.numeral.sign
+    if not value:
+        return True
+    if sort == "opposite" and sign != "+":
+        return value < 0
+    if sort == "outlay" and sign == "-" and value > 0:
+        printed = all(Decimal(cell.value) <= 0 for cell in figure.inputs)
+        return printed or (claim.alone and not re.search("[-−–]", claim.numeral.text))
+    if sign:
+        return (value < 0) == (sign == "-")
+    if sort == "change" and not claim.reached:
+        return (value < 0) == (claim.moved in ("down", "negative"))
+    return (value < 0) == claim.negative
+
+
+def _is_finer_than(figure: Figure, value: Decimal, written: Decimal) -> bool:
+    """Whether the draft has digits that its source lacks, and agrees with those that it has."""
+    if figure.unit not in (*_SCALED, "money_per_share") or "/" in figure.formula:
+        return False
+    step = max(int(amount(cell).as_tuple().exponent) for cell in figure.inputs)
+    half = Decimal(5).scaleb(step - 1)
+    return int(written.as_tuple().exponent) < step and abs(abs(value) - written) <= half
+
+
+def _slip(
+    claim: Stated, figure: Figure, sort: Sort, others: Iterable[Figure], *, sized: bool
+) -> tuple[Slip | None, str]:
+    size, written = abs(exact(figure)), _written(claim, figure)
+    if sized:
+        return "sign", "The draft has the size right, but not the sign or the direction."
+    for other in others:
+        value = exact(other)
+        fits = _fits(abs(value), _written(claim, other), claim)
+        if fits and not _unlike(claim, other) and _has_sign(claim, value, sort, other):
+            of_then = years_of_figure(other, other.name) != years_of_figure(figure, figure.name)
+            return "year" if of_then else None, f"The draft has the figure for “{other.name}”."
+    if claim.hedge and rounds_to(size, written):
+        return None, f"That rounds to the draft's number, but is not {claim.hedge} it."
+    telling = len(written.normalize(CONTEXT).as_tuple().digits) > 1
+    shifts = _SHIFTS if telling else _SHIFTS[:2]
+    if written and any(rounds_to(size.scaleb(shift, CONTEXT), written) for shift in shifts):
+        return "scale", "The draft has the digits right, but not the scale."
+    if _is_transposed(size, written):
+        return "digits", "Two of the draft's digits have changed places."
+    return None, ""
+
+
+def _is_transposed(size: Decimal, written: Decimal) -> bool:
+    _, digits, exponent = written.as_tuple()
+    for one, other in combinations(range(min(len(digits), MAX_DIGITS)), 2):
+        swapped = list(digits)
+        swapped[one], swapped[other] = digits[other], digits[one]
+        if rounds_to(size, Decimal((0, swapped, int(exponent)))):
+            return True
+    # A zero that was swapped to the front is not written.
+    return len(digits) > 0 and rounds_to(
+        size, Decimal((0, (digits[0], 0, *digits[1:]), int(exponent)))
+    )
+
+
+def _as_the_draft_would(
+    claim: Stated, figure: Figure, value: Decimal, written: Decimal, *, signed: bool
+) -> str:
+    """The figure in the draft's own scale and precision, with more places if it would vanish."""
+    numeral = claim.numeral
+    parts = _WRITTEN.fullmatch(numeral.text)
+    places = -int(numeral.digits.as_tuple().exponent)
+    if parts is None or places > MAX_DIGITS:
+        return display(figure)
+    size = abs(value).scaleb(-int(written.as_tuple().exponent) - places, CONTEXT)
+    if size and (size < 1 or claim.hedge):
+        places = max(places, min(2 - size.adjusted(), MAX_DIGITS))
+    digits = size.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, CONTEXT)
+    shown = f"{_SIGNS.sub('', parts[1])}{digits:,f}{_SIGNS.sub('', parts[3])}"
+    if signed:
+        return {"-": "−", "+": "+"}.get(numeral.sign, "") + shown
+    return ("−" if value < 0 else "+") + shown
