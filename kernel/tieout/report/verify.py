@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from tieout.errors import CheckError, InputError
+from tieout.evidence.formats import read_sheets
 from tieout.evidence.sources import MAX_FILE
 from tieout.figures import verifier
 from tieout.files import MEGABYTE, read_input
@@ -13,6 +14,7 @@ from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
 from tieout.ledger.figure import Citation, TiedCell
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED
+from tieout.ledger.media import WORKBOOKS
 from tieout.ledger.record import Record, digest
 from tieout.ledger.signing import PublicKey
 from tieout.ledger.terms import Source
@@ -136,12 +138,17 @@ def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> I
     needed = [each for each in claims.sources if each.url is None or each.sha256 in cited]
     for source in needed if places else ():
         try:
-            files[source.sha256] = _find(source, places)
-        except CheckError as error:
+            data = _find(source, places)
+            if source.sha256 in cited and source.media_type in WORKBOOKS:
+                # Its library lays out every cell, so it must first pass the limits of a run.
+                read_sheets(data, source.name, source.media_type)
+            files[source.sha256] = data
+        except (CheckError, InputError) as error:
             yield str(error)
     reread = bool(places) and all(source.sha256 in files for source in needed)
     for entry in entries:
         try:
+            _check_formats(_evidence(entry), claims.sources)
             match entry.event:
                 case FigureVerified(figure=figure) if reread:
                     verifier.verify(figure, files)
@@ -154,6 +161,17 @@ def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> I
             yield f"The figure in event {entry.header.seq} does not tie out. {error}"
         if reread and isinstance(entry.event, AnswerChecked):
             yield from _requote(entry.event.citations, claims.sources, files)
+
+
+def _check_formats(evidence: Sequence[TiedCell | Citation], sources: Sequence[Source]) -> None:
+    """The same bytes may give another number when they are read as another format."""
+    formats = {(source.sha256, source.media_type) for source in sources}
+    for each in evidence:
+        if isinstance(each, TiedCell) and (each.sha256, each.media_type) not in formats:
+            raise CheckError(
+                f"{each.document[:200]} is read as {each.media_type[:100]}, "
+                "and the run has no such source."
+            )
 
 
 def _requote(

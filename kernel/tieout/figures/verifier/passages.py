@@ -2,13 +2,11 @@
 
 import re
 import unicodedata
-from contextlib import closing
 
 from tieout.errors import CheckError
-from tieout.evidence.pdfium import LOCK
-from tieout.figures.verifier.page import MAX_GLYPHS
+from tieout.figures.verifier.pdf.page import loaded, text_layer
 from tieout.ledger.figure import Citation
-from tieout.ledger.media import PDF
+from tieout.ledger.media import COMPANY_FACTS, PDF
 from tieout.ledger.record import digest
 
 MAX_PASSAGE = 4_000
@@ -16,6 +14,8 @@ MAX_PASSAGE = 4_000
 _CLOSED = re.compile(
     r"(?:\A|\n|[.!?。！？][\"'”’)）」*]*(?:[ ,]*[\[【［].{1,80}[\]】］]\.?)?)\s*\Z"
 )
+_RULING = re.compile(r"\||[-=_]{3,}|(?:\. ?){3,}")
+"""What typed text draws its tables with."""
 _LINE_END = re.compile(r"[^\S\n]*(?:\n|\Z)")
 
 
@@ -26,13 +26,18 @@ def requote(citation: Citation, data: bytes, media_type: str) -> None:
         raise CheckError(f"{citation.document[:200]} is not the file that was read.")
     if not _inked(citation.quote) or len(citation.passage) > MAX_PASSAGE:
         raise CheckError(f"The quotation from {place} is empty or too long.")
-    if media_type == PDF:
-        text = _characters(data, citation.page)
-    else:
-        text = data.decode(errors="replace") if citation.page == 1 else ""
+    try:
+        text = _text(citation, data, media_type)
+    except CheckError as error:
+        raise CheckError(f"The quotation from {place} does not reread: {error}") from None
+    if media_type != PDF:
+        text = _RULING.sub(" ", text)
     cut_start, cut_end = citation.before.startswith("…"), citation.after.endswith("…")
     passage = citation.passage
-    wanted = _inked(passage[cut_start : len(passage) - cut_end])
+    whole = passage[cut_start : len(passage) - cut_end]
+    wanted = _inked(whole if media_type == PDF else _RULING.sub(" ", whole))
+    if not wanted:
+        raise CheckError(f"The quotation from {place} has no words.")
     offsets = [at for at, character in enumerate(text) if _is_ink(character)]
     for found in re.finditer(f"(?={re.escape(wanted)})", _inked(text)):
         start, end = offsets[found.start()], offsets[found.start() + len(wanted) - 1] + 1
@@ -51,19 +56,21 @@ def _inked(text: str) -> str:
     return "".join(filter(_is_ink, text))
 
 
+def _text(citation: Citation, data: bytes, media_type: str) -> str:
+    if media_type == PDF:
+        return _characters(data, citation.page)
+    from tieout.figures.verifier import facts, formats
+
+    if media_type == COMPANY_FACTS:
+        return facts.text_of(data, citation.sha256)
+    return formats.grid_of(data, citation.sha256, media_type, citation.page).text
+
+
 def _characters(data: bytes, number: int) -> str:
-    import pypdfium2
     from pypdfium2 import raw
 
-    try:
-        with LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
-            if not 1 <= number <= len(pdf):
-                raise CheckError(f"The file has no page {number}.")
-            with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as layer:
-                if layer.count_chars() > MAX_GLYPHS:
-                    raise CheckError(f"Page {number} has over {MAX_GLYPHS:,} characters.")
-                codes = [raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars())]
-    except pypdfium2.PdfiumError:
-        raise CheckError(f"Page {number} cannot be read.") from None
+    with loaded(data, number) as page:
+        layer = text_layer(page)
+        codes = [raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars())]
     text = "".join("-" if code in (2, 0xFFFE) else chr(code) for code in codes if code < 0x110000)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

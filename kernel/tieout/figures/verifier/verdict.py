@@ -1,23 +1,20 @@
 """Run the checks, and vouch for a figure only when all of them hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import final
 
 from tieout.errors import CheckError
+from tieout.figures.verifier import pdf
 from tieout.figures.verifier.arithmetic import recalculate
-from tieout.figures.verifier.headings import check_column
 from tieout.figures.verifier.mixing import check_mixing
-from tieout.figures.verifier.page import Page, Pages
-from tieout.figures.verifier.rows import check_row
-from tieout.figures.verifier.scales import check_scale
-from tieout.figures.verifier.values import check_value
+from tieout.figures.verifier.pdf.page import Pages
+from tieout.ledger import media
 from tieout.ledger.figure import Figure, Mark, TiedCell
 from tieout.ledger.record import digest
 
 MAX_MARKS = 12
 MAX_TEXT = 2_000
-MAX_PAGES_BACK = 5
-"""A table that runs on may borrow its headings from this many pages before."""
 
 _PROOF = object()
 
@@ -51,28 +48,33 @@ def verify(figure: Figure, sources: Mapping[str, bytes]) -> VerifiedFigure:
 
 
 def reread(cell: TiedCell, data: bytes) -> None:
-    """Check that a PDF prints this value, on this row, in this column, at this scale."""
+    """Check that a file prints this value, on this row, in this column, at this scale."""
     _reread_all([cell], data)
 
 
-def check_cell(cell: TiedCell, pages: Mapping[int, Page]) -> None:
-    check_value(cell, pages)
-    check_row(cell, pages)
-    check_column(cell, pages)
-    check_scale(cell, pages)
-
-
 def _reread_all(cells: Sequence[TiedCell], data: bytes) -> None:
-    if digest(data) != cells[0].sha256:
-        raise CheckError(f"{cells[0].document} is not the file that was read: its digest differs.")
-    with Pages(data, cells[0].document) as pages:
-        for cell in cells:
-            try:
-                _check_bounds(cell)
-                check_cell(cell, pages)
-            except CheckError as error:
-                place = f"Cell {cell.cell[:30]} of {cell.document[:200]}"
-                raise CheckError(f"{place} does not reread: {error}") from None
+    first = cells[0]
+    if digest(data) != first.sha256:
+        raise CheckError(f"{first.document} is not the file that was read: its digest differs.")
+    if any(cell.media_type != first.media_type for cell in cells):
+        raise CheckError(f"{first.document[:200]} is said to be in more than one format.")
+    check_cell = _checker(data, first.sha256, first.media_type)
+    for cell in cells:
+        try:
+            _check_bounds(cell)
+            check_cell(cell)
+        except CheckError as error:
+            place = f"Cell {cell.cell[:30]} of {cell.document[:200]}"
+            raise CheckError(f"{place} does not reread: {error}") from None
+
+
+def _checker(data: bytes, sha256: str, media_type: str) -> Callable[[TiedCell], None]:
+    if media_type == media.PDF:
+        return partial(pdf.check_cell, pages=Pages(data, sha256))
+    from tieout.figures.verifier import facts, sheets
+
+    check = facts.check_cell if media_type == media.COMPANY_FACTS else sheets.check_cell
+    return partial(check, data=data)
 
 
 def _check_bounds(cell: TiedCell) -> None:
@@ -81,9 +83,7 @@ def _check_bounds(cell: TiedCell) -> None:
     marks: list[Mark] = [cell.mark, *cell.row_marks, *cell.column_marks]
     marks += [cell.scale_mark] if cell.scale_mark else []
     texts = [cell.value, cell.row, cell.column, cell.table, *cell.section]
-    if max(map(len, [*texts, *(mark.text for mark in marks)])) > MAX_TEXT:
+    if max(map(len, [*texts, *(mark.text + (mark.at or "") for mark in marks)])) > MAX_TEXT:
         raise CheckError(f"it has a text of over {MAX_TEXT:,} characters.")
-    if any(not -1 <= cell.mark.page - mark.page <= MAX_PAGES_BACK for mark in marks):
-        raise CheckError("its label or heading is on a page far from its value.")
     if not cell.cell.startswith(f"p{cell.mark.page}t"):
         raise CheckError(f"its value is marked on page {cell.mark.page}.")

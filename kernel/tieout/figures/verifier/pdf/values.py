@@ -1,37 +1,16 @@
 """Reread a cell's number, and check that its box leaves no part of the number outside."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.page import Glyph, Page, Run
+from tieout.figures.verifier.numbers import read_number
+from tieout.figures.verifier.pdf.page import Glyph, Pages, Run
 from tieout.ledger.figure import TiedCell
 
-_CURRENCY_SIGNS = re.compile(r"(?:US|HK|[ACRS])?\$|[€£¥₹₩]|\s")
-_NUMBER = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+])?"
-    r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{2,3})*,[0-9]{3}|[0-9]{1,30})(?:\.[0-9]{1,12})?|\.[0-9]{1,12})"
-    r"%?(?(open)\))%?"
-)
-_NIL = re.compile(r"\(?-{1,3}\)?%?")
 
-
-@lru_cache(maxsize=1024)
-def read_number(text: str) -> Fraction | None:
-    """A number as tables print it. Parentheses make it negative, and a dash is zero."""
-    bare = _CURRENCY_SIGNS.sub("", text)
-    if _NIL.fullmatch(bare):
-        return Fraction(0)
-    match = _NUMBER.fullmatch(bare)
-    if match is None:
-        return None
-    size = Fraction(match["digits"].replace(",", ""))
-    return -size if match["open"] or match["sign"] == "-" else size
-
-
-def check_value(cell: TiedCell, pages: Mapping[int, Page]) -> None:
+def check_value(cell: TiedCell, pages: Pages) -> None:
     page = pages[cell.mark.page]
     run = page.at(cell.mark, "its value")
     value = read_number(run.text)

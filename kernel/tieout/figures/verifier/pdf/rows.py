@@ -1,18 +1,16 @@
 """Reread a cell's row label, and check that it is the whole label of the cell's own line."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.page import Glyph, Page, Run, squeeze
-from tieout.figures.verifier.values import read_number
+from tieout.figures.verifier.numbers import read_number
+from tieout.figures.verifier.pdf.page import Glyph, Page, Pages, Run
+from tieout.figures.verifier.wording import gist, has_words
 from tieout.ledger.figure import TiedCell
 
-_NOTE = re.compile(r"\((?:see)?notes?[^()]*\)|\(\w{1,2}\)|[*†‡]", re.IGNORECASE)
 
-
-def check_row(cell: TiedCell, pages: Mapping[int, Page]) -> None:
+def check_row(cell: TiedCell, pages: Pages) -> None:
     page = pages[cell.mark.page]
     value = page.at(cell.mark, "its value")
     lines = [pages[mark.page].at(mark, "its row label") for mark in cell.row_marks]
@@ -35,11 +33,6 @@ def check_row(cell: TiedCell, pages: Mapping[int, Page]) -> None:
         _check_whole(page, line)
         if abs(line.base - value.base) > 0.5 * value.size and _has_own_amount(page, line, value):
             raise CheckError(f"{line.text[:200]!r} is the label of another row.")
-
-
-def gist(label: str) -> str:
-    """A label's letters and digits, without the note references that a reader may drop."""
-    return re.sub(r"[\W_]", "", _NOTE.sub("", squeeze(label))).casefold()
 
 
 def _is_level(label: Sequence[Run], value: Run) -> bool:
@@ -70,8 +63,7 @@ def _touching(edge: float, size: float, glyphs: Sequence[Glyph]) -> list[Glyph]:
 
 
 def _has_words(glyphs: Sequence[Glyph]) -> bool:
-    text = _NOTE.sub("", Run(glyphs).text.replace(" ", "")) if glyphs else ""
-    return any(map(str.isalpha, re.sub(r"[A-Z]{0,2}\$", "", text)))
+    return bool(glyphs) and has_words(Run(glyphs).text)
 
 
 def _has_own_amount(page: Page, line: Run, value: Run) -> bool:

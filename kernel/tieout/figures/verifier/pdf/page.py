@@ -1,25 +1,22 @@
 """The glyphs of a PDF page, placed as the page is shown, and what lies in or beside a box."""
 
 import ctypes
-import re
-import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
 from itertools import pairwise
 from operator import sub
-from types import TracebackType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from tieout.errors import CheckError
 from tieout.evidence.pdfium import LOCK
+from tieout.figures.verifier.kept import Kept
+from tieout.figures.verifier.wording import plain, squeeze
 from tieout.ledger.figure import Box, Mark
 
 MAX_GLYPHS = 60_000
 MAX_PAGES = 64
-
-_DASHES = re.compile("[\\x02\u00ad\u2010-\u2015\u2212\ufffe]")
-"""PDFium gives U+0002 or U+FFFE for a hyphen that ends a line."""
 
 
 class Glyph(NamedTuple):
@@ -129,74 +126,56 @@ class Page:
         return self._glyphs[bisect_left(self._heights, top) : bisect_right(self._heights, bottom)]
 
 
-class Pages(Mapping[int, Page]):
-    """A PDF's pages, each read once and only when asked for. Holds PDFium's lock while open."""
+_KEPT = Kept[Page](MAX_PAGES)
 
-    def __init__(self, data: bytes, name: str) -> None:
-        self._data, self._name = data, name[:200]
-        self._read: dict[int, Page] = {}
 
-    def __enter__(self) -> Self:
-        import pypdfium2
+class Pages:
+    """The pages that one figure draws on, each read only when it is asked for."""
 
-        with LOCK:
-            try:
-                self._pdf = pypdfium2.PdfDocument(self._data)
-            except pypdfium2.PdfiumError:
-                raise CheckError(f"{self._name} cannot be opened as a PDF.") from None
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
-        with LOCK:
-            self._pdf.close()
+    def __init__(self, data: bytes, sha256: str) -> None:
+        self._data, self._sha256 = data, sha256
+        self._asked: set[int] = set()
 
     def __getitem__(self, number: int) -> Page:
-        if number not in self._read:
-            if len(self._read) >= MAX_PAGES:
-                raise CheckError(f"the figure draws on over {MAX_PAGES} pages of one file.")
-            with LOCK:
-                self._read[number] = Page(_glyphs(self._pdf, number))
-        return self._read[number]
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._read)
-
-    def __len__(self) -> int:
-        return len(self._read)
+        self._asked.add(number)
+        if len(self._asked) > MAX_PAGES:
+            raise CheckError(f"the figure draws on over {MAX_PAGES} pages of one file.")
+        return _KEPT.get((self._sha256, number), lambda: Page(_glyphs(self._data, number)))
 
 
-@lru_cache(maxsize=1024)
-def squeeze(text: str) -> str:
-    """Text with no spacing, leaders or variant forms, for comparing two readings of it."""
-    return re.sub(r"\s|\.{2,}|[.:]$", "", re.sub(r"\s", "", _plain(text)))
-
-
-@lru_cache(maxsize=1024)
-def _plain(text: str) -> str:
-    folded = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
-    return "".join(c for c in folded if c.isspace() or not unicodedata.category(c).startswith("C"))
-
-
-def _glyphs(pdf: Any, number: int) -> list[Glyph]:
+@contextmanager
+def loaded(data: bytes, number: int) -> Iterator[Any]:
+    """One of PDFium's pages, under its lock."""
     import pypdfium2
 
-    if not 1 <= number <= len(pdf):
-        raise CheckError(f"the file has no page {number}.")
-    try:
-        page = pdf[number - 1]
+    with LOCK:
         try:
-            text = page.get_textpage()
-            if text.count_chars() > MAX_GLYPHS:
-                raise CheckError(f"page {number} has over {MAX_GLYPHS:,} characters.")
-            # A glyph drawn twice, as some writers do for bold, counts once.
-            placed = _place(text, _shown(page.get_bbox(), page.get_rotation()))
-            return list({(g.text, round(g.x / 60), round(g.y / 60)): g for g in placed}.values())
+            pdf = pypdfium2.PdfDocument(data)
+        except pypdfium2.PdfiumError:
+            raise CheckError("the file cannot be opened as a PDF.") from None
+        try:
+            if not 1 <= number <= len(pdf):
+                raise CheckError(f"the file has no page {number}.")
+            with closing(pdf[number - 1]) as page:
+                yield page
+        except pypdfium2.PdfiumError:
+            raise CheckError(f"page {number} cannot be read.") from None
         finally:
-            page.close()
-    except pypdfium2.PdfiumError:
-        raise CheckError(f"page {number} cannot be read.") from None
+            pdf.close()
+
+
+def text_layer(page: Any) -> Any:
+    text = page.get_textpage()
+    if text.count_chars() > MAX_GLYPHS:
+        raise CheckError(f"the page has over {MAX_GLYPHS:,} characters.")
+    return text
+
+
+def _glyphs(data: bytes, number: int) -> list[Glyph]:
+    with loaded(data, number) as page:
+        placed = _place(text_layer(page), _shown(page.get_bbox(), page.get_rotation()))
+        # A glyph drawn twice, as some writers do for bold, counts once.
+        return list({(g.text, round(g.x / 60), round(g.y / 60)): g for g in placed}.values())
 
 
 Transform = Callable[[float, float], tuple[float, float]]
@@ -222,7 +201,7 @@ def _place(text: Any, shown: Transform) -> Iterator[Glyph]:
     corner = shown(0, 0)
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
-        character = _plain(chr(code)).strip() if code <= 0x10FFFF else ""
+        character = plain(chr(code)).strip() if code <= 0x10FFFF else ""
         if not character:
             continue
         raw.FPDFText_GetCharOrigin(handle, index, x, y)

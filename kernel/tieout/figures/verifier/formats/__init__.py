@@ -1,0 +1,25 @@
+"""Read a file into a grid with its format's own library, and keep the latest few."""
+
+from tieout.errors import CheckError
+from tieout.figures.verifier.formats import cells, html, text, word
+from tieout.figures.verifier.grid import Grid
+from tieout.figures.verifier.kept import Kept
+from tieout.ledger import media
+
+_READERS = {
+    media.HTML: html.read_html,
+    media.WORD: word.read_word,
+    media.MARKDOWN: text.read_markdown,
+    media.PLAIN_TEXT: text.read_text,
+    media.CSV: cells.read_delimited,
+}
+_KEPT = Kept[Grid](32)
+
+
+def grid_of(data: bytes, sha256: str, media_type: str, page: int) -> Grid:
+    """One worksheet of a workbook, or the whole of any other file."""
+    if media_type in media.WORKBOOKS:
+        return _KEPT.get((sha256, page), lambda: cells.read_worksheet(data, page))
+    if media_type not in _READERS:
+        raise CheckError(f"no file of the type {media_type[:100]!r} can be reread.")
+    return _KEPT.get((sha256, media_type), lambda: _READERS[media_type](data))

@@ -1,0 +1,81 @@
+"""Word files, whose addresses are paths to a w:tc or a w:p."""
+
+import io
+from collections.abc import Iterator
+
+from lxml.etree import _Element
+
+from tieout.figures.verifier.formats.opening import check_unpacked, follow, reading_as, span
+from tieout.figures.verifier.grid import MAX_COLUMNS, Grid, Row, Spot
+
+_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+_W = f"{{{_NAMESPACE}}}"
+_SIGNS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyphen": "-"}
+_GONE = (f"{_W}del", f"{_W}moveFrom")
+
+
+def read_word(data: bytes) -> Grid:
+    import docx
+
+    rows: list[Row] = []
+    spots: dict[_Element, Spot] = {}
+
+    def add(row: Row, element: _Element, left: int = 0, right: int = MAX_COLUMNS) -> None:
+        if text := " ".join(" ".join(map(_text, element.iter(f"{_W}p"))).split()):
+            spots[element] = Spot(text, len(rows), len(rows), left, right)
+            row.spots.append(spots[element])
+
+    def add_blocks(parent: _Element) -> None:
+        for block in _within(parent, "p", "tbl"):
+            if block.tag == f"{_W}p":
+                add(row := Row(table=None), block)
+                rows.append(row)
+                continue
+            for line in _within(block, "tr"):
+                if line.find(f".//{_W}tbl") is not None:
+                    add_blocks(line)  # A row that holds a table only lays out the page.
+                    continue
+                row, skipped = Row(table=block), _setting(line, "trPr", "gridBefore")
+                left = span(skipped, MAX_COLUMNS) if skipped not in (None, "0") else 0
+                for cell in _within(line, "tc"):
+                    width = span(_setting(cell, "tcPr", "gridSpan"), MAX_COLUMNS)
+                    add(row, cell, left, left + width - 1)
+                    left += width
+                rows.append(row)
+
+    with reading_as("a Word file"):
+        check_unpacked(data)
+        root = docx.Document(io.BytesIO(data)).element
+        add_blocks(root)
+
+    def find(at: str) -> list[Spot]:
+        element = follow(root, at, {"w": _NAMESPACE})
+        inside = () if element is None else element.iter()
+        return [spots[each] for each in inside if each in spots]
+
+    return Grid(rows, find)
+
+
+def _within(parent: _Element, *names: str) -> Iterator[_Element]:
+    """The outermost elements of these names, through content controls and other wrappers."""
+    for child in parent:
+        if child.tag in [_W + name for name in names]:
+            yield child
+        elif child.tag not in _GONE:
+            yield from _within(child, *names)
+
+
+def _setting(element: _Element, group: str, name: str) -> str | None:
+    """None if it is not there. One that is there with no value is switched on."""
+    setting = element.find(f"{_W}{group}/{_W}{name}")
+    return None if setting is None else str(setting.get(f"{_W}val", "1"))
+
+
+def _text(paragraph: _Element) -> str:
+    return "".join(
+        (part.text or "") if part.tag == f"{_W}t" else _SIGNS.get(str(part.tag), "")
+        for run in _within(paragraph, "r")
+        if _setting(run, "rPr", "vanish") in (None, "0", "false", "off")
+        and _setting(run, "rPr", "vertAlign") != "superscript"
+        for part in run
+    )
