@@ -90,6 +90,7 @@ install() {
 }
 
 test_programs() {
+  need tesseract-ocr tesseract-ocr-chi-sim || echo "The tests of OCR will be skipped." >&2
   command -v chromium >/dev/null || command -v google-chrome >/dev/null ||
     system_packages chromium || echo "The tests of the report's page will be skipped." >&2
   command -v npm >/dev/null || system_packages npm || true

@@ -61,14 +61,7 @@ def check(
     home: StrPath | None = None,
 ) -> Result:
     """Hold each number in a draft against some files. Look at the result's `claims`."""
-    job = Job(
-        kind="check",
-        task=f"Check the numbers in {Path(draft).name}",
-        draft=Path(draft),
-        files=_paths(files),
-        budget=budget or {},
-        report=_path(report),
-    )
+    job = Job.to_check(Path(draft), files=_paths(files), budget=budget or {}, report=_path(report))
     with Home(_path(home)) as opened:
         return driving.start(opened, job, Attendant())
 

@@ -29,10 +29,8 @@ def check(
     """Mark each number in a draft: it ties to the files, differs, or is unsupported."""
     from tieout.host.job import Job
 
-    job = Job(
-        kind="check",
-        task=f"Check the numbers in {draft.name}",
-        draft=draft,
+    job = Job.to_check(
+        draft,
         files=files,
         model=model,
         approve=approve,

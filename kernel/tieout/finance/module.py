@@ -12,6 +12,7 @@ from tieout.finance.filing import Filing, StatementKind
 from tieout.finance.library import filing_of
 from tieout.finance.listing import contents, rows
 from tieout.finance.papers import tools as papers
+from tieout.finance.scans import footed_scans
 from tieout.finance.tables import tools as tables
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Figure
@@ -102,7 +103,7 @@ def _understand(task: str) -> Understanding:
 MODULE = Module(
     name="finance",
     tools=[statements, statement_rows, metric, *tables.TOOLS, *papers.TOOLS, *drafts.TOOLS],
-    verifiers=[footing_cautions],
+    verifiers=[footing_cautions, footed_scans],
     proposer=_analyst,
     proposer_name="built-in analyst (rules, not a language model)",
     understand=_understand,

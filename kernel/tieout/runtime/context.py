@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NoReturn
 
-from tieout.errors import ToolError
+from tieout.errors import CheckError, ToolError
 from tieout.evidence.library import Library
 from tieout.evidence.sources import MAX_TOTAL, Attachment, over_the_limit, unused_name
 from tieout.figures.compute import compute
@@ -25,7 +25,7 @@ from tieout.ledger.events import (
     QuestionPut,
     SourceAdded,
 )
-from tieout.ledger.figure import Figure, FigureUnit
+from tieout.ledger.figure import Figure, FigureUnit, TiedCell
 from tieout.ledger.papers import Exhibit
 from tieout.ledger.passwords import password
 from tieout.ledger.record import Record, digest
@@ -59,6 +59,7 @@ class Context(HostSupplied):
         self._run = run
         self._checks = checks
         self._findings: list[Finding] = []
+        self._vouched: set[tuple[str, str]] = set()
         self._stated: dict[str, Decimal] = {}
 
     def compute(self, figure: FigureRequest | Mapping[str, Any]) -> Computed:
@@ -67,10 +68,18 @@ class Context(HostSupplied):
         made = compute(FigureRequest.model_validate(figure), library, task)
         made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
         cautions = tuple(caution for check in self._checks for caution in check(made, self))
+        for cell in made.inputs:
+            if cell.ocr and (cell.sha256, cell.cell) not in self._vouched:
+                place = f"{cell.cell} of {cell.document}"
+                raise CheckError(f"{place} was read by OCR, and no check bears it out.")
         self._findings.append(FigureVerified(figure=made, cautions=cautions))
         self.summary = f"{made.name}: {display(made)}, verified"
         shared = {name: value for name, value in made if name in Computed.model_fields}
         return Computed(**shared, cautions=cautions)
+
+    def vouch(self, cell: TiedCell) -> None:
+        """For a module's verifier: something besides the picture bears out this scanned cell."""
+        self._vouched.add((cell.sha256, cell.cell))
 
     def exhibit(self, exhibit: Exhibit) -> Exhibit:
         """Lay out figures of this run for the reader. The host rules on an exhibit of checks."""
