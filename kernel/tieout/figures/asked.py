@@ -19,7 +19,11 @@ _SCALE_ASKED = re.compile(
     r"|(?:以|按|用|多少|单位[:：为]?|[(（])(?:人民币)?(百万|[千万亿])元",
     re.IGNORECASE,
 )
-_OPENING = re.compile(r"\b(?:opening|(?:beginning|start) of)\b|[期年]初", re.IGNORECASE)
+_OPENING = re.compile(
+    r"\b(?:opening|(?:beginning|start) of|(?:prior|previous|preceding)[ -](?:fiscal )?year"
+    r"|year (?:earlier|before))\b|[期年]初|(?<![比较])上一?年|1月1日",
+    re.IGNORECASE,
+)
 _SPANNING = re.compile(r"\b(?:average|closing|end|ending)\b|平均|[期年]末", re.IGNORECASE)
 
 

@@ -1,6 +1,6 @@
 """The numbers that a formula may hold, and the ground for each."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -42,7 +42,17 @@ def period_counts(total: Sum, inputs: Mapping[str, Input]) -> set[int]:
     cells = [[inputs[name] for name in names(term)] for _, term in total.terms]
     by_year = _distinct({cell.period.year for cell in term if cell.period} for term in cells)
     by_heading = _distinct({_heading(cell) for cell in term if cell.period} for term in cells)
-    return {by_year, by_heading} - {0, 1}
+    return {by_year, by_heading, _down_a_column(total, cells)} - {0, 1}
+
+
+def _down_a_column(total: Sum, terms: Sequence[Sequence[Input]]) -> int:
+    """Where periods run down the rows, no heading gives them, and it is the rows that count."""
+    cells = [cell for term in terms for cell in term]
+    tables = {(cell.sha256, cell.cell.partition("r")[0]) for cell in cells}
+    added = all(sign > 0 for sign, _ in total.terms)
+    if len(tables) > 1 or not added or any(cell.period for cell in cells):
+        return 0
+    return _distinct({cell.cell for cell in term} for term in terms)
 
 
 def _heading(cell: Input) -> Hashable:

@@ -25,12 +25,13 @@ def check_years(name: str, inputs: Collection[Input], used: Collection[Input]) -
     periods = [cell.period for cell in used if cell.period]
     named = _years(name)
     covered = {year for period in periods for year in _fiscal_years(period, interim)}
+    covered |= {year for cell in used if not cell.period for year in years_of_cell(cell, name)}
     if wrong := named - years_labelled(used) - covered:
         raise CheckError(
             f"The figure is named for {min(wrong)}, but no input is of that year. Take cells of "
             "that year, or rename the figure."
         )
-    if named - years_labelled(used):
+    if periods and named - years_labelled(used):
         last = max(periods, key=lambda period: period.year)
         if not named & _fiscal_years(last, interim):
             raise CheckError(

@@ -1,0 +1,105 @@
+"""A label as words: those that a question must say to name it, and those that it may."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from tieout.finance.tables import WORDING
+from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.words import phrase
+
+Words = tuple[str, ...]
+
+_LONGEST_TERM = 8
+
+
+@dataclass(frozen=True)
+class Label:
+    words: Words = ()
+    name: Words = ()
+    """Its words without what is in brackets or only explains it."""
+    needed: frozenset[str] = frozenset()
+    term: str | None = None
+    """The item or metric of the vocabulary that it is a name for."""
+
+    @property
+    def key(self) -> frozenset[str]:
+        """The same for labels that differ only in their idle words."""
+        return frozenset(self.words) - listed("glue") - listed("slight") - {"restated"}
+
+    def explains(self, asked: Words) -> set[int]:
+        """The places in a question of the words that it has. A Chinese word has two characters."""
+        pairs = set(pairwise(self.words))
+        paired = {
+            at + step for at, pair in enumerate(pairwise(asked)) if pair in pairs for step in (0, 1)
+        }
+        alone = len(self.words) == 1
+        return {
+            at
+            for at, word in enumerate(asked)
+            if word in self.words and (alone or at in paired or not is_chinese(word))
+        }
+
+
+def folded(text: str) -> str:
+    """With plain letters and brackets, and no spaces inside Chinese that was wrapped."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    han = WORDING["question.han"].pattern
+    return re.sub(f"(?<={han}) (?={han})", "", text)
+
+
+def is_chinese(text: str) -> bool:
+    return bool(WORDING["question.han"].search(text))
+
+
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> Words:
+    """In lower case, the singular and one spelling. Each Chinese character stands apart."""
+    text = folded(text)
+    for spelling in WORDING.keys("spelling"):
+        text = WORDING[f"spelling.{spelling}"].sub(spelling, text)
+    spaced = WORDING["question.han"].sub(r" \g<0> ", text)
+    return tuple(word for word in phrase(spaced) if word[0].isalnum())
+
+
+@lru_cache(maxsize=4096)
+def read_label(text: str) -> Label:
+    text = WORDING["label.footnote"].sub(" ", folded(text))
+    head = WORDING["label.tail"].sub("", WORDING["label.aside"].sub(" ", text))
+    name = words_of(head) or words_of(text)
+    needed = frozenset(name) - listed("glue") - listed("slight") - listed("optional")
+    return Label(words_of(text), name, needed, term_of(name))
+
+
+def term_of(words: Words) -> str | None:
+    kind, key = vocabulary().phrases.get(words, ("", None))
+    return key if kind == "term" else None
+
+
+@lru_cache(maxsize=4096)
+def terms_in(words: Words) -> dict[str, range]:
+    """Each item or metric that some words name, and the longest run of them that does."""
+    runs = (
+        range(start, start + length)
+        for length in range(1, _LONGEST_TERM + 1)
+        for start in range(len(words) - length + 1)
+    )
+    return {key: run for run in runs if (key := term_of(words[run.start : run.stop]))}
+
+
+def content(words: Sequence[str]) -> Iterator[str]:
+    return (word for word in words if word not in listed("glue"))
+
+
+def alike(words: Collection[str]) -> set[str]:
+    """The words, and those that may stand for them."""
+    groups = (set(WORDING.words(f"alike.{key}")) for key in WORDING.keys("alike"))
+    return set(words).union(*(group for group in groups if not group.isdisjoint(words)))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(WORDING.words(f"words.{name}"))

@@ -1,0 +1,70 @@
+"""Putting a table's series and periods into words, in English or Chinese."""
+
+import tomllib
+from calendar import month_name
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from tieout.finance.tables.labels import Words, alike
+from tieout.finance.tables.moments import Moment
+from tieout.finance.tables.series import Layout, Series
+
+
+@dataclass(frozen=True)
+class Phrases:
+    chinese: bool
+
+    def __call__(self, key: str, **parts: object) -> str:
+        return _templates()["zh" if self.chinese else "en"][key].format(**parts)
+
+    def listed(self, things: Sequence[str], last: str = "and") -> str:
+        return self(last).join(filter(None, [self("comma").join(things[:-1]), *things[-1:]]))
+
+    def dated(self, what: str, period: str) -> str:
+        return self("dated", what=what, period=period) if period else what
+
+    def series(self, series: Series, words: Words | None = None) -> str:
+        """In the table's own words: with the headings that the question's `words` name, or all."""
+        sections = [
+            text
+            for text, label in zip(series.section_texts, series.sections, strict=True)
+            if label.needed and (words is None or label.needed & alike(words))
+        ]
+        column = series.column_text if series.column.key else ""
+        quoted = [f"“{text}”" for text in (*sections, series.row_text, column) if text]
+        unlabelled = [self("total")] if series.is_total and not series.row_text else []
+        return (
+            " / ".join([*quoted, *unlabelled])
+            or f"“{series.layout.table.columns[series.entries[0].column].heading}”"
+        )
+
+    def place(self, layout: Layout) -> str:
+        key = "page" if layout.setting.has_pages else "sheet"
+        return self(key, page=layout.table.page, document=layout.setting.document)
+
+    def moment(self, moment: Moment | None) -> str:
+        if moment is None:
+            return ""
+        parts = {
+            "year": moment.year or "",
+            "month": moment.month,
+            "name": month_name[moment.month or 0],
+        }
+        if moment.day and moment.months != 12:
+            day = self("day", day=moment.day, **parts)
+            return self("ended", months=moment.months, day=day) if moment.months else day
+        if moment.quarter and moment.months in (3, 6):
+            key, number = (
+                ("quarter", moment.quarter) if moment.months == 3 else ("half", moment.quarter // 2)
+            )
+            return self(key, number=number, **parts).strip(" 年")
+        if moment.months == 1:
+            return self("month", **parts).strip(" 年")
+        return self("year", year=moment.fiscal or moment.year)
+
+
+@cache
+def _templates() -> Mapping[str, Mapping[str, str]]:
+    return tomllib.loads((files(__package__) / "phrasing.toml").read_text(encoding="utf-8"))
