@@ -14,13 +14,11 @@ _IN_WEEKS = {3: range(12, 18), 6: range(24, 29), 9: range(36, 42)}
 
 @lru_cache(maxsize=4096)
 def period_of(start: str | None, end: str) -> Period:
-    """Raises ValueError unless they are dates, in order."""
+    """Raises ValueError unless they are dates."""
     last = _last_day(end)
     if start is None:
         return Period(year=last.year, end=last)
-    days = (last - datetime.fromisoformat(start).date()).days + 1
-    if days < 1:
-        raise ValueError(f"{start} is after {end}")
+    days = max(0, (last - datetime.fromisoformat(start).date()).days + 1)
     weeks, odd = divmod(days, 7)
     quarters = (months for months, span in _IN_WEEKS.items() if not odd and weeks in span)
     return Period(year=last.year, end=last, months=next(quarters, round(days / _MONTH)))
