@@ -6,8 +6,15 @@ from tieout.ledger.figure import Basis, CellUnit, Period
 from tieout.ledger.record import DecimalText, Record
 
 StatementKind = Literal[
-    "income", "comprehensive_income", "balance", "cash_flow", "restatement", "reconciliation"
+    "income",
+    "comprehensive_income",
+    "balance",
+    "cash_flow",
+    "restatement",
+    "reconciliation",
+    "summary",
 ]
+"""A `summary` is a table of key figures (主要会计数据). It has no sums, and so no footings."""
 
 
 class FiscalPeriod(Record):
@@ -41,8 +48,10 @@ class Line(Record):
     """One for each of the statement's periods."""
     concept: str | None = None
     """What XBRL calls it, if it is tagged: us-gaap:Revenues."""
+    member: str | None = None
+    """The product or class, if it is one of the lines that EDGAR lists after a statement's own."""
     parts: tuple[int, ...] = ()
-    """For a subtotal: the indexes of the lines that were found to add up to it."""
+    """For a subtotal: the indexes of the lines that add up to it, above it or below."""
 
 
 class Footing(Record):
@@ -72,10 +81,21 @@ class Statement(Record):
     periods: tuple[FiscalPeriod, ...]
     lines: tuple[Line, ...]
     footings: tuple[Footing, ...]
+    from_facts: bool = False
+    """Its lines are a choice of a company's facts, and not all that it printed.
+
+    They are signed as tagged: an expense or a payment is positive.
+    """
 
     @property
     def foots(self) -> bool:
         return bool(self.footings) and all(footing.holds for footing in self.footings)
+
+    @property
+    def fails_to_foot(self) -> bool:
+        """Facts and key figures may give no sum to check, which is no fault."""
+        sumless = self.from_facts or self.kind in ("summary", "restatement")
+        return not self.foots and (bool(self.footings) or not sumless)
 
     @property
     def summed_cells(self) -> set[str]:

@@ -12,7 +12,7 @@ def contents(output: Any) -> str:
     lines = [
         f"{each.kind}: {each.title}, page {each.pages[0]}; "
         f"{', '.join(dict.fromkeys(period.heading for period in each.periods))}"
-        f"{'' if each.foots else '; does not foot'}"
+        f"{'; does not foot' if each.fails_to_foot else ''}"
         for each in filing.statements
     ]
     return "\n".join(lines) or "No statements were found."
