@@ -39,7 +39,9 @@ def test_each_input_leads_to_its_picture(page, issued):
     assert len(links) >= 4
     for link in links:
         link.click()
-        assert page.locator("figure:target img").evaluate("image => image.naturalWidth") > 500
+        expect(page.locator(".clipping :target")).to_be_in_viewport()
+        picture = page.locator(".clipping:has(:target) img")
+        assert picture.evaluate("image => image.naturalWidth") > 500
 
 
 @pytest.mark.parametrize("name", FORGERIES)

@@ -5,6 +5,7 @@ from functools import partial
 from tieout.ledger.home import Home
 from tieout_console.web.drivers import Drivers
 from tieout_console.web.feed import Feed
+from tieout_console.web.reading import Reading
 from tieout_console.web.shelf import Shelf
 from tieout_console.web.shell import Shell
 from tieout_console.web.signals import Signals
@@ -18,6 +19,7 @@ class Console:
         self.home = partial(Home, home.path, keychain=home.keychain)
         """Each request opens its own. It stays this launch's, even if another folder is chosen."""
         self.shell = shell
+        self.reading = Reading()
         self.signals = Signals()
         self.drivers = Drivers(self.signals, [str(home.path), *["--keychain"] * home.keychain])
         self.views = Views(self.drivers)

@@ -77,7 +77,9 @@ class Feed:
                     )
             overview = change["overview"] = self._views.overview(home, run)
             result = overview.result  # It was read later than the listing, and the two must agree.
-            change["listing"] = replace(listing, status=result.status, events=result.events)
+            change["listing"] = replace(
+                listing, status=result.status, events=result.events, ruled=bool(result.draft)
+            )
         except TieoutError as error:  # One damaged run must not end the stream of the rest.
             change["trouble"] = str(error)
         return change

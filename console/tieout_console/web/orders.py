@@ -17,7 +17,7 @@ from tieout.ledger.record import Digest, Record, digest
 from tieout.ledger.terms import ApprovalMode, Card, Fact, Output, Reach
 from tieout.modules import Understanding
 from tieout_console.web.models import with_any_price
-from tieout_console.web.shelf import Shelf, Shelved
+from tieout_console.web.shelf import MAX_FILES, Shelf, Shelved
 
 if TYPE_CHECKING:
     from tieout_browser.playbook import Compiled, Playbook
@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 class Order(Record):
     """Whatever it leaves out comes from the settings."""
 
-    task: str
-    files: tuple[str, ...] = Field((), max_length=200)
+    task: str = ""
+    files: tuple[str, ...] = Field((), max_length=MAX_FILES)
     """Each is the id of a file that was added, or a full path."""
+    draft: str | None = None
+    """A file, given likewise, whose numbers are to be checked against the others."""
     focus: str | None = None
     output: Output | None = None
     approve: ApprovalMode | None = None
@@ -73,7 +75,7 @@ def draft(home: Home, shelf: Shelf, order: Order, *, to_show: bool = False) -> D
     settings = home.settings
     output = order.output or settings.output
     files, compiled = _playbook_apart(
-        [_file(shelf, each) for each in order.files], order.parameters
+        [_file(shelf, each) for each in order.files if each != order.draft], order.parameters
     )
     model = compiled.script if compiled else settings.model
     grant = compiled.granted if compiled else partial(granted, base=Reach())
@@ -93,6 +95,10 @@ def draft(home: Home, shelf: Shelf, order: Order, *, to_show: bool = False) -> D
         withheld=settings.denied if order.deny is None else (),
         reach=reach,
     )
+    if order.draft:
+        if compiled:
+            raise InputError("A check follows no playbook. Remove it from the files.")
+        job = _to_check(_file(shelf, order.draft), job)
     if to_show:
         offered, needs_price = with_any_price(
             lambda tuning: offer(replace(job, tuning=tuning), home.person), job.tuning
@@ -101,11 +107,13 @@ def draft(home: Home, shelf: Shelf, order: Order, *, to_show: bool = False) -> D
         offered, needs_price = offer(job, home.person), False
     terms, module, script = offered.terms, offered.seat.module, offered.seat.script
     understand = module.understand if module else None
-    understanding = understand(terms.task) if understand else Understanding()
-    if compiled:
-        understanding = Understanding(
-            [Fact(label="Steps", value="\n".join(step.title for step in compiled.steps))]
-        )
+    if terms.draft:
+        understanding = Understanding([Fact(label="The draft", value=terms.draft)])
+    elif compiled:
+        steps = "\n".join(step.title for step in compiled.steps)
+        understanding = Understanding([Fact(label="Steps", value=steps)])
+    else:
+        understanding = understand(terms.task) if understand else Understanding()
     clarified = clarification_of(home, job, order.clarification) if order.clarification else None
     if clarified:
         understanding = clarified.understanding
@@ -125,6 +133,12 @@ def draft(home: Home, shelf: Shelf, order: Order, *, to_show: bool = False) -> D
         clarification=clarified.run if clarified else None,
     )
     return Draft(offered, understanding, card, clarified, needs_price)
+
+
+def _to_check(draft: Attachment, job: Job) -> Job:
+    """A check is by rules alone, whichever model the settings name."""
+    kept = ("files", "approve", "budget", "deny", "withheld")
+    return Job.to_check(draft, **{name: getattr(job, name) for name in kept})
 
 
 def _file(shelf: Shelf, name: str) -> Attachment:

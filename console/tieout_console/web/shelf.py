@@ -15,7 +15,7 @@ from tieout.evidence.sources import MAX_TOTAL, Attachment
 from tieout.ledger.record import digest
 
 _MAX_BYTES = 4 * MAX_TOTAL
-_MAX_FILES = 200
+MAX_FILES = 200
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Shelf:
             raise StorageError(f"{attachment.name} cannot be kept: {error.strerror}.") from error
         with self._lock:
             self._files[shelved.id] = shelved, file
-            while len(self._files) > _MAX_FILES or self._size() > _MAX_BYTES:
+            while len(self._files) > MAX_FILES or self._size() > _MAX_BYTES:
                 self.drop(next(iter(self._files)))
         return shelved
 

@@ -1,12 +1,14 @@
 """Runs as the page sees them. A run is checked and folded once, and then only as it grows."""
 
+import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 
 from tieout.errors import TieoutError
 from tieout.language import translator
+from tieout.ledger.events import DraftChecked
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
 from tieout.runtime.narration import narrate
@@ -17,6 +19,14 @@ from tieout_console.web.drivers import Drivers
 _MAX_EVENTS = 50_000
 """Across the folds that are kept, beside the latest one."""
 _MAX_TASK = 500
+_TAIL = 8
+"""Events. A check ends within these of its ruling."""
+
+
+@dataclass(frozen=True)
+class Row(Listing):
+    ruled: bool
+    """It is a check that ruled on its draft. If it failed, it found differences."""
 
 
 @dataclass
@@ -31,10 +41,10 @@ class Views:
         self._lock = threading.Lock()
         self._folds: dict[str, _Fold] = {}
 
-    def listings(self, home: Home, run: str = "", *, clarifications: bool = False) -> list[Listing]:
+    def listings(self, home: Home, run: str = "", *, clarifications: bool = False) -> list[Row]:
         """The unerased runs that a person gave, or else the clarifications, newest first."""
         return [
-            replace(each, task=each.task[:_MAX_TASK], status=self._status(home, each))
+            self._row(home, each)
             for each in home.index.listings(run)
             if each.status != ERASED and (each.kind == "clarification") == clarifications
         ]
@@ -79,6 +89,10 @@ class Views:
             self._folds[run] = fold
             return fold
 
+    def _row(self, home: Home, listing: Listing) -> Row:
+        now = {"task": listing.task[:_MAX_TASK], "status": self._status(home, listing)}
+        return Row(**vars(listing) | now, ruled=_is_ruled(home, listing))
+
     def _status(self, home: Home, listing: Listing) -> str:
         if listing.status != "running" or self._is_driven(home, listing.run):
             return listing.status
@@ -87,3 +101,13 @@ class Views:
 
     def _is_driven(self, home: Home, run: str) -> bool:
         return run in self._drivers.busy() or home.is_owned(run)
+
+
+def _is_ruled(home: Home, listing: Listing) -> bool:
+    """Told from the end of the chain, so that listing the history folds no run."""
+    if listing.kind == "check":
+        with suppress(TieoutError, ValueError, KeyError):  # A damaged run can still be listed.
+            stored = home.store.read(listing.run, after=listing.events - _TAIL)
+            links = stored[0] if stored else ()
+            return any(json.loads(link.header)["type"] == DraftChecked.type for link in links)
+    return False

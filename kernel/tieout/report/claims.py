@@ -40,14 +40,14 @@ def claims_of(home: Home, entries: Sequence[Entry], chain: str, signer: PublicKe
         events=head.events,
         head=head.head,
         chain=digest(chain.encode()),
-        sources=tuple(_sources(entries)),
+        sources=tuple(sources_in(entries)),
         issued=timestamp(now()),
         signer=signer,
         receipt_keys=tuple(home.keys.own()),
     )
 
 
-def _sources(entries: Sequence[Entry]) -> Iterator[Source]:
+def sources_in(entries: Sequence[Entry]) -> Iterator[Source]:
     for entry in entries:
         if isinstance(entry.event, RunStarted):
             yield from entry.event.sources

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tieout.errors import StorageError
+from tieout.evidence.library import Library
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
 from tieout.report.claims import chain_text, claims_of
@@ -29,8 +30,9 @@ def sealed_report(home: Home, run: str, also_disclose: Collection[str] = ()) -> 
     entries = disclose(history.entries, also_disclose)
     chain = chain_text(entry.link for entry in entries)
     claims = claims_of(home, entries, chain, signer.public)
-    language, read_blob = home.settings.language, home.store.blobs.get
-    page = seal(render(history.state, entries, chain, claims, read_blob, language), claims, signer)
+    library = Library(home, history.state.sources)
+    unsealed = render(history.state, entries, chain, claims, library, home.settings.language)
+    page = seal(unsealed, claims, signer)
     return Report(page, attest(page, claims, signer).canonical())
 
 

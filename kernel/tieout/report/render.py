@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
@@ -12,22 +12,31 @@ from importlib.resources import files
 from jinja2 import Environment
 from markupsafe import Markup
 
+from tieout.evidence.library import Library
 from tieout.figures.display import display, scale_name
 from tieout.figures.sentences import MARKER
 from tieout.language import Language, translator, words
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry
-from tieout.ledger.figure import TiedCell
+from tieout.ledger.figure import Citation, TiedCell
 from tieout.ledger.signing import encode
 from tieout.report.claims import Claims
+from tieout.report.excerpts import excerpts, sheets_of
+from tieout.report.exhibits import digits, lay_out
 from tieout.report.pictures import scenes
+from tieout.report.quoted import place_of
 from tieout.report.templates import templates_of
+from tieout.report.ticks import parts, setting
 from tieout.runtime.narration import deed, narrate
+from tieout.runtime.overview import leading
 from tieout.runtime.result import checked_answer, figures_of, reason_of
 from tieout.runtime.state import RunState
 from tieout.text import lead_and_rest
 
-_USED, _SET_ASIDE = "#2F7D4F", "#8A6A1F"
+_SCRIPTS = ("seal.js", "visible.js", "ticks.js", "folds.js", "papers.js", "check.js")
+_STYLES = ("tokens.css", "report.css", "papers.css")
+_FEW = 8
+"""Figures. With more, their workings are folded away."""
 _UNSETTLED = ("cut short", "unknown")
 _UNITS = {"money_per_share": "per share", "shares": "shares", "percent": "percent"}
 
@@ -38,17 +47,29 @@ class CallRow:
     outcome: str = "unknown"
 
 
+@dataclass(frozen=True)
+class ShownCell:
+    """A cell, and the field of a sealed event that holds it."""
+
+    cell: TiedCell
+    event: e.Event
+    field: str
+    aside: bool = False
+
+
 def render(
     state: RunState,
     entries: Sequence[Entry],
     chain: str,
     claims: Claims,
-    read_blob: Callable[[str], bytes],
+    library: Library,
     language: Language,
 ) -> bytes:
     """`entries` are those disclosed. Of the state, only what they hold too may be shown."""
-    answer, read = checked_answer(state), cache(read_blob)
-    script = "".join(map(_asset, ("seal.js", "visible.js", "check.js")))
+    answer, figures = checked_answer(state), figures_of(state)
+    checked = state.conclusion if isinstance(state.conclusion, e.DraftChecked) else None
+    script = "".join(map(_asset, _SCRIPTS))
+    cells = _cells(figures, answer)
     numbers = {id(entry.event): entry.header.seq for entry in entries}
     page = (
         _environment()
@@ -64,7 +85,19 @@ def render(
             reason=reason_of(state),
             answer=answer,
             found=state.conclusion.found if isinstance(state.conclusion, e.AnswerDeclined) else (),
-            figures=figures_of(state),
+            checked=checked,
+            leading=figures[: leading(state.conclusion, _FEW)],
+            many=len(figures) > _FEW,
+            figures=figures,
+            figure_named=state.figures,
+            figure_number={each.figure.name: number for number, each in enumerate(figures, 1)},
+            source_number={each.name: number for number, each in enumerate(claims.sources, 1)},
+            exhibits=[(each, lay_out(each.exhibit, state.figures)) for each in state.exhibits]
+            if answer
+            else [],
+            excerpts=excerpts((each.cell for each in cells.values()), library),
+            shown=lambda cell: cells[cell.document, cell.cell],
+            place_of=partial(_place_of, library=library),
             budget=state.budget,
             tokens=state.tokens,
             model_calls=state.model_calls,
@@ -72,16 +105,14 @@ def render(
             paper=state.paper,
             calls=_calls(entries),
             hosts=state.policy.hosts,
-            scenes=scenes(state.rounds, read_blob),
+            scenes=scenes(state.rounds, library.data),
             decisions=[entry for entry in entries if isinstance(entry.event, e.Decision)],
             entries=entries,
             claims=claims,
             seq=lambda event: numbers[id(event)],
             ended=state.ended,
-            used=partial(_excerpts, read=read, ink=_USED),
-            unused=partial(_excerpts, read=read, ink=_SET_ASIDE),
             chain=Markup(chain),
-            style=Markup(_asset("tokens.css") + _asset("report.css")),
+            style=Markup("".join(map(_asset, _STYLES))),
             script=Markup(script),
             script_hash=encode(hashlib.sha256(script.encode()).digest()),
         )
@@ -89,12 +120,30 @@ def render(
     return page.encode()
 
 
-def _excerpts(
-    cells: Sequence[TiedCell], read: Callable[[str], bytes], ink: str
-) -> Sequence[object]:
-    from tieout.report.excerpts import excerpts  # A run with no figures loads no imaging.
+def _cells(
+    figures: Sequence[e.FigureVerified], answer: e.AnswerChecked | None
+) -> dict[tuple[str, str], ShownCell]:
+    """Each once, by its document and address. One that a figure used is not set aside."""
+    shown = (
+        [
+            ShownCell(each.cell, answer, f"set_aside.{at}.cell", aside=True)
+            for at, each in enumerate(answer.set_aside)
+        ]
+        if answer
+        else []
+    )
+    shown += [
+        ShownCell(cell, each, f"figure.inputs.{at}")
+        for each in figures
+        for at, cell in enumerate(each.figure.inputs)
+    ]
+    return {(each.cell.document, each.cell.cell): each for each in shown}
 
-    return excerpts(cells, read, ink)
+
+def _place_of(citation: Citation, library: Library) -> str | None:
+    """None in a source that has pages."""
+    document = sheets_of(library, citation.document)
+    return None if document is None else place_of(citation, document) or ""
 
 
 def _calls(entries: Sequence[Entry]) -> list[CallRow]:
@@ -135,6 +184,9 @@ def _environment() -> Environment:
     environment = templates_of("tieout.report")
     environment.filters.update(
         display=display,
+        digits=digits,
+        draft_parts=parts,
+        setting=setting,
         narrate=narrate,
         deed=deed,
         measure=_measure,

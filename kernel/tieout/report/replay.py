@@ -11,10 +11,14 @@ from tieout.language import Translate
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry, Link, open_link
 from tieout.ledger.figure import Citation
+from tieout.ledger.papers import Block, Exhibit
 from tieout.ledger.record import Record
+from tieout.ledger.terms import Source
+from tieout.report.claims import sources_in
 from tieout.report.seal import CHAIN_SLOT
 from tieout.report.verify import Verification, examine, is_trace
-from tieout.runtime.result import FigureResult, figure_result
+from tieout.runtime.overview import leading
+from tieout.runtime.result import ClaimResult, FigureResult, figure_result
 from tieout.runtime.timeline import Moment, moments, round_starts
 from tieout.text import lead_and_rest
 
@@ -24,8 +28,13 @@ class Replay(Record):
     task: str | None
     headline: tuple[str, str]
     figures: tuple[FigureResult, ...]
+    leading: int
+    exhibits: tuple[Exhibit, ...]
+    draft: tuple[Block, ...]
+    claims: tuple[ClaimResult, ...]
     citations: tuple[Citation, ...]
-    """The task, headline, figures and citations are given only where the file is intact."""
+    sources: tuple[Source, ...]
+    """All from the task to here are given only where the file is intact."""
     moments: tuple[Moment, ...]
 
 
@@ -35,17 +44,33 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> 
     verification, entries = examine(data, trusted, ())
     shown = entries or _legible(data)
     events = [entry.event for entry in entries]
-    figures = {each.figure.name: each for each in events if isinstance(each, e.FigureVerified)}
-    named = next((each.figures for each in events if isinstance(each, e.AnswerChecked)), figures)
+    figures = {
+        each.figure.name: figure_result(each)
+        for each in events
+        if isinstance(each, e.FigureVerified)
+    }
+    answer = next((each for each in events if isinstance(each, e.AnswerChecked)), None)
+    checked = next((each for each in events if isinstance(each, e.DraftChecked)), None)
+    exhibits = tuple(each.exhibit for each in events if answer and isinstance(each, e.ExhibitAdded))
+    entered = (
+        entry.figure for each in exhibits for row in each.rows for entry in row.entries if entry
+    )
+    named = dict.fromkeys([*answer.figures, *filter(None, entered)]) if answer else figures
     reason = next((each.reason for each in events if isinstance(each, e.RunEnded)), None)
     return Replay(
         verification=verification,
         task=next((each.task for each in events if isinstance(each, e.RunStarted)), None),
         headline=lead_and_rest(verification.answer or reason or ""),
-        figures=tuple(figure_result(figures[name]) for name in named if name in figures),
-        citations=next(
-            (each.citations for each in events if isinstance(each, e.AnswerChecked)), ()
+        figures=tuple(figures[name] for name in named if name in figures),
+        leading=leading(answer or checked, len(figures)),
+        exhibits=exhibits,
+        draft=checked.blocks if checked else (),
+        claims=tuple(
+            ClaimResult(**dict(each, figure=figures.get(each.figure or "")))
+            for each in (checked.claims if checked else ())
         ),
+        citations=answer.citations if answer else (),
+        sources=tuple(sources_in(entries)),
         moments=moments(shown, round_starts(shown), t),
     )
 

@@ -44,8 +44,18 @@ def narrate(event: e.Event, t: Translate = str) -> str:
             return f"{source.name} ← {source.url}"
         case e.PlanRevised():
             return "; ".join(event.steps)
+    return _of_finding(event, t)
+
+
+def _of_finding(event: e.Event, t: Translate) -> str:
+    match event:
         case e.FigureVerified(figure=figure):
             return f"{figure.name}: {display(figure)}"
+        case e.ExhibitAdded(exhibit=exhibit):
+            return exhibit.title
+        case e.DraftChecked(claims=claims):
+            line = t("{ties} of {count} numbers in the draft tie to the sources.")
+            return line.format(ties=sum(c.verdict == "ties" for c in claims), count=len(claims))
         case e.PaperAppended(text=text) | e.QuestionPut(question=text):
             return text.strip()
         case e.AnswerChecked(answer=text) | e.AnswerDeclined(missing=text):

@@ -66,7 +66,11 @@ class Overview(Record):
     result: Result
     headline: tuple[str, str]
     """The first sentence of its answer, or of why there is none, and the rest."""
+    leading: int
+    """How many of its figures are listed under that. The rest are in exhibits or behind claims."""
     kind: str
+    draft: str | None
+    """The name of the source that a check is of."""
     by: str
     approve: ApprovalMode
     card: Card | None
@@ -93,7 +97,9 @@ def overview_of(state: RunState, head: Head, language: Language, *, driven: bool
         language=language,
         result=result,
         headline=lead_and_rest(result.answer or faults_translated(result.reason or "", t)),
+        leading=leading(state.conclusion, len(result.figures)),
         kind=state.started.kind,
+        draft=state.started.draft,
         by=state.started.by,
         approve=policy.approve,
         card=state.card,
@@ -113,6 +119,12 @@ def overview_of(state: RunState, head: Head, language: Language, *, driven: bool
         yes_or_no=bool(state.question and state.question.yes_or_no),
         needed=waiting.needed if isinstance(waiting, e.BudgetExhausted) else None,
     )
+
+
+def leading(conclusion: e.Event | None, figures: int) -> int:
+    if isinstance(conclusion, e.AnswerChecked):
+        return len(set(conclusion.figures))
+    return 0 if isinstance(conclusion, e.DraftChecked) else figures
 
 
 def round_cards(rounds: Sequence[Round], t: Translate) -> tuple[RoundCard, ...]:

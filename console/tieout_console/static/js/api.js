@@ -93,26 +93,30 @@ export const api = {
   /** @type {(run: string) => Promise<void>} */
   erase: (run) => call("DELETE", `/runs/${run}`),
 
-  /** @type {(run: string, sha256: string, page: number) => Promise<{pages: number, lines: string[]}>} */
+  /** @type {(run: string, sha256: string, page: number) => Promise<{pages: number, names: string[], lines: string[], count: number}>} */
   lines: (...place) => call("GET", pagePath(...place)),
+  /** @type {(run: string, sha256: string, sheet: number, line: number, column: number) => Promise<{first: number, last: number, count: number, grids: Grid[]}>} */
+  grids: (run, sha256, sheet, line, column) => call("GET", `${pagePath(run, sha256, sheet)}/grids?line=${line}&column=${column}`),
   /** @type {(run: string, sha256: string, page: number) => Promise<{width: number, height: number}>} */
   pageSize: (...place) => call("GET", `${pagePath(...place)}/size`),
   /** @type {(run: string, sha256: string, page: number) => string} */
   pictureUrl: (...place) => `/api${pagePath(...place)}/picture`,
-  /** @type {(run: string, number: number) => Promise<number[][]>} */
-  passageBoxes: (run, number) => call("GET", `/runs/${run}/passages/${number}/boxes`),
+  /** @type {(run: string, number: number) => Promise<{boxes: number[][], place: string | null}>} */
+  passage: (run, number) => call("GET", `/runs/${run}/passages/${number}`),
   /** @type {(run: string, digest: string) => string} */
   sceneUrl: (run, digest) => `/api/runs/${run}/pictures/${digest}`,
 
-  /** @type {(what: {kind: "report" | "trace" | "source" | "text" | "key", run?: string, sha256?: string}) => Promise<Shelved[]>} */
+  /** @type {(what: {kind: "report" | "trace" | "source" | "text" | "key" | "xlsx" | "csv", run?: string, sha256?: string}) => Promise<Shelved[]>} */
   prepare: (what) => call("POST", "/exports", what),
   /** @type {(id: string) => string} */
   exportUrl: (id) => `/api/exports/${id}`,
   /** @type {(id: string, envelope?: string) => Promise<{path: string | null}>} */
   save: (id, envelope) => call("POST", `/exports/${id}/save`, { envelope }),
 
-  /** @type {() => Promise<{files: Shelved[], problems: string[]}>} */
+  /** @type {() => Promise<Picked>} */
   pickFiles: () => call("POST", "/window/files"),
+  /** @type {() => Promise<Picked>} */
+  pickDocuments: () => call("POST", "/window/documents"),
   /** @type {() => Promise<{path: string | null}>} */
   pickFolder: () => call("POST", "/window/folder"),
   /** @type {(title: string, text: string) => Promise<void>} */

@@ -65,8 +65,9 @@ export const replyForms = () => ({
 /** @param {Status} status */
 export const hasEnded = (status) => !/^(running|interrupted|needs_)/.test(status);
 
-/** A status's tone, mark and word. @param {Status} status */
-export const describe = (status) =>
+/** A status's tone, mark and word. A check that has `ruled` on its draft says what it found.
+ * @param {Status} status */
+export const describe = (status, ruled = false) =>
   ({
     running: ["pending", "◐", t("Running")],
     interrupted: ["pending", "△", t("Interrupted")],
@@ -74,12 +75,24 @@ export const describe = (status) =>
     needs_budget: ["pending", "△", t("Needs budget")],
     needs_user: ["pending", "△", t("Needs your answer")],
     needs_reconcile: ["pending", "△", t("Outcome unknown")],
-    succeeded: ["verified", "✓", t("Done")],
+    succeeded: ["verified", "✓", ruled ? t("Every number ties") : t("Done")],
     unanswered: ["pending", "○", t("Not answered")],
     stopped: ["pending", "○", t("Stopped")],
-    failed: ["alert", "✕", t("Failed")],
+    failed: ["alert", "✕", ruled ? t("Differences found") : t("Failed")],
     denied: ["alert", "✕", t("Denied")],
   })[status] ?? ["pending", "○", t(status)];
+
+/** Where a cell is in its file. @param {Cell} cell */
+export const placeOf = (cell) => cell.place ?? t("p. {page}", cell);
+
+/** @param {Source} [source] */
+export const hasPages = (source) => source?.media_type === "application/pdf";
+
+/** A figure's number, and the words about it, such as "USD million". @param {Figure} figure */
+export function numberAndMeasure({ display }) {
+  const [number] = display.match(/−?\d[\d,.]*%?/) ?? [""];
+  return [number, display.replace(number, "").replace(/\s+/g, " ").trim()];
+}
 
 /** @returns {Choice[]} */
 export const outputs = () => [

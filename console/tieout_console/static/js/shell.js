@@ -3,9 +3,10 @@ import { api, Problem } from "./api.js";
 import { state, tell } from "./store.js";
 import { t } from "./words.js";
 
-/** Ask for files with the browser's own dialog. @param {string} accept @returns {Promise<File[]>} */
-export function browse(accept) {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
+/** Ask for files, or for those of a folder, with the browser's own dialog.
+ * @param {{accept: string} | {webkitdirectory: true}} kinds @returns {Promise<File[]>} */
+export function browse(kinds) {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, ...kinds });
   return new Promise((resolve) => {
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
     input.click();

@@ -43,8 +43,13 @@ interface Exchange {
 }
 
 interface Citation { document: string; sha256: string; page: number; quote: string; before: string; after: string }
+interface Tag {
+  concept: string; value: string; scale: number; dimensions: [string, string][];
+  period: { end: string | null; months: number | null };
+}
 interface Cell {
-  text: string; document: string; sha256: string; page: number; box: number[];
+  text: string; document: string; sha256: string; page: number | null; place: string | null; sheet: number; box: number[];
+  table: string; entity: string | null; tag: Tag | null; ocr: boolean;
   row: string; column: string; unit: string; scale: number; currency: string | null;
   period: { year: number; end: string | null } | null; basis: string;
   name?: string; reason?: string;
@@ -55,16 +60,36 @@ interface Figure {
   constants: { value: string; ground: string }[];
   bridges: { kind: string; note: string; equation: string | null }[];
 }
+type Verdict = "ties" | "differs" | "unsupported";
+interface Entry { figure: string | null; missing: string | null; agreement: "agrees" | "rounding" | "differs" | null }
+interface Exhibit {
+  title: string; kind: "table" | "chart" | "checks"; columns: string[]; notes: string[];
+  rows: { label: string; entries: (Entry | null)[] }[];
+}
+interface Block { cells: string[]; table: number | null; heading: boolean }
+interface Claim {
+  text: string; block: number; cell: number; start: number; verdict: Verdict; figure: Figure | null;
+  right: string | null; slip: "year" | "scale" | "sign" | "digits" | null; reason: string | null;
+}
+/** What a run found, whether it is this home's own or is replayed from a file. */
+interface Findings {
+  figures: Figure[]; exhibits: Exhibit[]; draft: Block[]; claims: Claim[]; citations: Citation[]; sources: Source[];
+}
+interface GridCell { text: string; column: number; width: number; height: number; indent: number; align: string }
+interface Grid {
+  rows: { line: number; cells: GridCell[]; heading: boolean; after_gap: boolean }[];
+  letters: string[]; prose: boolean; narrowed: boolean;
+}
 interface WaitingCall {
   id: string; tool: string; effect: Effect; target: string | null;
   arguments: string; arguments_sha256: string; defaults: string; about: string | null; picture: string | null;
 }
-interface Result {
+interface Result extends Findings {
   run: string; status: Status; task: string; proposer: string; reason: string | null; answer: string | null;
-  figures: Figure[]; set_aside: Cell[]; found: string[]; instead: string[];
+  passed_over: string[]; set_aside: Cell[]; found: string[]; instead: string[];
   plan: { title: string; status: "open" | "active" | "done" | "skipped" | "advanced" }[];
   spent: Usage; budget: Usage; events: number; head: string; waiting: WaitingCall | null;
-  sources: Source[]; blocked: string[]; citations: Citation[]; interpreted: boolean;
+  blocked: string[]; interpreted: boolean;
   model: { route: Route; calls: number; tokens: Tokens; needs_consent: boolean } | null;
 }
 interface RoundCard {
@@ -80,13 +105,13 @@ interface Card {
   route: Route | null; clarification: string | null;
 }
 interface Overview {
-  result: Result; headline: [string, string]; kind: string; by: string; card: Card | null; consent: Consent | null; hosts: string[];
+  result: Result; headline: [string, string]; kind: string; draft: string | null; by: string; card: Card | null; consent: Consent | null; hosts: string[];
   tools: (Contract & { granted: boolean; calls: number; allowed_on: string[] })[];
-  rounds: RoundCard[]; paper: string[]; needed: Usage | null; yes_or_no: boolean; queued: string[];
+  leading: number; rounds: RoundCard[]; paper: string[]; needed: Usage | null; yes_or_no: boolean; queued: string[];
 }
 interface Listing {
   run: string; started: string; status: Status; task: string; events: number;
-  title: string | null; pinned: boolean;
+  title: string | null; pinned: boolean; ruled: boolean;
 }
 interface Moment {
   seq: number; round: number; type: string; time: string; hash: string; weight: Weight; text: string | null;
@@ -111,7 +136,7 @@ type Act =
   | { act: "stop" };
 
 interface Order {
-  task: string; files: string[]; focus?: string; output?: Output; approve?: ApprovalMode;
+  task: string; files: string[]; draft?: string; focus?: string; output?: Output; approve?: ApprovalMode;
   budget?: Limits; deny?: string[]; allow?: string[]; parameters?: Record<string, string>; card?: string;
   clarification?: string; send_to?: string;
 }
@@ -119,14 +144,15 @@ interface Offer {
   card: Card; digest: string; doubt: string | null; focuses: Choice[]; scope: Contract[];
   server: Server | null; needs_price: boolean; clarifying_spent: Usage | null;
 }
+/** A task that is being drawn up. */
 interface Draft { order: Order; offer: Offer; step: "clarify" | "confirm"; refusal?: unknown }
 
-interface Replay {
+interface Replay extends Findings {
   verification: {
     verdict: "trusted" | "untrusted" | "altered"; problems: string[]; status: Status | null;
     signers: { keyid: string; name: string | null; issued: string }[]; run: string | null; interpreted: boolean;
   };
-  task: string | null; headline: [string, string]; figures: Figure[]; citations: Citation[]; moments: Moment[];
+  task: string | null; headline: [string, string]; leading: number; moments: Moment[];
 }
 /** What this browser made of a file, apart from the server. */
 type Recheck =
@@ -142,7 +168,7 @@ interface Settings {
 }
 interface Profile {
   settings: Settings; person: string; folder: string; folder_fixed: boolean; default_budget: Usage;
-  native: boolean; version: string; max_file: number; words: Record<string, string>;
+  native: boolean; version: string; max_file: number; max_files: number; suffixes: string[]; words: Record<string, string>;
 }
 interface Template { title: string; task: string; sample: boolean }
 interface Catalogue {
@@ -154,14 +180,21 @@ interface Catalogue {
 interface TrustedKey { keyid: string; name: string; tool: string | null; own: boolean; current: boolean }
 
 /** A tab holds a run, a replay, or else a task that is being drawn up. */
-interface Tab { id: number; files: Shelved[]; run?: string; replay?: Replayed; draft?: Draft; busy?: string }
+interface Tab {
+  id: number; files: Shelved[]; run?: string; replay?: Replayed; draft?: Draft; busy?: string;
+  /** The task is to check a draft, which is the file with this id, or "" until she has one. */
+  checking?: string;
+}
+interface Picked { files: Shelved[]; problems: string[]; passed: string[] }
 type Section = "events" | "model" | "tools" | "seal" | "sources";
 type OpenDialog =
   | { kind: "settings"; page?: "models" }
   | { kind: "help" }
   | { kind: "report"; run: string }
   | { kind: "source"; run: string; cell: Cell }
-  | { kind: "passage"; run: string; citation: Citation; number: number; pictured: boolean; url?: string | null }
+  | { kind: "figure"; run?: string; figure: Figure | null; claim?: Claim }
+  | { kind: "sheet"; run: string; source: Source; sheet: number }
+  | { kind: "passage"; run: string; citation: Citation; number: number; source?: Source }
   | { kind: "picture"; url: string; caption: string }
   | { kind: "delete"; listing: Listing };
 

@@ -7,12 +7,12 @@ from urllib.parse import quote
 from bottle import Bottle, HTTPResponse, abort
 
 from tieout.errors import StorageError
-from tieout.evidence.library import Library
 from tieout.evidence.sources import Attachment
 from tieout.files import write_atomically
 from tieout.ledger.home import Home
 from tieout.ledger.record import Record
 from tieout.report.issue import DETACHED_SUFFIX, sealed_report
+from tieout.report.spreadsheets import csv_table, workbook
 from tieout.report.trace import export_trace
 from tieout_console.web.console import Console
 from tieout_console.web.replies import body
@@ -28,7 +28,7 @@ _PREVIEW = {
 
 
 class Export(Record):
-    kind: Literal["report", "trace", "source", "text", "key"]
+    kind: Literal["report", "trace", "source", "text", "key", "xlsx", "csv"]
     run: str = ""
     sha256: str | None = None
 
@@ -90,12 +90,16 @@ def _files(console: Console, home: Home, export: Export) -> list[Attachment]:
         case "trace":
             trace = export_trace(home, run).model_dump_json(indent=2)
             return [Attachment(f"tieout-{run}.trace.json", trace.encode())]
+        case "xlsx" | "csv":
+            make = workbook if export.kind == "xlsx" else csv_table
+            figures = make(console.views.overview(home, run).result)
+            return [Attachment(f"tieout-{run}.{export.kind}", figures)]
         case "source":
             source = source_of(console, home, run, export.sha256)
             return [Attachment(source.name, home.store.blobs.get(source.sha256))]
         case "text":
             source = source_of(console, home, run, export.sha256)
-            text = "\n\f".join(Library(home, {source.name: source}).open(source.name).pages)
+            text = "\n\f".join(console.reading.open(home, source).pages)
             return [Attachment(f"{PurePath(source.name).stem}.txt", text.encode(errors="replace"))]
         case _:
             assert_never(export.kind)

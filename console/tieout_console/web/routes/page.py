@@ -13,7 +13,8 @@ from tieout_console.web.console import Console
 STATIC = Path(__file__).parents[2] / "static"
 _REPORT = Path(str(files("tieout.report"))) / "page"
 _SHARED = {
-    name: _REPORT / Path(name).name for name in ("tokens.css", "js/seal.js", "js/visible.js")
+    name: _REPORT / Path(name).name
+    for name in ("tokens.css", "papers.css", "js/seal.js", "js/visible.js", "js/ticks.js")
 }
 """What the console has in common with a report."""
 

@@ -121,6 +121,7 @@ def add(app: Bottle, console: Console) -> None:
                     erase(home, clarification)
         console.drivers.release(run)
         views.forget(run)
+        console.reading.forget()
         console.signals.touch(run, trouble=None)
 
 

@@ -9,6 +9,7 @@ from bottle import Bottle
 from pydantic import RootModel, ValidationError
 
 from tieout.errors import InputError
+from tieout.evidence.formats import SUFFIXES
 from tieout.evidence.sources import MAX_FILE
 from tieout.gate.admission import explain
 from tieout.gate.budget import DEFAULT_LIMIT, with_limits
@@ -27,6 +28,7 @@ from tieout_console.web.console import Console
 from tieout_console.web.models import check_tuning, chosen_model, proposer_name
 from tieout_console.web.replies import body
 from tieout_console.web.routes.page import STATIC
+from tieout_console.web.shelf import MAX_FILES
 
 
 class Changes(RootModel[dict[str, Any]]):
@@ -65,6 +67,8 @@ def add(app: Bottle, console: Console) -> None:
                 "native": console.shell is not None,
                 "version": VERSION,
                 "max_file": MAX_FILE,
+                "max_files": MAX_FILES,
+                "suffixes": list(SUFFIXES),
                 "words": _words(home.settings.language),
             }
 

@@ -10,12 +10,12 @@ from tieout.evidence.sources import MAX_FILE, Attachment
 from tieout.host.driving import open_run
 from tieout.host.toolbox import Toolbox
 from tieout.language import translator
-from tieout.ledger.media import PDF
+from tieout.ledger.media import PLAIN_TEXT, READABLE
 from tieout.ledger.record import Record
-from tieout.ledger.terms import MODEL
+from tieout.ledger.terms import MODEL, Source
 from tieout.report.replay import Replay, replay
 from tieout.report.verify import MAX_REPORT
-from tieout.runtime.overview import faults_translated
+from tieout.runtime.overview import Overview, faults_translated
 from tieout_console.web.clarifier import clarify_while_wanted
 from tieout_console.web.console import Console
 from tieout_console.web.models import server_of
@@ -32,6 +32,12 @@ class Upload(Record):
         return PureWindowsPath(self.name).name[:255] or "file"
 
 
+def _is_document(source: Source, overview: Overview) -> bool:
+    """A draft is no evidence, and a web page's text belongs to the visit that fetched it."""
+    visited = source.url is not None and source.media_type == PLAIN_TEXT
+    return source.media_type in READABLE and source.name != overview.draft and not visited
+
+
 def add(app: Bottle, console: Console) -> None:
     @app.post("/api/files")
     def upload() -> Shelved:
@@ -45,8 +51,8 @@ def add(app: Bottle, console: Console) -> None:
     @app.post("/api/runs/<run>/files")
     def files_of_run(run: str) -> list[Shelved]:
         with console.home() as home:
-            sources = console.views.overview(home, home.find(run)).result.sources
-            sources = tuple(each for each in sources if each.media_type == PDF)
+            overview = console.views.overview(home, home.find(run))
+            sources = (each for each in overview.result.sources if _is_document(each, overview))
             get = home.store.blobs.get
             return [console.shelf.put(Attachment(each.name, get(each.sha256))) for each in sources]
 

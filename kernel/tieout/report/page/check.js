@@ -1,5 +1,5 @@
 
-// The page's check of itself. It is inlined after seal.js and visible.js.
+// The page's check of itself. It is inlined after the other scripts.
 const LABELS = {
   succeeded: "Conclusion",
   unanswered: "Not answered",
@@ -8,8 +8,11 @@ const LABELS = {
   stopped: "The run was stopped",
 };
 
+const RULINGS = { succeeded: "Every number ties", failed: "Differences found" };
+
 const banner = document.querySelector("#check");
-const t = (english) => JSON.parse(banner.dataset.words)[english] ?? english;
+const words = JSON.parse(banner.dataset.words);
+const t = (english) => words[english] ?? english;
 
 function slot(id) {
   const found = document.querySelectorAll(`[id="${id}"]`);
@@ -17,22 +20,37 @@ function slot(id) {
   return found[0].textContent;
 }
 
+// A tick mark is no part of the text that it stands in.
+const wording = (node) =>
+  node.data ?? Array.from(node.childNodes, (child) => (child.matches?.(".tickmark, .ocr") ? "" : wording(child))).join("");
+
+// Put the sealed text in a place that shows any other, and say whether it did.
+function redraw(place, sealed, isNumber) {
+  const shown = wording(place);
+  const digits = (shown.includes("−") ? "-" : "") + shown.match(/\d[\d,.]*/)?.[0].replaceAll(",", "");
+  const differs = (isNumber && shown ? digits : shown) !== visible(sealed);
+  if (differs) place.textContent = visible(sealed);
+  return differs;
+}
+
 // Draw the conclusion and the figures from the sealed data, and object if they were shown otherwise.
 function drawFromSeal(claims, events) {
   const status = document.querySelector("#status");
   const ending = events.find((event) => event?.status)?.status;
   const interpreted = ending === "succeeded" && events.some((event) => event?.interpreted);
-  const label = t(interpreted ? "A model's interpretation" : (LABELS[ending] ?? "The run has not finished"));
+  const ruling = events.some((event) => event?.claims?.length) ? RULINGS[ending] : undefined;
+  const label = t(interpreted ? "A model's interpretation" : (ruling ?? LABELS[ending] ?? "The run has not finished"));
   let differed = status.textContent.slice(2) !== label;
   if (differed) status.textContent = label;
   for (const place of document.querySelectorAll("[data-event], [data-claim]")) {
     const { event, field, claim, number } = place.dataset;
     const sealed = String(claim ? claims[claim] : field.split(".").reduce((at, key) => at[key], events[event - 1]));
-    const shown = place.textContent;
-    const digits = (shown.includes("−") ? "-" : "") + shown.match(/[\d,.]+/)?.[0].replaceAll(",", "");
-    if ((number === undefined ? shown : digits) !== visible(sealed)) {
-      place.textContent = visible(sealed);
-      differed = true;
+    if (redraw(place, sealed, number !== undefined)) differed = true;
+  }
+  for (const [places, sealed] of papers(events, Boolean(ruling))) {
+    insist(places.length === sealed.length, "The page leaves out or adds to the sealed tables or tick marks.");
+    for (const [index, place] of places.entries()) {
+      if (redraw(place, sealed[index], place.matches(".value"))) differed = true;
     }
   }
   insist(!differed, "The page's text differed from the sealed data, which is shown in its place.");
@@ -43,10 +61,6 @@ function show(state, verdict, detail) {
   banner.querySelector("strong").textContent = verdict;
   banner.querySelector("span").textContent = detail;
 }
-
-addEventListener("beforeprint", () => {
-  for (const fold of document.querySelectorAll("details")) fold.open = true;
-});
 
 try {
   const { predicate, keyid } = await openSeal(slot("tieout-seal"));

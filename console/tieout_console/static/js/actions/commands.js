@@ -3,12 +3,13 @@ import { api, Problem } from "../api.js";
 import { hasEnded } from "../format.js";
 import { showDialog, state, tell, update } from "../store.js";
 import { t } from "../words.js";
-import { followUp, propose } from "./delegating.js";
+import { beginCheck, followUp, propose } from "./delegating.js";
 import { changeTab, closeTab, openTab, setText, tabOf } from "./tabs.js";
 
 /** @returns {{name: string, about: string, run: (tab: Tab, tool: string) => unknown}[]} */
 export const commands = () => [
   { name: "/new", about: t("Start a new task"), run: () => openTab() },
+  { name: "/check", about: t("Check the numbers in a draft"), run: beginCheck },
   { name: "/report", about: t("Issue this run's report"), run: (tab) => showDialog({ kind: "report", run: runOf(tab) }) },
   { name: "/ledger", about: t("Show this run's events"), run: (tab) => runOf(tab) && update({ dossier: "events" }) },
   { name: "/stop", about: t("Stop this run at the end of its round"), run: (tab) => api.steer(runOf(tab), { act: "stop" }) },

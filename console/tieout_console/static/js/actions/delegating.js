@@ -5,6 +5,9 @@ import { state, tell } from "../store.js";
 import { t } from "../words.js";
 import { changeTab, openTab, setText, tabOf, watch } from "./tabs.js";
 
+const NAMED = 8;
+const DRAFTS = [/\.docx$/i, /\.(md|markdown)$/i, /\.txt$/i, /\.pdf$/i];
+
 /** @type {Map<number, Promise<unknown>>} */
 const queues = new Map();
 
@@ -50,11 +53,14 @@ const attach = (id, fetchFiles) =>
     if (tab.draft) await redraw(id, {}, tab.draft.step);
   });
 
-/** One file that cannot be used does not keep the rest out. @param {File[]} files */
-export const addFiles = (files) =>
-  attach(draftingTab(), async () => {
+/** One file that cannot be used does not keep the rest out.
+ * @param {File[]} files @param {string[]} passed The names of a folder's other files. */
+export const addFiles = (files, passed = []) =>
+  attach(draftingTab(), async (tab) => {
+    const limit = state.profile.max_files;
+    if (tab.files.length + files.length > limit) throw new Problem(t("A task takes at most {limit} files.", { limit }));
     const outcomes = await Promise.allSettled(files.map(upload));
-    complain(outcomes.flatMap((each) => (each.status === "rejected" ? [each.reason.message] : [])));
+    account(outcomes.flatMap((each) => (each.status === "rejected" ? [each.reason.message] : [])), passed);
     return outcomes.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
   });
 
@@ -65,19 +71,33 @@ async function upload(file) {
   throw new Problem(t("{name} is larger than the limit of {limit} MB.", { name: file.name, limit: limit / 1e6 }));
 }
 
-/** @param {string[]} problems */
-const complain = (problems) => problems.length && tell(problems.join("\n"), true);
+/** Say what was not added. @param {string[]} problems @param {string[]} passed */
+function account(problems, passed) {
+  const names = passed.slice(0, NAMED).join(", ") + (passed.length > NAMED ? ` (+${passed.length - NAMED})` : "");
+  const lines = [...problems, ...(names ? [t("Passed over, as not documents that Tieout reads: {names}", { names })] : [])];
+  if (lines.length) tell(lines.join("\n"), problems.length > 0);
+}
+
+/** What the window's own dialog gave. @param {Picked} picked */
+export async function takePicked({ files, problems, passed }) {
+  account(problems, passed);
+  if (files.length) await attach(draftingTab(), async () => files);
+}
 
 export async function pickFiles() {
-  if (state.profile.native) {
-    const { files, problems } = await api.pickFiles();
-    complain(problems);
-    if (files.length) await attach(draftingTab(), async () => files);
-  } else {
-    const files = await browse(".pdf,.yaml,.yml");
-    if (files.length) await addFiles(files);
-  }
+  if (state.profile.native) return takePicked(await api.pickFiles());
+  const files = await browse({ accept: [...state.profile.suffixes, ".yaml", ".yml"].join() });
+  if (files.length) await addFiles(files);
 }
+
+/** Turn to checking a draft, with the files that are already there. */
+export function beginCheck() {
+  changeTab(draftingTab(), { checking: "", draft: undefined });
+}
+
+/** The files that could be a draft, the likeliest first. @param {Tab} tab */
+export const draftsAmong = ({ files }) =>
+  DRAFTS.flatMap((kind) => files.filter(({ name }) => kind.test(name)).sort((a, b) => a.size - b.size));
 
 /** @param {number} id @param {Shelved} file */
 export const removeFile = (id, file) =>
@@ -85,7 +105,8 @@ export const removeFile = (id, file) =>
     const files = tab.files.filter((each) => each.id !== file.id);
     changeTab(id, { files });
     await api.dropFile(file.id);
-    if (tab.draft) await (files.length ? redraw(id, {}, tab.draft.step) : backToComposer(tab));
+    const enough = tab.checking ? files.length > 1 && file.id !== tab.checking : files.length > 0;
+    if (tab.draft) await (enough ? redraw(id, {}, tab.draft.step) : backToComposer(tab));
   });
 
 /** @param {number} id @param {Partial<Order>} changes @param {Draft["step"]} step */
@@ -137,7 +158,7 @@ export const goBack = (id) =>
 
 /** @param {Tab} tab */
 function backToComposer(tab) {
-  setText(tab.id, hasPlaybook(tab) ? "" : (tab.draft?.order.task ?? ""));
+  setText(tab.id, hasPlaybook(tab) || tab.checking ? "" : (tab.draft?.order.task ?? ""));
   changeTab(tab.id, { draft: undefined });
 }
 
@@ -160,7 +181,7 @@ export async function start(id, send_to) {
       await redraw(id, {}, "confirm").catch(() => changeTab(id, { draft })); // She has changed nothing, so she can try again.
       throw error;
     });
-    changeTab(id, { run, draft: undefined, files: [] });
+    changeTab(id, { run, draft: undefined, checking: undefined, files: [] });
     await watch(run);
   });
 }

@@ -32,13 +32,13 @@ function take({ run, listing, overview, events, progress, trouble, streamed }) {
 }
 
 /** @param {Listing} listing @param {Output} [output] */
-function announce({ run, status, title, task }, output = "answer") {
-  const [, , word] = describe(status);
+function announce({ run, status, ruled, title, task }, output = "answer") {
+  const [, , word] = describe(status, ruled);
   const name = (title ?? task).slice(0, 120);
   const inView = tabOf(state.active)?.run === run;
   if (!document.hasFocus()) notify(word, name);
   else if (!inView && run in state.runs) tell(`${word}: ${name}`);
-  if (inView && status === "succeeded" && output !== "answer" && !state.dialog) {
+  if (inView && (status === "succeeded" || (status === "failed" && ruled)) && output !== "answer" && !state.dialog) {
     showDialog({ kind: "report", run });
   }
 }

@@ -15,13 +15,13 @@ export const changeTab = (id, changes) =>
 export const setText = (id, text) => update({ texts: { ...state.texts, [id]: text } });
 
 /** @param {Tab} tab @param {Listing[]} listings */
-export function titleOf({ run, replay, draft }, listings) {
+export function titleOf({ run, replay, draft, checking }, listings) {
   const listing = listings.find((each) => each.run === run);
-  return listing?.title ?? listing?.task ?? replay?.name ?? draft?.offer.card.task ?? t("New task");
+  return listing?.title ?? listing?.task ?? replay?.name ?? draft?.offer.card.task ?? (checking === undefined ? t("New task") : t("Check a draft"));
 }
 
 /** @param {Tab} tab */
-const isBlank = (tab) => !(tab.run || tab.replay || tab.draft || tab.busy || tab.files.length || state.texts[tab.id]);
+const isBlank = (tab) => !(tab.run || tab.replay || tab.draft || tab.busy || tab.files.length || state.texts[tab.id] || tab.checking !== undefined);
 
 /** Show something in the current tab if that is blank, and otherwise in a new one.
  * @param {Partial<Tab>} content */

@@ -6,7 +6,7 @@ import { Notice } from "./frame/Notice.js";
 import { IconButton } from "./IconButton.js";
 
 /** The browser's own modal dialog, which holds the focus and gives it back.
- * @param {{title: string, size?: "wide" | "narrow", children: unknown}} props */
+ * @param {{title: string, size?: "wide" | "fitted" | "narrow", children: unknown}} props */
 export function Dialog({ title, size, children }) {
   const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
   useLayoutEffect(() => {

@@ -1,7 +1,9 @@
 import { html } from "../../html.js";
 import { useStore } from "../../store.js";
+import { FigureDialog } from "../result/FigureDialog.js";
 import { PassageDialog } from "../result/PassageDialog.js";
 import { ReportDialog } from "../result/ReportDialog.js";
+import { SheetDialog } from "../result/SheetDialog.js";
 import { SourceDialog } from "../result/SourceDialog.js";
 import { PictureDialog } from "../run/PictureDialog.js";
 import { SettingsDialog } from "../settings/SettingsDialog.js";
@@ -14,6 +16,8 @@ const DIALOGS = {
   help: HelpDialog,
   report: ReportDialog,
   source: SourceDialog,
+  figure: FigureDialog,
+  sheet: SheetDialog,
   passage: PassageDialog,
   picture: PictureDialog,
   delete: DeleteDialog,

@@ -11,7 +11,7 @@ import { StatusMark } from "../StatusMark.js";
 
 /** @param {{listing: Listing, today: number, current: boolean, tabStop: boolean, onFocus: () => void}} props */
 export function HistoryRow({ listing, today, current, tabStop, onFocus }) {
-  const { run, started, status, pinned } = listing;
+  const { run, started, status, ruled, pinned } = listing;
   const name = listing.title ?? listing.task;
   const [renaming, setRenaming] = useState(false);
   const field = useRef(/** @type {HTMLInputElement | null} */ (null));
@@ -48,7 +48,7 @@ export function HistoryRow({ listing, today, current, tabStop, onFocus }) {
       <button ref=${button} class="open-run" title=${name} aria-current=${current} tabindex=${tabIndex}
         onClick=${() => openRun(run)} onFocus=${onFocus} onKeyDown=${onKeyDown}>
         <span class="cut">${name}</span>
-        <span class="sub cut"><${StatusMark} status=${status} /> · ${Date.parse(started) < today ? day(started) : clock(started)}</span>
+        <span class="sub cut"><${StatusMark} status=${status} ruled=${ruled} /> · ${Date.parse(started) < today ? day(started) : clock(started)}</span>
       </button>
       ${renaming
         ? html`<input ref=${field} aria-label=${t("Name of the run")} maxlength="200" defaultValue=${name}

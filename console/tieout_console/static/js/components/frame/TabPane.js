@@ -3,17 +3,18 @@ import { useStore } from "../../store.js";
 import { Dossier } from "../dossier/Dossier.js";
 import { ReplayView } from "../replay/ReplayView.js";
 import { RunView } from "../run/RunView.js";
+import { CheckSetup } from "../task/CheckSetup.js";
 import { Clarifier } from "../task/Clarifier.js";
 import { Composer } from "../task/Composer.js";
 import { TaskCard } from "../task/TaskCard.js";
 import { Welcome } from "../task/Welcome.js";
 
 /** @param {Tab} tab */
-function viewOf({ run, replay, draft }) {
+function viewOf({ run, replay, draft, checking }) {
   if (run) return RunView;
   if (replay) return ReplayView;
   if (draft) return draft.step === "clarify" ? Clarifier : TaskCard;
-  return Welcome;
+  return checking === undefined ? Welcome : CheckSetup;
 }
 
 /** @param {{tab: Tab, active: boolean}} props */
@@ -24,7 +25,7 @@ export function TabPane({ tab, active }) {
     <div class=${active ? "pane active" : "pane"} inert=${!active}>
       <div class="desk">
         <div class="scroll" key=${view.name}><div class="column"><${view} tab=${tab} ...${tab} /></div></div>
-        ${!tab.replay && html`<${Composer} tab=${tab} active=${active} />`}
+        ${!tab.replay && (tab.run || tab.checking === undefined) && html`<${Composer} tab=${tab} active=${active} />`}
       </div>
       ${tab.run && section && html`<${Dossier} run=${tab.run} section=${section} />`}
     </div>`;

@@ -18,8 +18,8 @@ export function TabStrip({ tabs, active }) {
       <ul ref=${ref} aria-label=${t("Tabs")}>
         ${tabs.map((tab) => {
           const title = titleOf(tab, listings);
-          const status = listings.find(({ run }) => run === tab.run)?.status;
-          const [tone, mark, word] = status ? describe(status) : [];
+          const { status, ruled } = listings.find(({ run }) => run === tab.run) ?? {};
+          const [tone, mark, word] = status ? describe(status, ruled) : [];
           return html`
             <li key=${tab.id} class=${tab.id === active ? "active" : ""}>
               <button class="cut" title=${title} aria-current=${tab.id === active} onClick=${() => update({ active: tab.id })}>

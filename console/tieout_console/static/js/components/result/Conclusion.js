@@ -1,29 +1,33 @@
 import { followUp } from "../../actions/delegating.js";
 import { html } from "../../html.js";
+import { exportFile } from "../../shell.js";
 import { showDialog } from "../../store.js";
 import { t } from "../../words.js";
 import { CellTable } from "./CellTable.js";
-import { Figures } from "./Figures.js";
+import { Findings } from "./Findings.js";
 import { Headline } from "./Headline.js";
-import { Passages } from "./Passages.js";
 
 /** @param {{overview: Overview}} props */
-export function Conclusion({ overview: { result, headline, paper, rounds } }) {
-  const { run, found, instead, set_aside, citations, interpreted } = result;
+export function Conclusion({ overview: { result, headline, leading, paper, rounds } }) {
+  const { run, found, instead, set_aside, passed_over, citations, claims, interpreted } = result;
   const onCell = (/** @type {Cell} */ cell) => showDialog({ kind: "source", run, cell });
-  /** @param {Citation} citation @param {number} number */
-  function onPassage(citation, number) {
-    const source = result.sources.find((each) => each.sha256 === citation.sha256);
-    showDialog({ kind: "passage", run, citation, number, pictured: source?.media_type === "application/pdf", url: source?.url });
-  }
   return html`
-    <${Headline} status=${result.status} headline=${headline} interpreted=${interpreted} citations=${citations.length}>
-      <button class="primary" onClick=${() => showDialog({ kind: "report", run })}>${t("Issue report")}</button>
+    <${Headline} status=${result.status} headline=${headline} interpreted=${interpreted} citations=${citations.length} claims=${claims}>
+      <div class="exports">
+        ${result.figures.length > 0 && html`
+          <button title=${t("The figures as a workbook, with live formulas")} onClick=${() => exportFile({ kind: "xlsx", run })}>${t("Export xlsx")}</button>
+          <button title=${t("The figures as a plain table")} onClick=${() => exportFile({ kind: "csv", run })}>${t("Export CSV")}</button>`}
+        <button class="primary" onClick=${() => showDialog({ kind: "report", run })}>${t("Issue report")}</button>
+      </div>
     <//>
+    ${passed_over.length > 0 && html`
+      <div class="caution">
+        <strong class="pending">△ ${t("Some files could not be read, and were passed over.")}</strong>
+        <ul class="found">${passed_over.map((each) => html`<li>${each}</li>`)}</ul>
+      </div>`}
     ${result.status === "failed" && rounds.at(-1)?.replied?.fault && html`
       <button onClick=${() => showDialog({ kind: "settings", page: "models" })}>${t("Check the model's settings")}</button>`}
-    <${Figures} figures=${result.figures} titled=${interpreted} onCell=${onCell} />
-    <${Passages} citations=${citations} onOpen=${onPassage} />
+    <${Findings} run=${run} findings=${result} leading=${leading} titled=${interpreted} />
     ${set_aside.length > 0 && html`
       <details>
         <summary>${t("Evidence set aside")} (${set_aside.length})</summary>

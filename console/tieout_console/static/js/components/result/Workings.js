@@ -12,8 +12,8 @@ const groundOf = (constant) =>
     question: t("{value} is quoted from the question.", constant),
   })[constant.ground];
 
-/** @param {{figure: Figure, onCell?: (cell: Cell) => void}} props */
-export const Workings = ({ figure, onCell }) => html`
+/** @param {{figure: Figure, chosen?: Cell, onCell?: (cell: Cell) => void}} props */
+export const Workings = ({ figure, chosen, onCell }) => html`
   <div class="workings">
     <code class="formula">${figure.formula}</code>
     <p class="quiet small">
@@ -21,5 +21,5 @@ export const Workings = ({ figure, onCell }) => html`
     </p>
     ${figure.bridges.map(({ kind, note, equation }) => html`
       <p class="small">${t("Bridge")} (${t(kind)}): ${note} <code>${equation}</code></p>`)}
-    <${CellTable} cells=${figure.inputs} heading=${t("Input")} onCell=${onCell} />
+    <${CellTable} cells=${figure.inputs} heading=${t("Input")} chosen=${chosen} onCell=${onCell} />
   </div>`;

@@ -5,6 +5,7 @@ import { Approval } from "./Approval.js";
 import { ConsentPause } from "./ConsentPause.js";
 import { LostReply } from "./LostReply.js";
 import { Pause } from "./Pause.js";
+import { Question } from "./Question.js";
 import { Reconcile } from "./Reconcile.js";
 import { TopUp } from "./TopUp.js";
 
@@ -21,19 +22,7 @@ export function Waiting({ overview }) {
   }
   if (status === "needs_budget" && needed) return html`<${TopUp} run=${run} limit=${result.budget} needed=${needed} forModel=${rounds.at(-1)?.tool === "model"} />`;
   if (status === "needs_user" && model?.needs_consent) return html`<${ConsentPause} overview=${overview} route=${model.route} />`;
-  if (status === "needs_user") {
-    return html`
-      <${Pause} title=${t("A question for you")}>
-        <p class="quote prose">${reason}</p>
-        ${yes_or_no
-          ? html`
-            <div class="actions">
-              <button class="primary" onClick=${() => api.steer(run, { act: "say", text: "yes" })}>${t("Yes")}</button>
-              <button onClick=${() => api.steer(run, { act: "stop" })}>${t("No, stop the run")}</button>
-            </div>`
-          : html`<p class="quiet small">${t("Type your answer below.")}</p>`}
-      <//>`;
-  }
+  if (status === "needs_user") return html`<${Question} run=${run} text=${reason ?? ""} yesOrNo=${yes_or_no} />`;
   return status === "interrupted" && html`
     <${Pause} title=${t("This run is ready to go on")}>
       <p>${t("It was cut off, or was answered from elsewhere. It goes on from where it was, and repeats nothing that had an effect.")}</p>

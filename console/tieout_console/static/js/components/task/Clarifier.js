@@ -24,7 +24,7 @@ export function Clarifier({ tab, draft }) {
         ${tab.files.length > 0 && html`<dt>${t("Files")}</dt><dd><${DraftFiles} tab=${tab} /></dd>`}
       </dl>
       ${options.length > 0 && html`<${Choices} legend=${t("Focus")} name="focus" options=${options} chosen=${card.focus} />`}
-      <${Choices} legend=${t("Output")} name="output" options=${outputs()} chosen=${card.output} />
+      <${Choices} legend=${t("Output")} name="output" options=${outputs().filter(({ key }) => !(tab.checking && key === "paper"))} chosen=${card.output} />
       <${Choices} legend=${t("Approvals")} name="approve" options=${approvals()} chosen=${card.approve} />
     <//>`;
 }

@@ -19,7 +19,7 @@ export function DraftForm({ tab, title, action, onSubmit, children }) {
         <div class="actions">
           <button ref=${ref} class="primary">${action}</button>
           <button type="button" onClick=${() => goBack(tab.id)}>${t("Back")}</button>
-          ${!hasPlaybook(tab) && html`
+          ${!hasPlaybook(tab) && !tab.checking && html`
             <button type="button" onClick=${() => document.getElementById(`composer-${tab.id}`)?.focus()}>${t("Tell it more")}</button>`}
           <button type="button" class="link" onClick=${() => clear(tab)}>${t("Cancel")}</button>
         </div>

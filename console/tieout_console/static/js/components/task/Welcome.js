@@ -1,4 +1,5 @@
-import { pickFiles, trySample } from "../../actions/delegating.js";
+import { beginCheck, pickFiles, trySample } from "../../actions/delegating.js";
+import { pickFolder } from "../../actions/receiving.js";
 import { html } from "../../html.js";
 import { useStore } from "../../store.js";
 import { t } from "../../words.js";
@@ -26,9 +27,12 @@ export function Welcome({ tab }) {
       <h1>${t("What shall we tie out?")}</h1>
       <p class="quiet">${t("Ask a question of your documents. Each figure is traced to its cell, and the run is sealed in a report that anyone can verify.")}</p>
       <div class="drop-zone">
-        <p>${t("Drop PDFs here, or a report to verify")}</p>
+        <p>${t("Drop files or a folder here, or a report to verify")}</p>
+        <span class="sub">${t("PDF, HTML filings, company facts, Excel, CSV, Word, Markdown and text")}</span>
         <div class="actions">
           <button onClick=${pickFiles}>${t("Choose files…")}</button>
+          <button onClick=${pickFolder}>${t("Choose a folder…")}</button>
+          <button onClick=${beginCheck}>${t("Check a draft")}</button>
           ${sample && html`<button class="primary" onClick=${sample}>${t("Try the sample")}</button>`}
         </div>
       </div>

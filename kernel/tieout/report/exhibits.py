@@ -1,0 +1,99 @@
+"""An exhibit as a page sets it out: bare numbers under a shared unit, footnotes, and charts."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tieout.figures.display import display
+from tieout.ledger.events import FigureVerified
+from tieout.ledger.figure import Figure
+from tieout.ledger.papers import Agreement, Entry, Exhibit, ExhibitRow
+
+_NUMBER = re.compile(r"−?\d[\d,.]*%?")
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A column of a chart. `top` and `height` are shares of the plot's height."""
+
+    place: int
+    verified: FigureVerified
+    top: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    measure: str
+    bars: Sequence[Bar]
+    zero: float
+
+
+@dataclass(frozen=True)
+class LaidRow:
+    label: str
+    entries: Sequence[Entry | None]
+    measure: str | None
+    """What its numbers count, such as "USD million". None if they differ, and each must say."""
+
+
+@dataclass(frozen=True)
+class Laid:
+    exhibit: Exhibit
+    rows: Sequence[LaidRow]
+    measure: str | None
+    """That of every row, if they agree."""
+    gaps: Sequence[str]
+    """The reasons why entries could not be had, each once."""
+    agreements: Mapping[Agreement, int]
+    charts: Sequence[Series]
+
+
+def lay_out(exhibit: Exhibit, figures: Mapping[str, FigureVerified]) -> Laid:
+    entries = [entry for row in exhibit.rows for entry in row.entries if entry]
+    charts = (_series(row, figures) for row in exhibit.rows if exhibit.kind == "chart")
+    return Laid(
+        exhibit=exhibit,
+        rows=[
+            LaidRow(row.label, row.entries, _measure(row.entries, figures)) for row in exhibit.rows
+        ],
+        measure=_measure(entries, figures),
+        gaps=list(dict.fromkeys(entry.missing for entry in entries if entry.missing)),
+        agreements=Counter(entry.agreement for entry in entries if entry.agreement),
+        charts=[each for each in charts if each],
+    )
+
+
+def digits(figure: Figure) -> str:
+    """The figure as it is displayed, less the words about it: 8.738 of USD 8.738 billion."""
+    return str(_NUMBER.findall(display(figure))[0])
+
+
+def _words(figure: Figure) -> str:
+    return " ".join(_NUMBER.sub("", display(figure), count=1).split())
+
+
+def _measure(entries: Sequence[Entry | None], figures: Mapping[str, FigureVerified]) -> str | None:
+    found = {_words(figures[each.figure].figure) for each in entries if each and each.figure}
+    return None if len(found) > 1 else "".join(found)
+
+
+def _series(row: ExhibitRow, figures: Mapping[str, FigureVerified]) -> Series | None:
+    """Columns from zero, so that their heights are honest. Unlike amounts are not drawn."""
+    points = {
+        at: figures[each.figure] for at, each in enumerate(row.entries) if each and each.figure
+    }
+    measure = _measure(row.entries, figures)
+    if len(points) < 2 or measure is None or len({p.figure.unit for p in points.values()}) > 1:
+        return None
+    values = {at: Decimal(each.figure.value) for at, each in points.items()}
+    high = max(Decimal(0), *values.values())
+    span = high - min(Decimal(0), *values.values()) or Decimal(1)
+    bars = [
+        Bar(at, points[at], float((high - max(value, Decimal(0))) / span), float(abs(value) / span))
+        for at, value in values.items()
+    ]
+    return Series(row.label, measure, bars, float(high / span))
