@@ -218,6 +218,8 @@ def _heading(
             if grid and not lines[index].strip():
                 break
             continue
+        if _is_row(each):
+            break
         stub = [run for run in each if run.left < bands[0].right and run.middle < bands[1].left]
         over = each[len(stub) :]
         under = lines[index + 1]

@@ -125,7 +125,7 @@ def _line(series: Series, fact: Fact) -> Line:
         period=fact.period,
     )
     report = fact.version.reports[-1]
-    basis = "" if fact.basis == "reported" else f", {fact.basis}"
-    source = f"{series.measure}, {report.form or 'report'} filed {report.filed}{basis}"
+    filed = f"{report.form} filed {report.filed}".strip() if report.filed > date.min else ""
+    source = ", ".join(filter(None, (series.measure, filed, fact.basis.replace("reported", ""))))
     value = Slot(text, at, column=2, typed=True, tag=tag)
     return Line([Slot(fact.heading, at), value, Slot(source, at, column=3)], table=1)

@@ -28,6 +28,7 @@ class Report(NamedTuple):
     """A filing. Reports sort in the order in which they were filed."""
 
     filed: date
+    """The least date, if the file does not say."""
     accession: str
     form: str
     fiscal_year: int
@@ -164,7 +165,7 @@ def _value(given: object) -> Decimal:
 def _report(fact: dict[str, Any]) -> Report:
     year = str(fact.get("fy"))
     return Report(
-        filed=date.fromisoformat(fact["filed"]),
+        filed=date.fromisoformat(fact["filed"]) if fact.get("filed") else date.min,
         accession=_words(fact.get("accn")),
         form=_words(fact.get("form")),
         fiscal_year=int(year) if year.isdecimal() else 0,

@@ -1,0 +1,73 @@
+"""Which XBRL concepts stand for each line of a statement, and which lines add up."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from tieout.finance.filing import StatementKind
+from tieout.ledger.figure import CellUnit
+from tieout.ledger.record import Record
+
+KINDS: tuple[StatementKind, ...] = ("income", "balance", "cash_flow")
+
+_Concept = Annotated[str, AfterValidator(lambda name: name if ":" in name else f"us-gaap:{name}")]
+
+
+class Entry(Record):
+    label: str
+    section: tuple[str, ...] = ()
+    unit: CellUnit = "money"
+    whole: tuple[_Concept, ...]
+    """Concepts that mean the line, the best first."""
+    partial: tuple[_Concept, ...] = ()
+    """Concepts that may be only a part of it. One stands for it if no other is reported."""
+    rivals: tuple[_Concept, ...] = ()
+    """Concepts that never stand for it, but show that a partial or a smaller one is not all."""
+    otherwise: tuple[_Concept, ...] = ()
+    """Concepts that come to the same thing, where none of `unless` is reported."""
+    unless: tuple[_Concept, ...] = ()
+    covers: tuple[str, ...] = ()
+    """Lines that it takes in, which are left out where it is reported."""
+    piece_of: str | None = None
+    """What it is added into with other lines. If one of them is in doubt, all are left out."""
+    needed: bool = False
+    """A rival with nothing to stand beside also puts it in doubt."""
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        return (*self.whole, *self.otherwise, *self.partial, *self.rivals, *self.unless)
+
+
+class Sum(Record):
+    check: str | None = None
+    """Its name as a footing. One with none may leave out lines, and only settles a doubt."""
+    total: str
+    added: tuple[str, ...]
+    subtracted: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    """Lines that some filers count in it and others do not."""
+    gives_parts: bool = False
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (self.total, *self.added, *self.subtracted)
+
+
+class Concepts(Record):
+    income: dict[str, Entry]
+    balance: dict[str, Entry]
+    cash_flow: dict[str, Entry]
+    sums: tuple[Sum, ...]
+
+    def of(self, kind: StatementKind) -> dict[str, Entry]:
+        entries: dict[str, Entry] = getattr(self, kind)
+        return entries
+
+
+@cache
+def concepts() -> Concepts:
+    source = files(__package__).joinpath("concepts.toml").read_text("utf-8")
+    return Concepts.model_validate(tomllib.loads(source))
