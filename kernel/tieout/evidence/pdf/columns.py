@@ -10,7 +10,8 @@ from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.entities import read_entity
 from tieout.evidence.headings.periods import is_about_time, read_times
 from tieout.evidence.headings.scales import read_scales
-from tieout.evidence.pdf.grids import Grid, Span
+from tieout.evidence.pdf import forms
+from tieout.evidence.pdf.grids import Grid, Span, heads_notes
 from tieout.evidence.pdf.lines import Line, Phrase
 
 _DEEPEST = 7
@@ -30,8 +31,6 @@ class Head:
     """Each column's heading, top to bottom."""
     lead: tuple[Line, ...]
     """The lines between the column headings and the first numbers."""
-    notes: Span | None
-    """Where references to notes are printed."""
 
 
 def read_head(grid: Grid) -> Head:
@@ -39,12 +38,14 @@ def read_head(grid: Grid) -> Head:
     edge = _edge(grid)
     headed = [_headings(line, spans, edge) for line in lines]
     low = next((i for i in reversed(range(len(lines))) if headed[i]), None)
-    if low is None or len(lines) - low > _DEEPEST:
-        return Head(lines, (), ((),) * len(spans), (), None)
+    if low is None or sum(not forms.may_be_row(line) for line in lines[low + 1 :]) >= _DEEPEST:
+        return Head(lines, (), ((),) * len(spans), ())
     high = low
     for index in range(low - 1, max(-1, low - _DEEPEST), -1):
         close = lines[index + 1].baseline - lines[index].baseline < 3 * lines[index].size
         if not close or _is_caption(lines[index], headed[index], edge):
+            break
+        if _dates_form(lines[index], headed[index], headed[low]):
             break
         if headed[index]:
             high = index
@@ -61,15 +62,11 @@ def read_head(grid: Grid) -> Head:
         for phrase in line.phrases
         if (words := tuple(word for word in phrase.words if word not in used))
     ]
-    printed = (phrase for line in lines[high:] for phrase in line.phrases)
-    notes = [Span(p.left, p.right) for p in printed if WORDING["page.note_column"].match(p.text)]
-    return Head(
-        lines[:high],
-        tuple(stub),
-        tuple(map(tuple, columns)),
-        lines[low + 1 :],
-        next(iter(notes), None),
-    )
+    # What stands above the signatures is the last statement's.
+    signed = [index + 1 for index in range(high) if forms.says("signature", lines[index].text)]
+    above = lines[max(signed, default=0) : high]
+    caption = tuple(line for line in above if not forms.says("ticked", line.text))
+    return Head(caption, tuple(stub), tuple(map(tuple, columns)), lines[low + 1 :])
 
 
 def percent_columns(grid: Grid) -> set[int]:
@@ -100,17 +97,28 @@ def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
             if timely and WORDING["time.listing"].search(phrase.text):
                 continue
             over = phrase.left >= edge or (timely and phrase.middle >= spans[0].left)
-            if (
-                over
-                and phrase.right > spans[0].left - 2 * line.size
-                and not _is_remark(phrase.text)
-            ):
+            # A form centres a heading in its cell, far from numbers that are small.
+            if forms.says("han", phrase.text):
+                near = phrase.left < spans[-1].right + line.size
+            else:
+                near = phrase.right > spans[0].left - 2 * line.size
+            if over and near and not _is_remark(phrase.text):
                 found.append(phrase)
     return found
 
 
+def _dates_form(line: Line, headings: Sequence[Phrase], lowest: Sequence[Phrase]) -> bool:
+    """Whether a line is a form's caption. Its date must not head "期初余额", a year earlier."""
+    dated = len(headings) == 1 and read_times(headings[0].text).dated
+    return forms.says("caption", line.text) or (
+        dated and all(forms.says("relative", phrase.text) for phrase in lowest)
+    )
+
+
 def _is_remark(text: str) -> bool:
-    if WORDING["page.aside"].match(text) or read_entity(text):
+    if WORDING["page.aside"].match(text) or heads_notes(text) or read_entity(text):
+        return True
+    if forms.says("outside", text):
         return True
     return not read_times(text).dated and bool(
         read_scales(text) or WORDING["note.remark"].search(text)
@@ -119,6 +127,8 @@ def _is_remark(text: str) -> bool:
 
 def _is_caption(line: Line, headings: Sequence[Phrase], edge: float) -> bool:
     """Whether a line is a title or a sentence, which no column heading is printed above."""
+    if forms.says("han", line.text) and len(line.phrases) > 1:
+        return False
     return any(
         phrase.left < edge < phrase.right
         and not is_about_time(phrase.text)
@@ -171,10 +181,15 @@ def _assign(
     # Headings that repeat can be told apart only by what spans them.
     grouped = len(phrases) > 1 and len(set(named)) < len(named)
     shares = _partition(phrases, anchors, spans, texts) if phrases else []
-    for phrase, anchor, share in zip(phrases, anchors, shares, strict=True):
+    for phrase, anchor, shared in zip(phrases, anchors, shares, strict=True):
         times = read_times(phrase.text)
-        group = set(anchor)
-        if grouped or is_about_time(phrase.text) or times.lengths or times.days:
+        group, share = set(anchor), list(shared)
+        spanning = grouped or is_about_time(phrase.text) or times.lengths or times.days
+        if forms.says("han", phrase.text):
+            # A form centres headings from top to bottom too, so a neighbour's may end lower down.
+            spanning = spanning and any(texts[column] for column in anchor)
+            share = [column for column in share if not forms.says("change", texts[column])]
+        if spanning:
             nearest_first = sorted(
                 share, key=lambda column: abs(spans[column].middle - phrase.middle)
             )

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tieout.evidence.headings import WORDING
-from tieout.evidence.pdf.grids import Grid
+from tieout.evidence.pdf import forms
+from tieout.evidence.pdf.grids import Grid, note_column, without_notes
 from tieout.evidence.pdf.labels import read_stubs
 from tieout.evidence.pdf.lines import Line
 from tieout.evidence.pdf.tables import Draft
@@ -19,25 +21,54 @@ _DRIFT = 3
 
 def may_run_on(draft: Draft) -> bool:
     """Whether the first table on a page lacks something that the page before may have."""
-    caption = draft.caption
-    if len(draft.grid.above) > 2 * _CARRIED:
+    if len(_unlike_rows(draft.grid.above)) > 2 * _CARRIED:
         return False
-    return not (any(draft.head.columns) and caption.title and caption.note) or _says_continued(
-        draft
-    )
+    complete = any(draft.head.columns) and _title(draft) and draft.caption.note
+    return not complete or _says_continued(draft)
 
 
 def run_on(draft: Draft, last: Draft | None, foot: Sequence[Line]) -> Draft:
     """Complete a table from the last one on the page before, or from the text at its foot."""
     if foot and not WORDING["page.ending"].search(foot[-1].text):
-        whole = Draft.of(draft.id, _under(foot[-_CARRIED:], draft.grid))
-        headed_there = not any(draft.head.columns)
-        titled_there = (
-            whole.caption.title and not draft.caption.title and (last is None or len(foot) > 1)
+        blanks = len(list(takewhile(_is_blank_row, reversed(foot))))
+        grid = _under(foot[-_CARRIED - blanks :], draft.grid)
+        whole = Draft.of(
+            draft.id, grid if grid.notes else without_notes(grid, note_column(grid.above))
         )
+        headed_there = not any(draft.head.columns)
+        titled_there = _title(whole) and not _title(draft) and (last is None or len(foot) > 1)
+        # After a blank row or two, the headings are only printed again.
+        titled_there = titled_there and (last is None or blanks < len(foot))
         if any(whole.head.columns) and (headed_there or titled_there):
             return whole
-    return _continuing(draft, last) if last and _continues(draft, last) else draft
+    if last is None:
+        return draft
+    aligned = _aligned(draft, last.grid)
+    return _continuing(aligned, last) if _continues(aligned, last) else draft
+
+
+def _title(draft: Draft) -> str:
+    return "" if forms.says("stub", draft.caption.title) else draft.caption.title
+
+
+def _is_blank_row(line: Line) -> bool:
+    return len(line.phrases) == 1 and forms.may_be_row(line)
+
+
+def _unlike_rows(lines: Sequence[Line]) -> list[Line]:
+    return [line for line in lines if not _is_blank_row(line)]
+
+
+def _aligned(draft: Draft, earlier: Grid) -> Draft:
+    """A table with no headings, in the columns of the one before, of which it may leave some blank."""
+    grid = without_notes(draft.grid, None if draft.grid.notes else earlier.notes)
+    if len(grid.spans) < len(earlier.spans) and forms.is_form(grid.body):
+        spans = list(earlier.spans)
+        for span in grid.spans:
+            spans[min(range(len(spans)), key=lambda i: abs(spans[i].right - span.right))] = span
+        if set(grid.spans) <= set(spans):
+            grid = replace(grid, spans=tuple(spans))
+    return draft if grid is draft.grid else Draft.of(draft.id, grid)
 
 
 def _says_continued(draft: Draft) -> bool:
@@ -46,6 +77,8 @@ def _says_continued(draft: Draft) -> bool:
 
 def _under(foot: Sequence[Line], grid: Grid) -> Grid:
     """The grid with the last lines of the page before set directly above its own."""
+    if not foot:
+        return grid
     top = (*grid.above, *grid.body)[0]
     lift = foot[-1].baseline + 1.5 * top.size - top.baseline
     lifted = (replace(line, baseline=line.baseline - lift, entries=()) for line in foot)
@@ -58,24 +91,33 @@ def _continues(draft: Draft, last: Draft) -> bool:
         return False
     if own.entity and earlier.entity and own.entity != earlier.entity:
         return False
-    announced = _says_continued(draft) or (bool(own.title) and own.title == earlier.title)
-    below = last.grid.below
-    ended = len(below) > _MOST_BETWEEN or any(
-        WORDING["page.footnote"].search(line.text) for line in below
-    )
+    announced = _says_continued(draft) or (bool(_title(draft)) and own.title == earlier.title)
+    ended = _parts_tables(last.grid.below, _MOST_BETWEEN)
     if any(draft.head.columns):
-        return _headings(draft) == _headings(last) and (announced or not (own.title or ended))
+        return _headings(draft) == _headings(last) and (announced or not (_title(draft) or ended))
     drift = max(
         abs(a.right - b.right) for a, b in zip(draft.grid.spans, last.grid.spans, strict=True)
     )
-    introduced = len(draft.grid.above) > _CARRIED or any(
-        WORDING["page.footnote"].search(line.text) for line in draft.grid.above
-    )
+    introduced = _parts_tables(draft.grid.above, _CARRIED)
     return announced or not (ended or introduced or drift > _DRIFT * draft.grid.body[0].size)
+
+
+def _parts_tables(lines: Sequence[Line], most: int) -> bool:
+    others = _unlike_rows(lines)
+    return len(others) > most or any(
+        WORDING["page.footnote"].search(line.text) or forms.says("han", line.text)
+        for line in others
+    )
 
 
 def _headings(draft: Draft) -> list[str]:
     return [" ".join(phrase.text for phrase in column) for column in draft.head.columns]
+
+
+def _unfinished(draft: Draft) -> list[Line]:
+    """The last line of a page, if it is no row's yet. Its numbers may be on the next."""
+    taken = {word for stub in draft.stubs for phrase in stub.phrases for word in phrase.words}
+    return [line for line in draft.grid.below[-1:] if line.words[0] not in taken]
 
 
 def _continuing(draft: Draft, last: Draft) -> Draft:
@@ -89,6 +131,8 @@ def _continuing(draft: Draft, last: Draft) -> Draft:
             if line.text not in (own.entity, *earlier.title.split("\n"))
             and not WORDING["page.continued"].search(line.text)
         ]
+        if forms.is_form(draft.grid.body):
+            lead = list(_under(_unfinished(last), replace(draft.grid, above=tuple(lead))).above)
         head = replace(last.head, stub=(), lead=tuple(lead))
         stubs = tuple(read_stubs(draft.grid, head))
     caption = replace(

@@ -1,5 +1,6 @@
 """Finding blocks of aligned numbers among a page's lines, by geometry."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,12 +9,15 @@ from typing import NamedTuple
 from tieout.evidence import numbers
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time, read_times
-from tieout.evidence.pdf.lines import Entry, Line
+from tieout.evidence.pdf import forms
+from tieout.evidence.pdf.lines import Entry, Line, Phrase, line_of
 
 _LONGEST_BREAK = 9
 """Lines without numbers that a table may hold in a row. Descriptions of stock run long."""
 _WIDEST_GAP = 7
 """In ems, between two lines of one table."""
+_REFERENCE = re.compile(r"(?!.*(?:\d,\d{3}|\d{4}|[a-z]{4}))(?:.{0,11}\d.{0,11}|.{1,3}、)")
+"""A note's number, such as "4.1", "12, 13" or "七、61", or the first line of one that wraps."""
 
 
 class Span(NamedTuple):
@@ -39,6 +43,10 @@ class Grid:
     body: tuple[Line, ...]
     below: tuple[Line, ...]
     spans: tuple[Span, ...]
+    notes: Span | None = None
+    """Where references to notes were printed. They are in none of its lines."""
+    running: Phrase | None = None
+    """The page's running head, if that names the report's period."""
 
     def entries(self, line: Line) -> list[Entry | None]:
         """A line's entries, one for each column."""
@@ -51,6 +59,8 @@ class Grid:
 
 def find_grids(page: Sequence[Line]) -> list[Grid]:
     lines = [_as_text(line) if _is_heading(line) else line for line in without_furniture(page)]
+    heads = (phrase for line in page[:2] for phrase in line.phrases)
+    running = next((phrase for phrase in heads if forms.says("running", phrase.text)), None)
     blocks: list[list[int]] = []
     for index, line in enumerate(lines):
         if not line.entries:
@@ -62,9 +72,9 @@ def find_grids(page: Sequence[Line]) -> list[Grid]:
         else:
             blocks.append([index])
     # One stray number is a page number or part of a sentence, not a table.
-    blocks = [block for block in blocks if sum(len(lines[index].entries) for index in block) > 1]
+    blocks = [block for block in blocks if len(block) > 1 or _is_row(lines[block[0]])]
     edges = [[-1], *blocks, [len(lines)]]
-    return [
+    grids = [
         _grid(
             lines[before[-1] + 1 : block[0]],
             lines[block[0] : block[-1] + 1],
@@ -72,6 +82,76 @@ def find_grids(page: Sequence[Line]) -> list[Grid]:
         )
         for before, block, after in zip(edges, blocks, edges[2:], strict=False)
     ]
+    for index, grid in enumerate(grids):
+        scaled = _under_scale(grid, grids[index - 1]) if index else grid
+        grids[index] = replace(without_notes(scaled, note_column(grid.above)), running=running)
+    return grids
+
+
+def _under_scale(grid: Grid, earlier: Grid) -> Grid:
+    """A form may change its headings partway down, and goes on in the unit stated over it."""
+    if not forms.is_form(grid.body) or any(forms.says("apart", line.text) for line in grid.above):
+        return grid
+    stated = [line for line in earlier.above if forms.says("unit", line.text)]
+    close = (*grid.above, *grid.body)[0].baseline - earlier.body[-1].baseline < 4 * grid.body[
+        0
+    ].size
+    return replace(grid, above=(*stated[-1:], *grid.above)) if close else grid
+
+
+def _is_row(line: Line) -> bool:
+    amount = "," in line.entries[0].phrase.text
+    return len(line.entries) > 1 or (amount and forms.may_be_row(line))
+
+
+def heads_notes(text: str) -> bool:
+    return bool(WORDING["page.note_column"].match(text)) or forms.says("note_column", text)
+
+
+def note_column(above: Sequence[Line]) -> Span | None:
+    """Where the lowest heading over references to notes is printed."""
+    headings = (
+        Span(phrase.left, phrase.right)
+        for line in reversed(above)
+        for phrase in line.phrases
+        if heads_notes(phrase.text)
+        if len(line.phrases) > 1 or phrase.left > above[-1].words[0].left + 8 * line.size
+    )
+    return next(headings, None)
+
+
+def without_notes(grid: Grid, notes: Span | None) -> Grid:
+    """The grid without its column of references to notes, which would pass for amounts."""
+    if notes is None:
+        return grid
+    above, body, below = (
+        [kept for line in lines if (kept := _uncited(line, notes))]
+        for lines in (grid.above, grid.body, grid.below)
+    )
+    rows = [index for index, line in enumerate(body) if line.entries]
+    if not rows:
+        return grid
+    start, stop = rows[0], rows[-1] + 1
+    cleared = _grid([*above, *body[:start]], body[start:stop], [*body[stop:], *below])
+    return replace(cleared, notes=notes, running=grid.running)
+
+
+def _uncited(line: Line, notes: Span) -> Line | None:
+    cited = {
+        word
+        for phrase in line.phrases
+        if notes.overlap(phrase.left, phrase.right) > -0.5 * line.size
+        and phrase.left > notes.left - 4 * line.size
+        and _REFERENCE.fullmatch(phrase.text)
+        for word in phrase.words
+    }
+    if not cited:
+        return line
+    words = tuple(word for word in line.words if word not in cited)
+    if not words:
+        return None
+    kept = line_of(words, line.page)
+    return kept if line.entries else _as_text(kept)
 
 
 def without_furniture(lines: Sequence[Line]) -> list[Line]:
@@ -86,6 +166,8 @@ def without_furniture(lines: Sequence[Line]) -> list[Line]:
 
 def _is_furniture(line: Line, previous: Line | None) -> bool:
     if WORDING["page.furniture"].search(line.text):
+        return True
+    if forms.says("furniture", line.text) and not forms.says("outside", line.text):
         return True
     folio = (
         len(line.entries) == 1
@@ -115,16 +197,18 @@ def _as_text(line: Line) -> Line:
 def _breaks(block: Sequence[Line], stretch: Sequence[Line]) -> bool:
     """Whether what lies between two rows of numbers, both given, ends the table."""
     between = stretch[1:-1]
-    if len(between) > _LONGEST_BREAK:
+    if sum(not forms.may_be_row(line) for line in between) > _LONGEST_BREAK:
         return True
     if any(b.baseline - a.baseline > _WIDEST_GAP * a.size for a, b in pairwise(stretch)):
         return True
     if not between:
         return False
-    if sum(len(line.entries) for line in block) == 1 and len(stretch[-1].entries) > 1:
+    if len(block) == 1 and not _is_row(block[0]) and len(stretch[-1].entries) > 1:
         return True
     fullest = max((*block, stretch[-1]), key=lambda line: len(line.entries))
     first, last = fullest.entries[0].phrase, fullest.entries[-1].phrase
+    if any(_leaves_form(line, last) for line in between):
+        return True
     prose = [
         line
         for line in between
@@ -135,6 +219,12 @@ def _breaks(block: Sequence[Line], stretch: Sequence[Line]) -> bool:
         or any(WORDING["page.footnote"].search(line.text) for line in between)
         or any(_heads_columns(line, first.left) for line in between)
     )
+
+
+def _leaves_form(line: Line, last: Phrase) -> bool:
+    """Whether Chinese text is a title, a sentence or a heading over the last column."""
+    over = line.words[-1].right > last.right - 6 * line.size and len(line.phrases) > 1
+    return forms.says("han", line.text) and (over or not forms.may_be_row(line))
 
 
 def _heads_columns(line: Line, left: float) -> bool:

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
+from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time
 from tieout.evidence.outline import Item
-from tieout.evidence.pdf.captions import is_remark
+from tieout.evidence.pdf import forms
 from tieout.evidence.pdf.columns import Head
-from tieout.evidence.pdf.grids import Grid, Span
+from tieout.evidence.pdf.grids import Grid, Span, heads_notes
 from tieout.evidence.pdf.lines import Entry, Line, Phrase
 
 _LOOSEST_LEADING = 1.75
 """In ems, between two lines of one label."""
 _CENTRED_NUMBERS = 0.8
 """Less than a line, so the numbers above stand halfway down a label of two."""
+_LONGEST_LABEL = 3
+"""Lines."""
 
 
 @dataclass
@@ -28,7 +32,8 @@ class Stub:
 
     @property
     def printed(self) -> str:
-        return " ".join(phrase.text for phrase in self.phrases)
+        texts = [phrase.text for phrase in self.phrases]
+        return ("" if texts and forms.says("han", texts[0]) else " ").join(texts)
 
     @property
     def label(self) -> str:
@@ -36,12 +41,16 @@ class Stub:
 
     def item(self) -> Item:
         indent = self.phrases[0].left / self.phrases[0].words[0].size if self.phrases else None
+        # A form numbers its main lines, and may indent nothing.
+        indent = 0 if forms.says("major", self.label) else indent
         return Item(self.label, indent, heading=not self.entries)
 
 
 def read_stubs(grid: Grid, head: Head) -> list[Stub]:
+    if forms.is_form(grid.body):
+        return _form_stubs(grid, head)
     lines = [*_lead(grid, head), *grid.body, *grid.below[:1]]
-    labels = [_label(line, head.notes) for line in lines]
+    labels = list(map(_label, lines))
     margin = _margin(
         [label for label in labels[: len(lines) - len(grid.below[:1])] if label], grid.spans[0]
     )
@@ -63,6 +72,24 @@ def read_stubs(grid: Grid, head: Head) -> list[Stub]:
     return stubs
 
 
+def _form_stubs(grid: Grid, head: Head) -> list[Stub]:
+    lead = head.lead if any(head.columns) else grid.above[-_LONGEST_LABEL:]
+
+    def is_label(line: Line) -> bool:
+        return forms.may_be_row(line) and line.phrases[-1].left < grid.spans[0].left - line.size
+
+    lines = [*filter(is_label, lead), *grid.body, *takewhile(is_label, grid.below)]
+    labelled = [forms.Labelled(line, _label(line)) for line in lines]
+    stubs = [
+        Stub(
+            [label for _, label in row if label],
+            next((grid.entries(line) for line, _ in row if line.entries), []),
+        )
+        for row in forms.gather_rows([each for each in labelled if each.label or each.line.entries])
+    ]
+    return [stub for stub in stubs if stub.entries or not forms.is_blank_row(stub.printed)]
+
+
 def _lead(grid: Grid, head: Head) -> list[Line]:
     """The lines before the first numbers that belong to the rows, even beside the headings."""
     if not any(head.columns):
@@ -79,21 +106,16 @@ def _lead(grid: Grid, head: Head) -> list[Line]:
             phrase.words[0].size,
         )
         for phrase in head.stub[-1:]
-        if head.caption
-        and not is_remark(phrase.text)
-        and not WORDING["page.note_column"].match(phrase.text)
+        if head.caption and not is_remark(phrase.text) and not heads_notes(phrase.text)
     ]
     return [*beside, *head.lead]
 
 
-def _label(line: Line, notes: Span | None) -> Phrase | None:
+def _label(line: Line) -> Phrase | None:
     words = line.label
     if not line.entries:
         phrases = [phrase for phrase in line.phrases if not _is_aside(phrase.text)]
         words = tuple(word for phrase in phrases for word in phrase.words)
-    if notes and len(line.phrases) > 1:
-        cited = [p for p in line.phrases[1:] if notes.overlap(p.left, p.right) > 0]
-        words = tuple(word for word in words if not cited or word.left < cited[0].left)
     return Phrase(line.page, words) if words else None
 
 

@@ -15,11 +15,19 @@ _APART = 0.62
 _TOUCHING = 0.1
 _LOOSEST_TRACKING = 0.45
 _FEWEST_TRACKED = 4
+_SHORTEST_BROKEN = 7
 
+_AMOUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+\.\d\d")
+_AMOUNT_START = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:,\d{0,2}|\.\d?)?")
+_AMOUNT_END = re.compile(r"[\d,]*\.\d\d|\d\d?")
 _FOOTNOTE = re.compile(r"(?:\(?(?:\d{1,2}|[a-zA-Z])?\)?,?|[*†‡]+){1,4}")
 _LEADER = re.compile(r"(?:[.·…_]\s?){3,}|…+|-{4,}|={3,}")
 _TRAILER = re.compile(r"\([a-zA-Z]\)|[*†‡]+|pts?\.?|bps?")
 """What may follow a number on its line and is no part of it."""
+_IN_WORDS = re.compile(
+    r"不[适適]用|/|(?:增加|减少|上升|下降|提高|降低)了?[\d.]+(?:个(?:百分?点?)?)?|个?百?分?点"
+)
+"""A change that a Chinese table spells out, which may wrap."""
 _PIECES = re.compile(
     rf"({_LEADER.pattern}|(?<=[\d)—–])[$€£¥]|^(?:US)?[$€£¥](?=[\d(—–-])|(?<=[\d)])(?:\([a-z]\)|[*†‡]+)$)"
 )
@@ -95,13 +103,31 @@ class Line:
 def read_lines(words: Iterable[Word], page: int) -> list[Line]:
     """The page's lines from top to bottom, without dot leaders or raised footnote marks."""
     lines = []
-    for row in _rows(piece for word in words for piece in _pieces(word)):
-        main = max(row, key=lambda word: len(word.text))
-        kept = tuple(_without_marks(_untracked(sorted(row, key=lambda word: word.left))))
-        if kept:
-            label, entries = _divide(kept, page)
-            lines.append(Line(page, kept, label, entries, main.baseline, main.size))
+    for row in _rows(piece for word in _unbroken(list(words)) for piece in _pieces(word)):
+        if kept := tuple(_without_marks(_untracked(sorted(row, key=lambda word: word.left)))):
+            lines.append(line_of(kept, page))
     return lines
+
+
+def line_of(words: tuple[Word, ...], page: int) -> Line:
+    main = max(words, key=lambda word: len(word.text))
+    return Line(page, words, *_divide(words, page), main.baseline, main.size)
+
+
+def _unbroken(words: Sequence[Word]) -> list[Word]:
+    """Leave out an amount that wraps in a narrow cell, since each half would pass for a number."""
+    ends = [word for word in words if _AMOUNT_END.fullmatch(word.text)]
+    halves = {
+        half
+        for start in words
+        if len(start.text) >= _SHORTEST_BROKEN and _AMOUNT_START.fullmatch(start.text)
+        for end in ends
+        if 0 < end.baseline - start.baseline < 1.8 * start.size
+        and start.left - 1 < end.left < start.right
+        and _AMOUNT.fullmatch(start.text + end.text)
+        for half in (start, end)
+    }
+    return [word for word in words if word not in halves]
 
 
 def _pieces(word: Word) -> Iterator[Word]:
@@ -178,8 +204,8 @@ def _divide(words: tuple[Word, ...], page: int) -> tuple[tuple[Word, ...], tuple
         if read := _entry_ending(words, end, page):
             end = read[0]
             found.insert(0, read)
-        elif _is_filler(words, end - 1):
-            end -= 1
+        elif filler := _filler_ending(words, end):
+            end -= filler
         else:
             break
     while found and _runs_on(words, *found[0]):
@@ -191,11 +217,15 @@ def _divide(words: tuple[Word, ...], page: int) -> tuple[tuple[Word, ...], tuple
     return words[:end], tuple(entry for _, entry in found)
 
 
-def _is_filler(words: Sequence[Word], index: int) -> bool:
-    text = words[index].text
-    if text.lower() in numbers.BLANKS:
-        return index > 0 and _apart(words[index - 1], words[index])
-    return bool(_TRAILER.fullmatch(text))
+def _filler_ending(words: Sequence[Word], end: int) -> int:
+    """How many words that end here stand among the numbers and are none."""
+    if _TRAILER.fullmatch(words[end - 1].text):
+        return 1
+    for start in range(end - 1, max(0, end - 5), -1):
+        if _apart(words[start - 1], words[start]):
+            text = "".join(word.text for word in words[start:end])
+            return end - start if text.lower() in numbers.BLANKS or _IN_WORDS.fullmatch(text) else 0
+    return 0
 
 
 def _runs_on(words: Sequence[Word], start: int, entry: Entry) -> bool:

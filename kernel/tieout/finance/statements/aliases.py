@@ -5,16 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from tieout.evidence.headings.entities import from_cover, short_name
+from tieout.finance.statements.labels import is_chinese
 from tieout.finance.statements.wording import WORDING
 
 _OPENING_PAGES = 6
+_PROFILE_PAGES = 12
 
 
 def read_aliases(entity: str | None, pages: Sequence[str]) -> tuple[str, ...]:
     if entity is None:
         return ()
-    opening = " ".join(" ".join(from_cover(pages)[:_OPENING_PAGES]).split())
-    names = [short_name(entity), *_symbols(opening, pages), *_given(short_name(entity), opening)]
+    if is_chinese(entity):
+        names = [WORDING["alias.chinese_form"].sub("", entity), *_listed(pages)]
+    else:
+        opening = " ".join(" ".join(from_cover(pages)[:_OPENING_PAGES]).split())
+        short = short_name(entity)
+        names = [short, *_symbols(opening, pages), *_given(short, opening)]
     distinct = {
         name.lower(): name for name in reversed(names) if not WORDING["alias.generic"].match(name)
     }
@@ -23,6 +29,14 @@ def read_aliases(entity: str | None, pages: Sequence[str]) -> tuple[str, ...]:
         for name in dict.fromkeys(names)
         if distinct.get(name.lower()) == name and name != entity
     )
+
+
+def _listed(pages: Sequence[str]) -> Iterator[str]:
+    """The short name, code and English name in a Chinese report's profile of the company."""
+    for page in pages[:_PROFILE_PAGES]:
+        for match in WORDING["alias.listed"].finditer(page):
+            name = next(filter(None, match.groups())).strip()
+            yield from (name, short_name(name))
 
 
 def _symbols(opening: str, pages: Sequence[str]) -> Iterator[str]:

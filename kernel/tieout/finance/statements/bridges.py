@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from tieout.evidence.document import Document, Table
-from tieout.finance.statements.finding import Found
+from tieout.finance.statements.found import Found
 from tieout.finance.statements.wording import WORDING
 
 _MOST_PAGES = 4

@@ -10,7 +10,7 @@ from tieout.evidence.document import Column
 from tieout.evidence.headings.entities import from_cover
 from tieout.evidence.headings.periods import read_period, read_times
 from tieout.finance.filing import FiscalPeriod, StatementKind
-from tieout.finance.statements.finding import Found
+from tieout.finance.statements.found import Found
 from tieout.finance.statements.wording import WORDING
 from tieout.ledger.figure import Period
 
@@ -35,30 +35,72 @@ class Calendar:
     quarter: int | None
     """The quarter that the filing reports on, if that is known."""
 
-    def place(self, column: Column, kind: StatementKind) -> FiscalPeriod | None:
-        """The column's place in the fiscal year, or None if the filing leaves it open."""
+    def place(self, columns: Sequence[Column], kind: StatementKind) -> list[FiscalPeriod | None]:
+        """Each column's place in the fiscal year, or None if the filing leaves it open."""
+        ends = [self._end(column, columns) for column in columns]
+        unmeasured = {
+            end[1]
+            for column, end in zip(columns, ends, strict=True)
+            if end and column.period and column.period.months is None
+        }
+        periods: list[FiscalPeriod | None] = []
+        for column, end in zip(columns, ends, strict=True):
+            if end is None or column.period is None:
+                periods.append(None)
+                continue
+            (year, quarter), months = end, column.period.months
+            if kind == "balance" or (kind == "summary" and column.period.end and not months):
+                months = None
+            elif months is None and self._is_to_date(column, kind, quarter, unmeasured):
+                months = 3 * quarter
+            elif months is None:
+                periods.append(None)
+                continue
+            periods.append(
+                FiscalPeriod(
+                    heading=column.heading,
+                    year=year,
+                    quarter=quarter,
+                    months=months,
+                    printed=column.period,
+                    basis=column.basis,
+                )
+            )
+        return periods
+
+    def _end(self, column: Column, beside: Sequence[Column]) -> tuple[int, int] | None:
+        """The fiscal year and quarter in which a column's period ends."""
         printed = column.period
         if printed is None:
             return None
-        year, quarter = printed.year, self._undated_quarter(column.heading, printed)
         if printed.end and self.year_end:
             year, quarter = self.locate(printed.end)
-            if read_times(column.heading).years and printed.year != printed.end.year:
-                year = printed.year
-        if quarter is None:
-            return None
-        months = None if kind == "balance" else printed.months
-        if months is None and kind != "balance":
-            if kind != "cash_flow" and quarter != 1 and (quarter, self.quarter) != (4, 4):
-                return None
-            months = 3 * quarter
-        return FiscalPeriod(
-            heading=column.heading,
-            year=year,
-            quarter=quarter,
-            months=months,
-            printed=printed,
-            basis=column.basis,
+            named = read_times(column.heading).years and printed.year != printed.end.year
+            return printed.year if named else year, quarter
+        if own := WORDING.first("quarter", column.heading):
+            return printed.year, int(own)
+        if printed.months in (6, 9, 12):
+            return printed.year, printed.months // 3
+        others = {WORDING.first("quarter", other.heading) for other in beside} - {None}
+        if WORDING["calendar.to_date"].search(column.heading):
+            known = int(others.pop() or 0) if len(others) == 1 else self.quarter
+            return (printed.year, known) if known and known < 4 else None
+        # Beside columns that name their quarters, one that names only a year is the whole of it.
+        known = 4 if others and printed.months is None else self.quarter
+        return (printed.year, known) if known else None
+
+    def _is_to_date(
+        self, column: Column, kind: StatementKind, quarter: int, ends: set[int]
+    ) -> bool:
+        """Whether a flow of no stated length runs from the start of the year."""
+        if WORDING["calendar.to_date"].search(column.heading):
+            return True
+        # Quarter ends side by side may be quarters, or each the year to date.
+        if len(ends) > 1:
+            return False
+        undated = column.period is not None and column.period.end is None
+        return (
+            kind == "cash_flow" or quarter == 1 or (quarter == 4 and (undated or self.quarter == 4))
         )
 
     def locate(self, day: date) -> tuple[int, int]:
@@ -66,11 +108,6 @@ class Calendar:
         assert self.year_end is not None
         years, quarter = divmod(round((day - self.year_end).days / _QUARTER) - 1, 4)
         return self.year + years + 1, quarter + 1
-
-    def _undated_quarter(self, heading: str, printed: Period) -> int | None:
-        if named := WORDING.first("quarter", heading):
-            return int(named)
-        return printed.months // 3 if printed.months in (6, 9, 12) else self.quarter
 
 
 def read_calendar(statements: Sequence[Found], pages: Sequence[str]) -> Calendar:
@@ -87,6 +124,8 @@ def read_calendar(statements: Sequence[Found], pages: Sequence[str]) -> Calendar
     interim = bool(cover and cover["interim"])
     latest = max((period.end for period in periods if period.end), default=closing)
     year_end = closing if closing and not interim else _year_end(columns, opening, interim=interim)
+    if latest and any(map(_is_mainland, statements)):
+        year_end = date(latest.year, 12, 31)
     if year_end is None or latest is None:
         lengths = {period.months for period in periods} - {None}
         return Calendar(None, 0, None if interim or lengths - {12} else 4)
@@ -97,6 +136,11 @@ def read_calendar(statements: Sequence[Found], pages: Sequence[str]) -> Calendar
         # Only a year that ends by March is ever named for the calendar year before.
         shift = _worded_shift(usual, current, pages) if (year_end - _DRIFT).month <= 3 else 0
     return Calendar(year_end, usual.year + shift, quarter)
+
+
+def _is_mainland(found: Found) -> bool:
+    """Whether it follows the Chinese standards, under which every year ends on 31 December."""
+    return any(WORDING["calendar.mainland"].search(row.label) for row in found.rows)
 
 
 def _date(text: str) -> date | None:
@@ -123,6 +167,11 @@ def _year_end(
             return _before(end, months // 3)
     if interim and any(months == 3 and kind == "cash_flow" for _, months, kind in ends):
         return _before(latest, 1)
+    balances = {end for end, _, kind in ends if kind == "balance"}
+    earlier = {end for end in balances if round((latest - end).days / _QUARTER) % 4}
+    flows = {period.months for kind, period in columns if kind != "balance"}
+    # With no whole year among them, flows and balances at different dates are an interim report's.
+    interim = interim or (12 not in flows and bool(earlier or flows & {6, 9}))
     if not interim and 3 not in lengths:
         return latest
     if quarter := _announced_quarter(opening):
@@ -130,8 +179,9 @@ def _year_end(
     if not interim and 12 in lengths:
         return latest
     # A quarter's balance sheet is set beside that of the last year's end.
-    balances = (end for end, _, kind in ends if kind == "balance")
-    return max((end for end in balances if round((latest - end).days / _QUARTER) % 4), default=None)
+    if len({end.month for end in earlier}) > 1:
+        return max((end for end in balances if (end - _DRIFT).month == 12), default=None)
+    return max(earlier, default=None)
 
 
 def _announced_quarter(opening: str) -> int | None:

@@ -1,12 +1,13 @@
-"""Which tables are the group's primary statements, reading as few pages as will do."""
+"""Which tables are the primary statements, reading as few pages as will do."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from tieout.evidence.document import Document, Row, Table
+from tieout.evidence.document import Document
 from tieout.finance.filing import StatementKind
-from tieout.finance.statements.titles import Run, may_go_on, squashed, title_kind, titled_runs
-from tieout.finance.statements.wording import WORDING
+from tieout.finance.statements.found import Found, titled
+from tieout.finance.statements.labels import is_chinese
+from tieout.finance.statements.titles import Run, titled_runs
 from tieout.ledger.figure import Period
 
 _PRIMARY: frozenset[StatementKind] = frozenset(["income", "balance", "cash_flow"])
@@ -15,49 +16,67 @@ _FARTHEST = 15
 """Pages from the rest of its set at which an earnings release may print a statement."""
 _FULL_ENOUGH = 0.7
 """A set or a statement with fewer lines than this share of the fullest is a digest of it."""
-_NEARLY_BLANK = 40
 
 
-@dataclass(frozen=True)
-class Found:
-    """A statement's tables, one for each page that it runs over."""
-
-    kind: StatementKind
-    tables: tuple[Table, ...]
-
-    @property
-    def rows(self) -> list[Row]:
-        return [row for table in self.tables for row in table.rows]
-
-    @property
-    def covers(self) -> set[tuple[StatementKind, Period]]:
-        return {(self.kind, column.period) for column in self.tables[0].columns if column.period}
-
-    @property
-    def of_group(self) -> bool:
-        return bool(WORDING["title.group"].search(squashed(self.tables[0].title)))
+class Primary(NamedTuple):
+    group: list[Found]
+    parent: list[Found]
 
 
-def find_primary(document: Document) -> list[Found]:
+def find_primary(document: Document) -> Primary:
     """The statements of the fullest set, or of several alike the registrant's, then the earliest.
 
     Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
     """
-    runs = sorted(titled_runs(document.pages), key=lambda run: -len(_promised(run)))[:_MOST_RUNS]
-    sets: list[list[Found]] = []
+    every = titled_runs(document.pages)
+    runs = sorted(every, key=lambda run: -len(_promised(run)))[:_MOST_RUNS]
+    sets: list[Primary] = []
     for run in runs:
-        if any(len(_promised(run)) < len(_kinds(found)) for found in sets):
+        if any(len(_promised(run)) < len(_kinds(found.group)) for found in sets):
             break
-        sets.append(_own(list(_read(document, run)), document.entity))
-    if not any(sets):
-        return []
-    peers = [found for found in sets if _merit(found) == max(map(_merit, sets))]
+        sets.append(sort_out(list(titled(document, run)), document.entity))
+    groups = [found.group for found in sets]
+    if not any(groups):
+        return next((found for found in sets if found.parent), Primary([], []))
+    peers = [found for found in groups if _merit(found) == max(map(_merit, groups))]
     full = [
         found for found in peers if found and _size(found) >= _FULL_ENOUGH * max(map(_size, peers))
     ]
-    firsts = [found[0].tables[0] for found in full]
-    best = min(firsts, key=lambda table: (table.entity != document.entity, table.page))
-    return _completed(document, full[firsts.index(best)], runs)
+    best = min(full, key=lambda found: _precedence(found[0], document))
+    parent = sets[groups.index(best)].parent or _parent_elsewhere(document, best[0], every)
+    return Primary(_completed(document, best, runs), parent)
+
+
+def sort_out(statements: Sequence[Found], entity: str | None) -> Primary:
+    """Tell the group's statements from its parent's, and leave out any others."""
+    grouped = {found.kind for found in statements if found.of_group}
+    # Beside a 合并资产负债表, a plain 资产负债表 is the parent's.
+    alone = [
+        found
+        for found in statements
+        if found.scope == "parent"
+        or (not found.of_group and found.kind in grouped and is_chinese(found.title))
+    ]
+    group = _own([found for found in statements if not any(found is a for a in alone)], entity)
+    beside = [found for found in group if found.parent_columns]
+    return Primary(group, [*beside, *_own(alone, entity)])
+
+
+def _precedence(first: Found, document: Document) -> tuple[bool, int]:
+    return first.tables[0].entity != document.entity, first.tables[0].page
+
+
+def _parent_elsewhere(document: Document, first: Found, runs: Sequence[Run]) -> list[Found]:
+    """Under IFRS, the parent's statements follow the notes to the group's."""
+    for run in runs:
+        pages = [
+            page
+            for page, titles in run.items()
+            if page > first.tables[0].page and any(title.scope == "parent" for title in titles)
+        ]
+        if parent := sort_out(list(titled(document, pages)), document.entity).parent:
+            return parent
+    return []
 
 
 def _completed(document: Document, chosen: list[Found], runs: Sequence[Run]) -> list[Found]:
@@ -68,7 +87,7 @@ def _completed(document: Document, chosen: list[Found], runs: Sequence[Run]) -> 
         if missing & _promised(run) and any(abs(page - first.page) <= _FARTHEST for page in run):
             chosen = chosen + [
                 found
-                for found in _own(list(_read(document, run)), first.entity)
+                for found in sort_out(list(titled(document, run)), first.entity).group
                 if found.kind in missing
                 and found.of_group
                 and found.tables[0].entity == first.entity
@@ -77,7 +96,7 @@ def _completed(document: Document, chosen: list[Found], runs: Sequence[Run]) -> 
 
 
 def _promised(run: Run) -> frozenset[StatementKind]:
-    kinds = {kind for page in run.values() for kind in page}
+    kinds = {title.kind for page in run.values() for title in page if title.scope != "parent"}
     return _PRIMARY & (kinds | {"income"} if "comprehensive_income" in kinds else kinds)
 
 
@@ -93,77 +112,6 @@ def _merit(statements: Sequence[Found]) -> tuple[bool, int, bool]:
 
 def _size(statements: Sequence[Found]) -> int:
     return sum(len(found.rows) for found in statements if found.kind in _PRIMARY)
-
-
-def _read(document: Document, run: Run) -> Iterator[Found]:
-    taken: set[str] = set()
-    for page in sorted(run):
-        for table in document.tables(page):
-            kind = title_kind(table.title)
-            if kind and table.id not in taken and any(column.period for column in table.columns):
-                found = _whole(document, Found(kind, (table,)))
-                taken.update(part.id for part in found.tables)
-                if (checked := _by_content(found)) is not None:
-                    yield checked
-
-
-def _whole(document: Document, found: Found) -> Found:
-    """Add the tables that go on with a statement, on its page or the next."""
-    while (table := _next_table(document, found)) and _goes_on(found, table):
-        found = Found(found.kind, (*found.tables, table))
-    return found
-
-
-def _next_table(document: Document, found: Found) -> Table | None:
-    last = found.tables[-1]
-    tables = list(document.tables(last.page))
-    if later := tables[tables.index(last) + 1 :]:
-        return later[0]
-    following = document.pages[last.page : last.page + 2]
-    # A page printed from HTML may overflow onto one that holds only its number.
-    skipped = len(following) == 2 and len(following[0].strip()) < _NEARLY_BLANK
-    if not following or not may_go_on(found.kind, following[skipped]):
-        return None
-    return next(iter(document.tables(last.page + 1 + skipped)), None)
-
-
-def _goes_on(found: Found, table: Table) -> bool:
-    last = found.tables[-1]
-    # The same rows again are another company's statement, or another period's.
-    if [row.label for row in table.rows[:3]] == [row.label for row in found.rows[:3]]:
-        return False
-    if table.continues == last.id:
-        return True
-    if _periods(table) != _periods(last) or table.entity != last.entity:
-        return False
-    title, own = _bare(table.title), _bare(found.tables[0].title)
-    second_part = WORDING["title.second_part"].match(title.removeprefix(own))
-    return title == own or (bool(second_part) and found.kind in ("balance", "cash_flow"))
-
-
-def _bare(title: str) -> str:
-    return WORDING["title.asides"].sub("", squashed(title)).lower()
-
-
-def _periods(table: Table) -> list[object]:
-    return [(column.period, column.basis) for column in table.columns]
-
-
-def _by_content(found: Found) -> Found | None:
-    """Hold a statement to what its kind must contain, whatever its title says."""
-    labels = [row.label for row in found.rows]
-
-    def has(line: str, among: Sequence[str] = labels) -> bool:
-        return any(WORDING[f"line.{line}"].search(label) for label in among)
-
-    opening = [*labels[:3], *found.rows[0].section] if labels else []
-    if found.kind == "comprehensive_income" and has("sales", opening):
-        return Found("income", found.tables)
-    if len(labels) < 3 or (
-        found.kind == "cash_flow" and not has("operating") and not has("closing_cash")
-    ):
-        return None
-    return found
 
 
 def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:

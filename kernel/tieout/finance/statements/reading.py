@@ -1,16 +1,19 @@
 """From a document to a Filing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from tieout.evidence.document import Document, Table
+from tieout.evidence.document import Document, Row
 from tieout.finance.filing import Amount, Filing, FiscalPeriod, Line, Statement
 from tieout.finance.statements.aliases import read_aliases
 from tieout.finance.statements.bridges import find_bridges
 from tieout.finance.statements.calendar import Calendar, read_calendar
-from tieout.finance.statements.finding import Found, find_primary
+from tieout.finance.statements.finding import find_primary
 from tieout.finance.statements.footing import foot
+from tieout.finance.statements.found import Found
 from tieout.finance.statements.scaling import check_scales
+from tieout.finance.statements.summaries import find_summaries
+from tieout.finance.statements.titles import squashed
 from tieout.finance.statements.wording import WORDING
 from tieout.ledger.media import COMPANY_FACTS
 
@@ -21,69 +24,89 @@ def read_filing(document: Document) -> Filing:
         from tieout.finance.facts import filing_from_facts
 
         return filing_from_facts(document)
-    primary = find_primary(document)
-    taken = {table.id for found in primary for table in found.tables}
-    bridges = [found for found in find_bridges(document) if found.tables[0].id not in taken]
-    calendar = read_calendar(primary or bridges, document.pages)
-    statements = filter(None, (_statement(found, calendar) for found in (*primary, *bridges)))
-    footed = map(foot, check_scales(list(statements), document.pages))
+    group, parent = find_primary(document)
+    taken = {table.id for found in (*group, *parent) for table in found.tables}
+    extras = (*find_bridges(document), *find_summaries(document))
+    others = [found for found in extras if found.tables[0].id not in taken]
+    calendar = read_calendar(group or parent or others, document.pages)
     return Filing(
         document=document.name,
         entity=document.entity,
         aliases=read_aliases(document.entity, document.pages),
-        # Reconciliations take many forms, so one that does not foot has more likely been misread.
-        statements=tuple(each for each in footed if each.foots or each.kind != "reconciliation"),
+        statements=_footed([*group, *others], calendar, document, of_parent=False),
+        of_parent=_footed(parent, calendar, document, of_parent=True),
     )
 
 
-def _statement(found: Found, calendar: Calendar) -> Statement | None:
+def _footed(
+    tables: Sequence[Found], calendar: Calendar, document: Document, *, of_parent: bool
+) -> tuple[Statement, ...]:
+    rebuilt = [_statement(found, _periods(found, calendar, of_parent)) for found in tables]
+    stated = {
+        table.address(index, column)
+        for found in tables
+        for table, index in found.places
+        for column, cell in enumerate(table.rows[index].cells)
+        if cell and cell.unit == "money" and (cell.scale_mark or cell.tag)
+    }
+    checked = check_scales([each for each in rebuilt if each.lines], document.pages, stated)
+    # Reconciliations take many forms, so one that does not foot has more likely been misread.
+    return tuple(each for each in map(foot, checked) if each.foots or each.kind != "reconciliation")
+
+
+def _statement(found: Found, periods: dict[int, FiscalPeriod]) -> Statement:
     first = found.tables[0]
-    periods = _periods(found, calendar)
-    lines = [line for table in found.tables for line in _lines(table, list(periods))]
-    if not lines:
-        return None
     return Statement(
         kind=found.kind,
-        title=first.title,
+        title=found.title or first.title,
         entity=first.entity,
         currency=first.currency,
-        pages=tuple(dict.fromkeys(table.page for table in found.tables)),
+        pages=tuple(dict.fromkeys(table.page for table, _ in found.places)),
         periods=tuple(periods.values()),
-        lines=tuple(lines),
+        lines=tuple(_lines(found, list(periods))),
         footings=(),
     )
 
 
-def _periods(found: Found, calendar: Calendar) -> dict[int, FiscalPeriod]:
-    """The columns that hold the group's amounts for one period each, by their indexes."""
-    table = found.tables[0]
-    placed = {}
-    for index, column in enumerate(table.columns):
-        amounts = any((cell := row.cells[index]) and cell.unit != "percent" for row in table.rows)
-        if (
-            amounts
-            and not WORDING["column.other"].search(column.heading)
-            and (period := calendar.place(column, found.kind))
-        ):
-            placed[index] = period
+def _periods(found: Found, calendar: Calendar, of_parent: bool) -> dict[int, FiscalPeriod]:
+    """The columns that hold the amounts of the group or its parent, by their indexes."""
+    columns = found.tables[0].columns
+    placed = {
+        index: period
+        for index, period in enumerate(calendar.place(columns, found.kind))
+        if period
+        and _is_wanted(found, index, of_parent)
+        and any((cell := row.cells[index]) and cell.unit != "percent" for row in found.rows)
+    }
     keys = {index: (p.year, p.quarter, p.months, p.basis) for index, p in placed.items()}
     counts = Counter(keys.values())
-    of_group = Counter(
-        keys[index] for index, p in placed.items() if WORDING["column.group"].search(p.heading)
-    )
-    # Of several columns for one period, only one that is named as the whole can be trusted.
+    whole = {index for index, p in placed.items() if WORDING["column.group"].search(p.heading)}
+    opening = {index for index, p in placed.items() if p.printed.end and p.printed.end.day == 1}
+    named, closing = (Counter(map(keys.get, some)) for some in (whole, placed.keys() - opening))
+    # Of several columns for one period, only one that is named as the whole can be trusted, or a
+    # year's last day beside the next year's first.
     return {
         index: period
         for index, period in placed.items()
         if counts[keys[index]] == 1
         or period.basis == "adjustment"
-        or (of_group[keys[index]] == 1 and WORDING["column.group"].search(period.heading))
+        or (index in whole and named[keys[index]] == 1)
+        or (index not in opening and closing[keys[index]] == 1)
     }
 
 
-def _lines(table: Table, columns: Sequence[int]) -> list[Line]:
-    lines = []
-    for index, row in enumerate(table.rows):
+def _is_wanted(found: Found, column: int, of_parent: bool) -> bool:
+    heading = found.tables[0].columns[column].heading
+    if WORDING["column.other"].search(heading):
+        return False
+    if found.parent_columns:
+        return (column in found.parent_columns) == of_parent
+    return of_parent or not WORDING["column.parent_alone"].search(squashed(heading))
+
+
+def _lines(found: Found, columns: Sequence[int]) -> Iterator[Line]:
+    for table, index in found.places:
+        row = table.rows[index]
         amounts = tuple(
             Amount(
                 cell=table.address(index, column),
@@ -96,7 +119,17 @@ def _lines(table: Table, columns: Sequence[int]) -> list[Line]:
             for column in columns
         )
         if any(amounts):
-            lines.append(
-                Line(label=row.label, section=row.section, basis=row.basis, amounts=amounts)
+            yield Line(
+                label=row.label,
+                section=row.section,
+                basis=row.basis,
+                amounts=amounts,
+                concept=_concept(row, columns),
             )
-    return lines
+
+
+def _concept(row: Row, columns: Sequence[int]) -> str | None:
+    """The tag of the group's own amounts. One product's sales have it too, with a dimension."""
+    tags = [cell.tag for column in columns if (cell := row.cells[column]) and cell.tag]
+    concepts = {tag.concept for tag in tags}
+    return concepts.pop() if len(concepts) == 1 and not any(t.dimensions for t in tags) else None

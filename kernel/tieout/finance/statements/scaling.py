@@ -1,11 +1,11 @@
 """Guards against a misread scale, which no sum can show: every line is wrong by the same factor."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from decimal import Decimal
 
 from tieout.finance.filing import Amount, Footing, Line, Statement
-from tieout.finance.statements.subtotals import is_line
+from tieout.finance.statements.labels import is_line
 from tieout.finance.statements.wording import WORDING
 from tieout.ledger.figure import CellUnit
 
@@ -13,8 +13,13 @@ _LEEWAY = 30
 """Preferred dividends and classes of stock move earnings per share, but not by a factor of this."""
 
 
-def check_scales(statements: Sequence[Statement], pages: Sequence[str]) -> list[Statement]:
-    """Leave out the lines, and flag the statements, whose scale is in doubt."""
+def check_scales(
+    statements: Sequence[Statement], pages: Sequence[str], stated: Container[str]
+) -> list[Statement]:
+    """Leave out the lines, and flag the statements, whose scale is in doubt.
+
+    `stated` has the cells whose scale is printed or tagged, be it only 单位：元.
+    """
     scaled = any(map(_usual_scale, statements)) or _speaks_of_scale(pages)
     checked = []
     for statement in statements:
@@ -23,7 +28,8 @@ def check_scales(statements: Sequence[Statement], pages: Sequence[str]) -> list[
         if not _shares_fit(lines):
             lines = [line for line in lines if not _scales(line, "shares")]
         footings = statement.footings
-        if scaled and usual == 0:
+        cells = (amount.cell for line in lines for amount in line.amounts if amount)
+        if scaled and usual == 0 and not any(cell in stated for cell in cells):
             detail = "None was found, though the filing states one elsewhere."
             footings += (Footing(check="The scale is stated", holds=False, detail=detail),)
         checked.append(statement.model_copy(update={"lines": tuple(lines), "footings": footings}))

@@ -8,12 +8,15 @@ from operator import add, sub
 
 Vector = tuple[int, ...]
 """A line's amounts, in units of the statement's last printed digit."""
+Signs = tuple[int, ...]
 
 FEW_UNSIGNED = 6
 MANY_UNSIGNED = 11
 """Lines whose signs are tried both ways. With more, chance finds sums that are not there."""
 _LONGEST_RUN = 24
 _MOST_GAINS = 3
+_NEAR = 0.25
+"""The share of a total by which a run of lines may miss it, and still be taken for its parts."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,40 @@ class Term:
     amounts: Vector
     either_sign: bool
     """Whether it may be printed as a positive number and yet be taken away."""
+
+
+@dataclass(frozen=True)
+class Sum:
+    """Terms, each added or taken away."""
+
+    terms: tuple[Term, ...]
+    signs: Signs
+
+    @classmethod
+    def of(cls, terms: Sequence[Term], signs: Signs = ()) -> "Sum":
+        """As many of the first terms as there are signs, or with no signs, all of them added."""
+        signs = signs or (1,) * len(terms)
+        return cls(tuple(terms[: len(signs)]), signs)
+
+    @property
+    def total(self) -> Vector:
+        pairs = zip(self.terms, self.signs, strict=True)
+        return _total([tuple(sign * each for each in term.amounts) for term, sign in pairs])
+
+    @property
+    def leeway(self) -> int:
+        return slack(sum(any(term.amounts) for term in self.terms))
+
+    @property
+    def indexes(self) -> tuple[int, ...]:
+        return tuple(sorted(term.index for term in self.terms))
+
+    def signed(self, sign: int) -> tuple[int, ...]:
+        pairs = zip(self.terms, self.signs, strict=True)
+        return tuple(sorted(term.index for term, its in pairs if its == sign))
+
+    def plus(self, terms: Sequence[Term]) -> "Sum":
+        return Sum((*self.terms, *terms), self.signs + (1,) * len(terms))
 
 
 def slack(terms: int) -> int:
@@ -35,20 +72,27 @@ def agrees(one: Vector, other: Vector, leeway: int) -> bool:
 
 def running_sums(
     terms: Sequence[Term], most_unsigned: int = MANY_UNSIGNED
-) -> Iterator[tuple[int, set[Vector]]]:
-    """For the first term, the first two and so on: their count, and what they can come to."""
-    zero = (0,) * len(terms[0].amounts) if terms else ()
-    sums, plain, unsigned = {zero}, zero, 0
-    for count, term in enumerate(terms, 1):
+) -> Iterator[dict[Vector, Signs]]:
+    """For the first term, the first two and so on: what they can come to, and by which signs."""
+    plain = (0,) * len(terms[0].amounts) if terms else ()
+    sums: dict[Vector, Signs] = {plain: ()}
+    unsigned = 0
+    for count, term in enumerate(terms):
         unsigned += term.either_sign
         before, plain = plain, tuple(map(add, plain, term.amounts))
         if unsigned > most_unsigned:
             # A long list is added as printed, or taken whole from the line at its head.
-            sums = {plain, tuple(map(sub, term.amounts, before))}
+            net = tuple(map(sub, term.amounts, before))
+            sums = {net: (-1,) * count + (1,), plain: (1,) * (count + 1)}
         else:
-            signs = (add, sub) if term.either_sign else (add,)
-            sums = {tuple(map(sign, total, term.amounts)) for total in sums for sign in signs}
-        yield count, sums
+            # Where both signs give the same, the later entry stands: the line is added.
+            ways = ((sub, -1), (add, 1)) if term.either_sign else ((add, 1),)
+            sums = {
+                tuple(map(way, total, term.amounts)): (*signs, sign)
+                for way, sign in ways
+                for total, signs in sums.items()
+            }
+        yield sums
 
 
 def leading_sum(
@@ -58,57 +102,86 @@ def leading_sum(
     fewest: int,
     rounded: bool,
     most_unsigned: int = FEW_UNSIGNED,
-) -> list[Term]:
+) -> Sum | None:
     """The shortest run of the first terms that comes to the target, exactly if any does."""
-    close: list[Term] = []
+    close = None
     weighty = 0
-    for count, sums in running_sums(terms, most_unsigned):
-        weighty += any(terms[count - 1].amounts)
+    for term, sums in zip(terms, running_sums(terms, most_unsigned), strict=True):
+        weighty += any(term.amounts)
         if weighty < fewest:
             continue
         if target in sums:
-            return list(terms[:count])
-        leeway = slack(weighty)
-        near = (total for total in sums if abs(total[0] - target[0]) <= leeway)
-        if rounded and not close and any(agrees(target, total, leeway) for total in near):
-            close = list(terms[:count])
+            return Sum.of(terms, sums[target])
+        if rounded and not close:
+            leeway = slack(weighty)
+            near = (total for total in sums if abs(total[0] - target[0]) <= leeway)
+            if total := next((total for total in near if agrees(target, total, leeway)), None):
+                close = Sum.of(terms, sums[total])
     return close
 
 
-def scattered_sum(target: Vector, terms: Sequence[Term]) -> list[Term]:
+def closest_sum(target: Vector, terms: Sequence[Term]) -> Sum:
+    """All the terms, with the signs that bring them nearest the target."""
+    *_, sums = running_sums(terms)
+    return Sum.of(terms, sums[min(sums, key=lambda total: _distance(target, total))])
+
+
+def scattered_sum(target: Vector, terms: Sequence[Term]) -> Sum | None:
     """Two or three of the terms, wherever they stand, that come to exactly the target."""
     weighty = [term for term in terms if any(term.amounts)]
     for size in (2, 3):
         for chosen in combinations(weighty[: 40 // (size - 1)], size):
-            *_, (_, sums) = running_sums(chosen)
+            *_, sums = running_sums(chosen)
             if target in sums:
-                return list(chosen)
-    return []
+                return Sum.of(chosen, sums[target])
+    return None
 
 
-def net_of_costs(target: Vector, terms: Sequence[Term]) -> list[Term]:
+def net_of_costs(target: Vector, terms: Sequence[Term]) -> Sum | None:
     """A long run whose last term, less the others but for a few gains, is exactly the target."""
     for count in range(MANY_UNSIGNED + 1, min(len(terms), _LONGEST_RUN) + 1):
-        *costs, head = (term.amounts for term in terms[:count])
+        *costs, head = terms[:count]
         if len(target) < 2 or not all(term.either_sign for term in terms[:count]):
             break
         # Taking a gain for a cost leaves the sum short by twice the gain.
-        short = tuple(map(sub, _total([target, *costs]), head))
+        short = tuple(map(sub, _total([target, *(cost.amounts for cost in costs)]), head.amounts))
         for size in range(1, _MOST_GAINS + 1):
-            if any(_total(gains * 2) == short for gains in combinations(costs, size)):
-                return list(terms[:count])
-    return []
+            for gains in combinations(costs, size):
+                if _total([gain.amounts for gain in gains] * 2) == short:
+                    return Sum.of(terms, (*(1 if cost in gains else -1 for cost in costs), 1))
+    return None
+
+
+def nearest_miss(target: Vector, terms: Sequence[Term]) -> Sum | None:
+    """A run that comes to the target in all columns but one."""
+    most = MANY_UNSIGNED if len(target) > 2 or max(map(abs, target)) > 10**6 else FEW_UNSIGNED
+    for sums in running_sums(terms, most):
+        misses = [
+            total
+            for total in sums
+            if len(hits := [a for a, b in zip(target, total, strict=True) if a == b])
+            == len(target) - 1
+            and any(hits)
+        ]
+        if misses and len(sums[misses[0]]) > 1:
+            return Sum.of(terms, sums[min(misses, key=lambda total: _distance(target, total))])
+    return None
+
+
+def nearest_run(target: Vector, terms: Sequence[Term]) -> Sum | None:
+    """The run that comes nearest the target, unless none comes near."""
+    runs = [
+        (_distance(target, total), signs)
+        for sums in running_sums(terms, FEW_UNSIGNED)
+        for total, signs in sums.items()
+    ]
+    distance, signs = min(runs, default=(0, ()))
+    return Sum.of(terms, signs) if signs and distance <= _NEAR * sum(map(abs, target)) else None
+
+
+def _distance(one: Vector, other: Vector) -> int:
+    return sum(map(abs, map(sub, one, other)))
 
 
 def _total(vectors: Sequence[Vector]) -> Vector:
     return tuple(map(sum, zip(*vectors, strict=True)))
-
-
-def nearest_miss(target: Vector, terms: Sequence[Term]) -> tuple[list[Term], Vector] | None:
-    """A run that comes to the target in all columns but one, and what it comes to."""
-    for count, sums in running_sums(terms, FEW_UNSIGNED):
-        for total in sorted(sums) if count > 1 else ():
-            hits = [want for want, got in zip(target, total, strict=True) if want == got]
-            if len(hits) == len(target) - 1 and any(hits):
-                return list(terms[:count]), total
-    return None

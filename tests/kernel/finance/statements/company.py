@@ -3,8 +3,8 @@
 from decimal import Decimal
 
 from kernel.evidence.press import opened, press, tied
-from tieout.figures.verifier.page import Pages
-from tieout.figures.verifier.verdict import check_cell
+from tieout.figures.verifier.pdf import check_cell
+from tieout.figures.verifier.pdf.page import Pages
 from tieout.finance.statements import read_filing
 
 NAME = "LARKSPUR TOOLS, INC."
@@ -112,12 +112,12 @@ def read(*pages, **manner):
     data = press(*pages, **manner)
     document = opened(data)
     filing = read_filing(document)
-    with Pages(data, document.name) as glyphs:
-        for statement in filter(lambda each: each.foots, filing.statements):
-            for line in statement.lines:
-                for amount, period in zip(line.amounts, statement.periods, strict=True):
-                    if amount:
-                        check_cell(tied(document, amount.cell, period.printed), glyphs)
+    glyphs = Pages(data, document.sha256)
+    for statement in (*filing.statements, *filing.of_parent):
+        for line in () if statement.fails_to_foot else statement.lines:
+            for amount, period in zip(line.amounts, statement.periods, strict=True):
+                if amount:
+                    check_cell(tied(document, amount.cell, period.printed), glyphs)
     return filing
 
 

@@ -1,0 +1,137 @@
+"""Chinese statements, which are set as forms: rows are left blank, and labels wrap at any point."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tieout.evidence.pdf.lines import Line, Phrase
+from tieout.evidence.wording import Wording
+
+_WORDING = Wording(__package__, "wording.toml")
+
+_BESIDE = 1.0
+"""In ems. Numbers nearer than this to a line of a label are on its row."""
+_LOOSEST_LEADING = 2.0
+_SHORTEST_WRAPPED = 5.5
+_CARRIED_OVER = 2.1
+"""In ems, the room that a full line may leave: a closing bracket takes a character down with it."""
+_TIGHTER = 0.88
+"""Lines nearer than this share of the distance between rows are in one cell."""
+_FEWEST_BLANKS = 2
+_LONGEST_ITEM = 7
+"""Characters in a label that is too short to have been broken by hand."""
+
+
+class Labelled(NamedTuple):
+    line: Line
+    label: Phrase | None
+
+
+class _Setting(NamedTuple):
+    """How a form's labels are set."""
+
+    left: float
+    right: float
+    pitch: float
+    has_blanks: bool
+
+
+def says(name: str, text: str) -> bool:
+    return bool(_WORDING[f"form.{name}"].search(text.replace(" ", "")))
+
+
+def is_blank_row(text: str) -> bool:
+    """Whether a line with no numbers is an item that the company does not have."""
+    return says("han", text) and not says("heading", text)
+
+
+def may_be_row(line: Line) -> bool:
+    """Whether a line with no numbers could stand among a form's rows."""
+    texts = [phrase.text for phrase in line.phrases]
+    return says("han", line.text) and not any(says("outside", text) for text in texts)
+
+
+def is_form(lines: Sequence[Line]) -> bool:
+    return 2 * sum(says("han", line.text) for line in lines) > sum(bool(x.label) for x in lines)
+
+
+def gather_rows(lines: Sequence[Labelled]) -> list[list[Labelled]]:
+    """The lines of each row, blank row or heading. No more than one of them has numbers."""
+    setting = _setting([each for each in lines if each.label])
+    rows: list[list[Labelled]] = []
+    for each, following in zip(lines, [*lines[1:], None], strict=False):
+        if rows and _goes_on(rows[-1], each, following, setting):
+            rows[-1].append(each)
+        else:
+            rows.append([each])
+    return rows
+
+
+def _setting(lines: Sequence[Labelled]) -> _Setting:
+    labels = [label for _, label in lines if label]
+    # A heading may run across the columns.
+    right = max((label.right for label in labels if not says("heading", label.text)), default=0)
+    short = [
+        (line, label, _drop(line, below.line))
+        for (line, label), below in pairwise(lines)
+        if label and right - label.right > _CARRIED_OVER * line.size
+    ]
+    drops = sorted(drop for *_, drop in short)
+    blanks = sum(
+        not line.entries and is_blank_row(label.text) and _seems_whole(label.text)
+        for line, label, _ in short
+    )
+    return _Setting(
+        left=min((label.left for label in labels), default=0),
+        right=right,
+        pitch=drops[len(drops) // 2] if drops else 0,
+        has_blanks=blanks >= _FEWEST_BLANKS,
+    )
+
+
+def _drop(upper: Line, lower: Line) -> float:
+    return (lower.baseline - upper.baseline) / lower.size
+
+
+def _goes_on(
+    row: Sequence[Labelled], this: Labelled, following: Labelled | None, setting: _Setting
+) -> bool:
+    last, drop = row[-1], _drop(row[-1].line, this.line)
+    if drop > _LOOSEST_LEADING or (this.line.entries and any(each.line.entries for each in row)):
+        return False
+    if this.label is None:
+        below = _drop(this.line, following.line) if following else _BESIDE
+        return drop < min(_BESIDE, below + 0.3)
+    if last.label is None:
+        # Numbers that are centred on a label stand as far from the line below as from that above.
+        above = _drop(row[-2].line, last.line) if len(row) > 1 else _BESIDE
+        return drop < min(_BESIDE, above + 0.3)
+    text = "".join(each.label.text for each in row if each.label)
+    if says("opening", this.label.text) or text.endswith((":", "：")) or not may_be_row(this.line):
+        return False
+    if len(re.findall("[(（]", text)) > len(re.findall("[)）]", text)):
+        return True
+    if _wraps(text, last.label, this.label, setting, tight=drop < _TIGHTER * setting.pitch):
+        return True
+    # Where no row is left blank, labels are broken by hand, short of the margin.
+    unfinished = not (setting.has_blanks or any(each.line.entries for each in row))
+    hangs = this.label.left > last.label.left + 2 and not says("heading", text)
+    return says("rest", this.label.text) or (unfinished and hangs and not _seems_whole(text))
+
+
+def _seems_whole(text: str) -> bool:
+    return len(text) <= _LONGEST_ITEM and says("ending", text)
+
+
+def _wraps(text: str, upper: Phrase, lower: Phrase, setting: _Setting, *, tight: bool) -> bool:
+    """Whether a line ran out of room. The longest label may reach the margin and yet be whole."""
+    size = upper.words[0].size
+    room = (setting.right - upper.right) / size
+    if room > _CARRIED_OVER or upper.right - setting.left < _SHORTEST_WRAPPED * size:
+        return False
+    # Only a label's first line is indented.
+    outdented = lower.left < min(upper.left - size / 4, setting.left + size / 4)
+    if says("ending", text):
+        return tight or (outdented and not says("total", lower.text))
+    return tight or outdented or room < 1
