@@ -7,12 +7,21 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.errors import InputError
+from tieout.evidence.ocr import tesseract
 from tieout.evidence.pdfium import LOCK
 
 MAX_PAGES = 3000
+MAX_SCANNED_PAGES = 400
 
 _LEEWAY = 1024
 """Bytes of junk that readers customarily allow before the header and after the trailer."""
+
+_STAMP = 80
+"""The most characters that a scanner, or a page's number and running head, add to a picture."""
+
+_GLANCE = 500
+"""Pixels along the page, in the small picture that tells print from a photograph."""
+_LEAST_INK, _MOST_INK = 0.001, 0.3
 
 # PDFium ends its own lines with CR LF, so a bare line feed is a font's odd name for a space.
 # It reports a hyphen at the end of a line as U+0002 or U+FFFE.
@@ -20,7 +29,7 @@ _PLAIN = (("\n", " "), ("\r ", "\n"), ("\xa0", " "), ("\t", " "), ("\x02", "-"),
 
 
 def check(data: bytes, name: str) -> None:
-    """Raise InputError unless the file is a whole, unlocked PDF with text in it."""
+    """Raise InputError unless it is a whole, unlocked PDF with text, or with scans to read."""
     if not data:
         raise InputError(f"{name} is empty. Download or export it again.")
     if b"%PDF-" not in data[:_LEEWAY]:
@@ -33,11 +42,46 @@ def check(data: bytes, name: str) -> None:
                 f"{name} has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}. "
                 "Split it and give the part that you need."
             )
-        if not any(page_text(pdf, page).strip() for page in range(1, len(pdf) + 1)):
+        _check_legible(pdf, name)
+
+
+def _check_legible(pdf: pdfium.PdfDocument, name: str) -> None:
+    scans, has_text = 0, False
+    for page in range(1, len(pdf) + 1):
+        text = page_text(pdf, page)
+        if is_scan(pdf, page, text):
+            scans += 1
+        elif len(text) > _STAMP and not scans:
+            return
+        else:
+            has_text = has_text or bool(text.strip())
+        if 2 * scans > len(pdf) and not tesseract.program():
+            raise InputError(f"{name} is scanned. {tesseract.NOT_INSTALLED}")
+        if scans > MAX_SCANNED_PAGES:
             raise InputError(
-                f"{name} has no text layer, so it is probably scanned. "
-                "Export it with text, or run OCR first."
+                f"{name} has over {MAX_SCANNED_PAGES} scanned pages, which is the limit. "
+                "Split it and give the part that you need."
             )
+    if not scans and not has_text:
+        raise InputError(
+            f"{name} has no text layer, and no picture of a printed page. Export it with text."
+        )
+
+
+def is_scan(pdf: pdfium.PdfDocument, page: int, text: str) -> bool:
+    """Whether a page with this text is a picture of print on paper, and not blank or a photo."""
+    if len(text.strip()) > _STAMP:
+        return False
+    with loaded(pdf, page) as sheet:
+        width, height = sheet.get_size()
+        bounds = (image.get_bounds() for image in sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+        if 4 * covered <= width * height:
+            return False
+        with closing(sheet.render(_GLANCE / max(1, width, height), grayscale=True)) as bitmap:
+            greys = bitmap.to_pil().convert("L").histogram()
+    paper = max(range(128, 256), key=greys.__getitem__)
+    return _LEAST_INK < sum(greys[: paper - 40]) / sum(greys) < _MOST_INK
 
 
 def _has_trailer(data: bytes) -> bool:

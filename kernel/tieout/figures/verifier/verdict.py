@@ -1,7 +1,6 @@
 """Run the checks, and vouch for a figure only when all of them hold."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import final
 
 from tieout.errors import CheckError
@@ -58,23 +57,28 @@ def _reread_all(cells: Sequence[TiedCell], data: bytes) -> None:
         raise CheckError(f"{first.document} is not the file that was read: its digest differs.")
     if any(cell.media_type != first.media_type for cell in cells):
         raise CheckError(f"{first.document[:200]} is said to be in more than one format.")
-    check_cell = _checker(data, first.sha256, first.media_type)
+    pages = Pages(data, first.sha256)
     for cell in cells:
         try:
             _check_bounds(cell)
-            check_cell(cell)
+            _check_cell(cell, data, pages)
         except CheckError as error:
             place = f"Cell {cell.cell[:30]} of {cell.document[:200]}"
             raise CheckError(f"{place} does not reread: {error}") from None
 
 
-def _checker(data: bytes, sha256: str, media_type: str) -> Callable[[TiedCell], None]:
-    if media_type == media.PDF:
-        return partial(pdf.check_cell, pages=Pages(data, sha256))
-    from tieout.figures.verifier import facts, sheets
+def _check_cell(cell: TiedCell, data: bytes, pages: Pages) -> None:
+    """Each format's libraries are loaded only for a cell that needs them."""
+    if cell.media_type != media.PDF:
+        from tieout.figures.verifier import facts, sheets
 
-    check = facts.check_cell if media_type == media.COMPANY_FACTS else sheets.check_cell
-    return partial(check, data=data)
+        (facts if cell.media_type == media.COMPANY_FACTS else sheets).check_cell(cell, data)
+    elif cell.ocr:
+        from tieout.figures.verifier.pdf.scanned import ScannedPages
+
+        pdf.check_cell(cell, ScannedPages(data, cell))
+    else:
+        pdf.check_cell(cell, pages)
 
 
 def _check_bounds(cell: TiedCell) -> None:

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree, html
 from lxml.etree import _Element
 
-from tieout.figures.verifier.formats.opening import decoded, follow, reading_as, span
+from tieout.figures.verifier.formats.opening import decoded, follow, is_footnote, reading_as, span
 from tieout.figures.verifier.formats.text import add_lines
 from tieout.figures.verifier.formats.xbrl import Tags
 from tieout.figures.verifier.grid import Finder, Grid, Row, Spot
 
 _BLOCKS = frozenset({
-    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "div", "dl",
-    "dt", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header",
-    "hr", "html", "li", "main", "nav", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul",
+    "address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "div",
+    "dl", "dt", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "hr", "html", "li", "main", "nav", "ol", "p", "pre", "section", "table", "td", "th",
+    "tr", "ul",
 })  # fmt: skip
-_UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "ix:header", "sup"])
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "select", "svg"])
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-", re.IGNORECASE)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_CLASS = re.compile(r"(?:^|[,;]|<!--)\s*(\w*\.[\w-]+)\s*(?=,|$)")
+_MOST_IN_A_MARK = 9
 _MAX_SPAN = 1_000
 
 
@@ -34,6 +40,7 @@ class _Page:
         self.rows: list[Row] = []
         self._root = root
         self._tags = Tags(root)
+        self._rules = _class_rules(root)
         self._spots: dict[_Element, list[Spot]] = {}
         self._typed: dict[_Element, Finder] = {}
         self._reaching: dict[_Element | None, dict[int, int]] = {}
@@ -54,7 +61,7 @@ class _Page:
     def _read(self) -> None:
         blocks: list[_Element] = []
         words: list[str] = []
-        for each in _flow(self._root, whole_rows=True):
+        for each in self._flow(self._root, whole_rows=True):
             if isinstance(each, str):
                 words.append(each)
                 continue
@@ -77,14 +84,14 @@ class _Page:
         table = next(line.iterancestors("table"), None)
         reaching = self._reaching.setdefault(table, {})
         row, top, left = Row(line if table is None else table), len(self.rows), 0
-        for cell in filter(_is_seen, line.iterchildren("td", "th")):
+        for cell in filter(self._is_seen, line.iterchildren("td", "th")):
             while reaching.get(left, -1) >= top:
                 left += 1
             right = left + span(cell.get("colspan"), _MAX_SPAN) - 1
             bottom = top + span(cell.get("rowspan"), _MAX_SPAN) - 1
             if bottom > top:
                 reaching.update(dict.fromkeys(range(left, right + 1), bottom))
-            parts = (each if isinstance(each, str) else " " for each in _flow(cell))
+            parts = (each if isinstance(each, str) else " " for each in self._flow(cell))
             if text := " ".join("".join(parts).split()):
                 spot = Spot(text, top, bottom, left, right, tags=self._tags.within(cell))
                 self._spots[cell] = [spot]
@@ -92,33 +99,55 @@ class _Page:
             left = right + 1
         self.rows.append(row)
 
+    def _flow(
+        self, root: _Element, *, whole_rows: bool = False
+    ) -> Iterator[str | tuple[str, _Element]]:
+        """The text that is seen, and each block's start and end. Rows and <pre> may come whole."""
+        walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+        skipped = None
+        for event, element in walk:
+            if event == "start":
+                is_seen = self._is_seen(element)
+                if not is_seen or (whole_rows and _is_whole(element)):
+                    walk.skip_subtree()
+                    skipped = element
+                    yield ("whole", element) if is_seen else ""
+                    continue
+            if event in ("start", "end") and element is not skipped and element.tag in _BLOCKS:
+                yield event, element
+            if event == "start":
+                yield element.text or ""
+            elif element is not root:
+                yield element.tail or ""
 
-def _flow(root: _Element, *, whole_rows: bool = False) -> Iterator[str | tuple[str, _Element]]:
-    """The text that is seen, with each block's start and end. A row or a <pre> may come whole."""
-    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-    skipped = None
-    for event, element in walk:
-        if event == "start":
-            is_whole = whole_rows and _is_whole(element)
-            if is_whole or not _is_seen(element):
-                walk.skip_subtree()
-                skipped = element
-                if _is_seen(element):
-                    yield "whole", element
-                continue
-        if event in ("start", "end") and element is not skipped and element.tag in _BLOCKS:
-            yield event, element
-        if event == "start":
-            yield " " if element.tag == "br" else element.text or ""
-        elif element is not root:
-            yield element.tail or ""
+    def _is_seen(self, element: _Element) -> bool:
+        """A raised footnote mark counts as unseen, or it would pass for a number's last digit."""
+        tag, classes = str(element.tag), element.get("class", "").lower().split()
+        ruled = (self._rules.get(f"{of}.{name}", "") for name in classes for of in ("", tag))
+        style = ";".join([*ruled, element.get("style", "")])
+        if tag in _UNSEEN or tag.endswith(":header") or element.get("hidden") is not None:
+            return False
+        if (tag == "sup" or _RAISED.search(style)) and tag not in _BLOCKS:
+            inside = list(islice(element.iter("*"), _MOST_IN_A_MARK))
+            text = "".join(each.text or "" for each in inside)
+            if is_footnote(text) and not any("nonfraction" in str(each.tag) for each in inside):
+                return False
+        return not _HIDDEN.search(style)
+
+
+def _class_rules(root: _Element) -> dict[str, str]:
+    """The style sheets' declarations by selector, outside any block such as `@media print`."""
+    rules: dict[str, str] = {}
+    for sheet in root.iter("style"):
+        depth = 0
+        for piece in _COMMENT.sub("", sheet.text or "").lower().split("}"):
+            selectors, *blocks = piece.split("{")
+            if depth == 0 and len(blocks) == 1 and (_HIDDEN.search(piece) or _RAISED.search(piece)):
+                rules |= dict.fromkeys(_CLASS.findall(selectors), blocks[0])
+            depth = max(0, depth + len(blocks) - 1)
+    return rules
 
 
 def _is_whole(element: _Element) -> bool:
     """A row that holds a table only lays out the page."""
     return element.tag == "pre" or (element.tag == "tr" and element.find(".//table") is None)
-
-
-def _is_seen(element: _Element) -> bool:
-    hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
-    return element.tag not in _UNSEEN and not hidden

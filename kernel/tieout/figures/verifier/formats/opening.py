@@ -13,6 +13,7 @@ from tieout.errors import CheckError
 
 MAX_UNPACKED = 500 * 2**20
 
+_FOOTNOTE = re.compile(r"(?:[(\[]?(?:\d\d?|[a-zA-Z]|[ivx]{2,4}|注\d?)[)\]]?,?|[*†‡§#]){1,6}")
 _STEP = re.compile(r"([^\s/\[\]()*@|]{1,100})(?:\[([1-9][0-9]{0,6})\])?")
 
 
@@ -57,6 +58,10 @@ def follow(root: _Element, path: str, prefixes: Mapping[str, str]) -> _Element |
         if found is None:
             break
     return found
+
+
+def is_footnote(raised: str) -> bool:
+    return bool(_FOOTNOTE.fullmatch("".join(raised[:100].split())))
 
 
 def span(written: str | None, most: int) -> int:

@@ -9,16 +9,21 @@ from dataclasses import replace
 from tieout.errors import CheckError
 from tieout.figures.verifier.formats.opening import decoded
 from tieout.figures.verifier.grid import Finder, Grid, Row, Spot
+from tieout.figures.verifier.numbers import cell_readings
 
 _ADDRESS = re.compile(r"L([1-9][0-9]{0,7}):([0-9]{1,8})-([0-9]{1,8})")
-_RULE = re.compile(r"[\s|:+=_-]*")
+_BARS = str.maketrans("│║", "||")
+_RULE = re.compile(r"[\s|:+=_\u2500-\u257f-]*|(?:\s*</?(?:TABLE|CAPTION|S|C|FN|PAGE)>)+\s*")
 _PIPED = re.compile(r"(?:\\.|[^|])*\|?")
 _TABBED = re.compile(r"[^\t]*\t?")
-_SPACED = re.compile(r"(?:(?!\.{3}|(?:\. ){3})\S|(?<=[$€£¥]) +(?=\S)|(?<=\S) (?=[^\s$])(?!\. \.))+")
-"""Words with single spaces between, up to a dot leader or a currency sign."""
+_LEADER = re.compile(r"\.{3,}|(?:\. ){2,}\.(?!\d)|…{2,}|·{3,}")
+_SPACED = re.compile(r"(?:[$€£¥] +(?=[-−–—(\d.]))?\S+(?:[ \xa0]\S+)*")
+"""Words with single spaces between."""
+_WORD = re.compile(r"(?:[$€£¥] +)?\S+(?: [%)])?")
+_AMOUNT = re.compile(r"\d[,.]\d|[$€£¥]|^\(?\d{3}\)?$")
 _MARKUP = re.compile(
     r"\\(?P<escaped>[^\w\s])|!?\[(?P<link>[^\[\]]*)\]\([^()]*\)|<sup>[^<]*</sup>|\[\^\w+\]"
-    r"|</?[a-z][^<>]*>|[*`]+|~~|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+])\s"
+    r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--.*?-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+])\s"
 )
 
 
@@ -42,7 +47,9 @@ def add_lines(rows: list[Row], text: str, shown: Callable[[str], str] = str) -> 
         kept = [(piece, words) for piece, words in kept if words]
         spots = [Spot(words, top, top, *columns) for (_, _, columns), words in kept]
         is_prose = len(pieces) == 1 and not line[0].isspace()
-        rows.append(Row(None if is_prose else table, spots, ragged="|" not in line))
+        rows.append(
+            Row(None if is_prose else table, spots, ragged="|" not in line.translate(_BARS))
+        )
         ranges.append([extent for (_, extent, _), _ in kept])
 
     def find(at: str) -> Iterable[Spot]:
@@ -62,19 +69,34 @@ def add_lines(rows: list[Row], text: str, shown: Callable[[str], str] = str) -> 
 
 def _pieces(line: str) -> Iterator[tuple[str, tuple[int, int], tuple[int, int]]]:
     """Each piece's text, its range in the line, and its first and last column."""
+    line = line.translate(_BARS)
     if "|" in line or "\t" in line.strip():
         pattern, separator = (_PIPED, "|") if "|" in line else (_TABBED, "\t")
-        start = re.match(r"\s*\||", line)
+        start = re.match(r"[>\s]*\||", line)
         for column, cell in enumerate(pattern.finditer(line, start.end() if start else 0)):
             text = cell[0].removesuffix(separator)
             yield text, (cell.start(), cell.start() + len(text)), (column, column)
         return
     column = since = 0
-    for piece in _SPACED.finditer(line):
-        column += _width(line[since : piece.start()])
-        since = piece.start()
-        if piece[0].strip(". "):
-            yield piece[0], piece.span(), (column, column + _width(piece[0]) - 1)
+    for start, end in _runs(_LEADER.sub(lambda leader: " " * len(leader[0]), line)):
+        column += _width(line[since:start])
+        since = start
+        yield line[start:end], (start, end), (column, column + _width(line[start:end]) - 1)
+
+
+def _runs(line: str) -> Iterator[tuple[int, int]]:
+    """One space parts two numbers, and a long label from an amount, but not a number's digits."""
+    for run in _SPACED.finditer(line):
+        words = list(_WORD.finditer(line, *run.span()))
+        if cell_readings(run[0]) or len(words) == 1:
+            yield run.span()
+        elif all(cell_readings(word[0]) for word in words):
+            yield from (word.span() for word in words)
+        elif cell_readings(words[-1][0]) and _AMOUNT.search(words[-1][0]):
+            yield run.start(), words[-2].end()
+            yield words[-1].span()
+        else:
+            yield run.span()
 
 
 def _width(text: str) -> int:

@@ -2,10 +2,17 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml.etree import _Element
 
-from tieout.figures.verifier.formats.opening import check_unpacked, follow, reading_as, span
+from tieout.figures.verifier.formats.opening import (
+    check_unpacked,
+    follow,
+    is_footnote,
+    reading_as,
+    span,
+)
 from tieout.figures.verifier.grid import MAX_COLUMNS, Grid, Row, Spot
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -21,7 +28,11 @@ def read_word(data: bytes) -> Grid:
     spots: dict[_Element, Spot] = {}
 
     def add(row: Row, element: _Element, left: int = 0, right: int = MAX_COLUMNS) -> None:
-        if text := " ".join(" ".join(map(_text, element.iter(f"{_W}p"))).split()):
+        if text := " ".join(
+            " ".join(
+                map(_text, [element] if element.tag == f"{_W}p" else _within(element, "p"))
+            ).split()
+        ):
             spots[element] = Spot(text, len(rows), len(rows), left, right)
             row.spots.append(spots[element])
 
@@ -31,7 +42,10 @@ def read_word(data: bytes) -> Grid:
                 add(row := Row(table=None), block)
                 rows.append(row)
                 continue
+            above: dict[int, _Element] = {}
             for line in _within(block, "tr"):
+                if _setting(line, "trPr", "del"):
+                    continue
                 if line.find(f".//{_W}tbl") is not None:
                     add_blocks(line)  # A row that holds a table only lays out the page.
                     continue
@@ -40,6 +54,10 @@ def read_word(data: bytes) -> Grid:
                 for cell in _within(line, "tc"):
                     width = span(_setting(cell, "tcPr", "gridSpan"), MAX_COLUMNS)
                     add(row, cell, left, left + width - 1)
+                    if _setting(cell, "tcPr", "vMerge") not in ("1", "continue"):
+                        above[left] = cell
+                    elif above.get(left) in spots:
+                        spots[above[left]] = replace(spots[above[left]], bottom=len(rows))
                     left += width
                 rows.append(row)
 
@@ -50,8 +68,8 @@ def read_word(data: bytes) -> Grid:
 
     def find(at: str) -> list[Spot]:
         element = follow(root, at, {"w": _NAMESPACE})
-        inside = () if element is None else element.iter()
-        return [spots[each] for each in inside if each in spots]
+        around = () if element is None else (element, *element.iterancestors())
+        return [spots[each] for each in around if each in spots]
 
     return Grid(rows, find)
 
@@ -72,10 +90,11 @@ def _setting(element: _Element, group: str, name: str) -> str | None:
 
 
 def _text(paragraph: _Element) -> str:
-    return "".join(
-        (part.text or "") if part.tag == f"{_W}t" else _SIGNS.get(str(part.tag), "")
-        for run in _within(paragraph, "r")
-        if _setting(run, "rPr", "vanish") in (None, "0", "false", "off")
-        and _setting(run, "rPr", "vertAlign") != "superscript"
-        for part in run
-    )
+    return "".join(map(_shown, _within(paragraph, "r")))
+
+
+def _shown(run: _Element) -> str:
+    text = "".join((p.text or "") if p.tag == f"{_W}t" else _SIGNS.get(str(p.tag), "") for p in run)
+    is_mark = _setting(run, "rPr", "vertAlign") == "superscript" and is_footnote(text)
+    is_hidden = _setting(run, "rPr", "vanish") not in (None, "0", "false", "off")
+    return "" if is_mark or is_hidden else text

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from lxml.etree import _Element
@@ -12,15 +12,18 @@ from tieout.figures.verifier.numbers import readings
 from tieout.ledger.figure import CellUnit, Period, Tag
 
 _DAYS_IN_MONTH = 365.25 / 12
+_WEEKS = {3: range(12, 18), 6: range(24, 29), 9: range(36, 42)}
+"""A retailer's quarters are not all of one length."""
 
 
 def period_of(start: str | None, end: str) -> Period:
-    """Raises ValueError unless they are dates."""
-    last = date.fromisoformat(end.strip()[:10])
+    """Raises ValueError unless they are dates. A day's first midnight ends the day before."""
+    last = date.fromisoformat(end.strip()[:10]) - timedelta(days="T00:00:00" in end)
     if start is None:
         return Period(year=last.year, end=last)
     days = (last - date.fromisoformat(start.strip()[:10])).days + 1
-    return Period(year=last.year, end=last, months=round(days / _DAYS_IN_MONTH))
+    in_weeks = (months for months, weeks in _WEEKS.items() if days / 7 in weeks)
+    return Period(year=last.year, end=last, months=next(in_weeks, round(days / _DAYS_IN_MONTH)))
 
 
 def unit_of(measure: str) -> tuple[CellUnit, str | None]:
@@ -35,11 +38,7 @@ class Tags:
     """The HTML parser knows no namespaces, and gives each name in lower case with its prefix."""
 
     def __init__(self, root: _Element) -> None:
-        self._defined = {
-            (_name(each), each.get("id")): each
-            for resources in _named(root, "resources")
-            for each in _named(resources, "context", "unit")
-        }
+        self._defined = {(_name(e), e.get("id")): e for e in _named(root, "context", "unit")}
 
     def within(self, cell: _Element) -> tuple[Tag, ...]:
         """Those that can be made out. A claim on any other then finds nothing to rest on."""

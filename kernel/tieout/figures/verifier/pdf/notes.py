@@ -25,7 +25,8 @@ def _whole_phrase(page: Page, run: Run) -> str:
 
 def _check_not_overruled(cell: TiedCell, pages: Pages, value: Run) -> None:
     """The nearest statement of scale above an amount is the one that holds."""
-    marked = (cell.scale_mark.page, cell.scale_mark.box.bottom) if cell.scale_mark else (0, 0)
+    note = cell.scale_mark
+    marked = (note.page, pages[note.page].level(note).bottom) if note else (0, 0)
     numbers = {mark.page for mark in (cell.mark, *cell.column_marks)}
     if cell.unit == "money" and not cell.scale_mark:
         # A table that runs on may repeat its headings and not its scale.

@@ -80,17 +80,23 @@ class Page:
     def __init__(self, glyphs: Iterable[Glyph]) -> None:
         self._glyphs = sorted(glyphs, key=lambda glyph: glyph.y)
         self._heights = [glyph.y for glyph in self._glyphs]
-        self._boxed: dict[Box, Run] = {}
+
+    def __len__(self) -> int:
+        return len(self._glyphs)
+
+    def level(self, mark: Mark) -> Box:
+        """A mark's box among the glyphs. It differs only on a scan that had to be turned."""
+        return mark.box
+
+    def within(self, box: Box, what: str) -> Run:
+        between = self._between(box.top, box.bottom)
+        if inside := [glyph for glyph in between if box.left <= glyph.x <= box.right]:
+            return Run(inside)
+        raise CheckError(f"nothing is printed where {what} is marked.")
 
     def at(self, mark: Mark, what: str) -> Run:
         """The glyphs in a mark's box, which must spell its text."""
-        if mark.box not in self._boxed:
-            left, top, right, bottom = mark.box
-            inside = [glyph for glyph in self._between(top, bottom) if left <= glyph.x <= right]
-            if not inside:
-                raise CheckError(f"nothing is printed where {what} is marked.")
-            self._boxed[mark.box] = Run(inside)
-        run = self._boxed[mark.box]
+        run = self.within(mark.box, what)
         if squeeze(run.text) != squeeze(mark.text):
             raise CheckError(f"{what} reads {run.text[:200]!r}, not {mark.text[:200]!r}.")
         return run
@@ -140,6 +146,9 @@ class Pages:
         self._asked.add(number)
         if len(self._asked) > MAX_PAGES:
             raise CheckError(f"the figure draws on over {MAX_PAGES} pages of one file.")
+        return self._read(number)
+
+    def _read(self, number: int) -> Page:
         return _KEPT.get((self._sha256, number), lambda: Page(_glyphs(self._data, number)))
 
 

@@ -1,0 +1,1 @@
+"""Words and their boxes from a picture of a page. For a scan, this stands where PDFium does."""

@@ -1,0 +1,64 @@
+"""A picture of a page, made fit to read: level, and without the rules of its tables."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+from PIL import Image, ImageChops, ImageFilter, ImageOps
+
+MAX_PIXELS = 40_000_000
+MAX_SKEW = 5
+"""In degrees."""
+
+_INK = 170
+"""The lightest grey that is not paper."""
+_SHORTEST_RULE = 22
+"""In points. No stroke of a character is as long."""
+_THUMBNAIL = 900
+
+
+def draw(sheet: Any, dpi: int) -> tuple[Image.Image, float]:
+    """One of PDFium's pages in grey, and its pixels to a point, fewer if it is very large."""
+    width, height = sheet.get_size()
+    scale = min(dpi / 72, math.sqrt(MAX_PIXELS / max(1, width * height)))
+    bitmap = sheet.render(scale, grayscale=True)
+    try:
+        return ImageOps.autocontrast(bitmap.to_pil().convert("L"), cutoff=(0.05, 50)), scale
+    finally:
+        bitmap.close()
+
+
+def ink_of(picture: Image.Image) -> Image.Image:
+    """White where there is ink."""
+    return picture.point(lambda grey: 255 * (grey <= _INK))
+
+
+def slant(picture: Image.Image) -> float:
+    """The turn anticlockwise, in degrees, that makes the lines of text level."""
+    small = ImageOps.invert(picture.reduce(max(1, max(picture.size) // _THUMBNAIL)))
+
+    def sharpness(angle: float) -> int:
+        turned = small.rotate(angle, Image.Resampling.BILINEAR)
+        rows = turned.resize((1, turned.height), Image.Resampling.BOX).tobytes()
+        return sum((one - other) ** 2 for one, other in pairwise(rows))
+
+    best = 0.0
+    for step, reach in ((0.5, 2 * MAX_SKEW), (0.1, 3), (0.025, 2)):
+        best = max(
+            [best + step * n for n in sorted(range(-reach, reach + 1), key=abs)], key=sharpness
+        )
+    return best
+
+
+def turned(picture: Image.Image, angle: float) -> Image.Image:
+    return picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+
+
+def without_rules(picture: Image.Image, pixels_per_point: float) -> Image.Image:
+    """Tesseract reads a table's rules as characters, and drops the characters that touch them."""
+    ink, reach = ink_of(picture), round(_SHORTEST_RULE * pixels_per_point / 2)
+    for along, around in (((reach, 0), (reach, 2)), ((0, reach), (2, reach))):
+        middles = ink.filter(ImageFilter.BoxBlur(along)).point(lambda mean: 255 * (mean > 250))
+        rules = middles.filter(ImageFilter.BoxBlur(around)).point(lambda mean: 255 * (mean > 0))
+        picture = ImageChops.lighter(picture, rules)
+    return picture
