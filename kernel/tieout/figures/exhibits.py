@@ -9,7 +9,7 @@ from tieout.ledger.figure import Figure
 from tieout.ledger.papers import Agreement, Entry, Exhibit, ExhibitRow
 
 
-def check_exhibit(exhibit: Exhibit, figures: Mapping[str, Figure], task: str) -> Exhibit:
+def check_exhibit(exhibit: Exhibit, figures: Mapping[str, Figure], names: str) -> Exhibit:
     rows, shown = [], []
     for row in exhibit.rows:
         if len(row.entries) != len(exhibit.columns):
@@ -19,12 +19,12 @@ def check_exhibit(exhibit: Exhibit, figures: Mapping[str, Figure], task: str) ->
             raise CheckError(f"No figure named {unknown[0]!r} has been computed.")
         own = [figures[name] for name in names]
         reasons = (entry.missing for entry in row.entries if entry and entry.missing)
-        check_remark("\n".join([row.label, *reasons]), "an exhibit's row", task, own)
+        check_remark("\n".join([row.label, *reasons]), "an exhibit's row", names, own)
         entries = (entry and _ruled(entry, exhibit, figures) for entry in row.entries)
         rows.append(ExhibitRow(label=row.label, entries=tuple(entries)))
         shown += own
     words = "\n".join([exhibit.title, *exhibit.columns, *exhibit.notes])
-    check_remark(words, "an exhibit's headings and notes", task, shown)
+    check_remark(words, "an exhibit's headings and notes", names, shown)
     return exhibit.model_copy(update={"rows": tuple(rows)})
 
 
@@ -40,9 +40,7 @@ def agreement(difference: Figure) -> Agreement:
         for cell in difference.inputs
     ]
     if Decimal(1).scaleb(difference.scale - difference.places) > min(steps):
-        raise CheckError(
-            f"{difference.name} is rounded further than its inputs, so it is no check."
-        )
+        raise CheckError(f"{difference.name} is rounded past its inputs, so it is no check.")
     size = abs(Decimal(difference.value).scaleb(difference.scale))
     if not size:
         return "agrees"

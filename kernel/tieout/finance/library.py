@@ -1,5 +1,7 @@
 """The statements of a run's documents, rebuilt once for each file and kept."""
 
+from functools import lru_cache
+
 from tieout.finance.filing import Filing
 from tieout.runtime.context import Context
 
@@ -13,5 +15,10 @@ def filing_of(context: Context, document: str) -> Filing:
         return read_filing(library.open(document)).model_dump_json().encode()
 
     kept = library.reading(library.source(document).sha256, "statements", rebuild)
+    return _restored(kept, document)
+
+
+@lru_cache(maxsize=16)
+def _restored(kept: bytes, document: str) -> Filing:
     # The same bytes may have been read before under another name.
     return Filing.model_validate_json(kept).model_copy(update={"document": document})

@@ -8,7 +8,7 @@ from pydantic import Field
 from tieout.errors import ToolError
 from tieout.finance import sample
 from tieout.finance.drafts import tools as drafts
-from tieout.finance.filing import Filing, StatementKind
+from tieout.finance.filing import Filing, Statement, StatementKind
 from tieout.finance.library import filing_of
 from tieout.finance.listing import contents, rows
 from tieout.finance.papers import tools as papers
@@ -16,10 +16,13 @@ from tieout.finance.scans import footed_scans
 from tieout.finance.tables import tools as tables
 from tieout.gate.tools import tool
 from tieout.ledger.figure import Figure
+from tieout.ledger.media import PDF
 from tieout.models.proposer import Briefing, Moves
 from tieout.modules import Module, Template, Understanding
 from tieout.runtime.context import Context
 
+_MOST = 4
+"""Statements of one kind to list unasked. Company facts give one for each year."""
 _Name = Annotated[str, Field(max_length=300)]
 
 
@@ -28,22 +31,27 @@ def statements(context: Context, document: str) -> Filing:
     """Find a filing's primary statements, rebuild them as tables, and foot them."""
     filing = filing_of(context, document)
     found = (
-        f"{each.kind.replace('_', ' ')} p. {each.pages[0]}" + " (does not foot)" * (not each.foots)
+        f"{each.kind.replace('_', ' ')}{_page(context, document, each)}"
+        + " (does not foot)" * each.fails_to_foot
         for each in filing.statements
     )
-    context.summary = ", ".join(found).capitalize() or "No statements found"
+    context.summary = ", ".join(dict.fromkeys(found)).capitalize() or "No statements found"
     return filing
 
 
 @tool(effect="read", target="document")
-def statement_rows(context: Context, document: str, kind: StatementKind) -> str:
+def statement_rows(
+    context: Context, document: str, kind: StatementKind, year: int | None = None
+) -> str:
     """List the rows of one of a filing's statements, with the address of each cell."""
     filing = filing_of(context, document)
     found = [each for each in filing.statements if each.kind == kind]
     if not found:
         kinds = ", ".join(dict.fromkeys(each.kind for each in filing.statements)) or "none"
         raise ToolError(f"{document} has no {kind} statement. It has: {kinds}.")
-    context.summary = ", ".join(f"{each.title} p. {each.pages[0]}" for each in found)
+    found = [each for each in found if year in {p.year for p in each.periods}] or found[:_MOST]
+    titles = (f"{each.title}{_page(context, document, each)}" for each in found)
+    context.summary = ", ".join(dict.fromkeys(titles))
     return "\n".join(map(rows, found))
 
 
@@ -75,12 +83,18 @@ def footing_cautions(figure: Figure, context: Context) -> Iterator[str]:
     """Flag a figure that draws on a statement which does not foot, whoever proposed it."""
     for document in dict.fromkeys(each.document for each in figure.inputs):
         used = {each.cell for each in figure.inputs if each.document == document}
-        for statement in filing_of(context, document).statements:
-            cells = {each.cell for line in statement.lines for each in line.amounts if each}
+        filing = filing_of(context, document)
+        for statement in (*filing.statements, *filing.of_parent):
             failed = [footing.detail for footing in statement.footings if not footing.holds]
-            if failed and used & cells:
-                place = f"{document}, page {statement.pages[0]}"
+            cells = (each.cell for line in statement.lines for each in line.amounts if each)
+            if failed and not used.isdisjoint(cells):
+                place = document + _page(context, document, statement, ", page {}")
                 yield f"{statement.title} ({place}) does not foot. {' '.join(failed[:3])}"
+
+
+def _page(context: Context, document: str, statement: Statement, form: str = " p. {}") -> str:
+    has_pages = context.documents.source(document).media_type == PDF
+    return form.format(statement.pages[0]) if has_pages else ""
 
 
 def _analyst(run: Briefing) -> Moves:
@@ -96,8 +110,9 @@ def _analyst(run: Briefing) -> Moves:
 
 def _understand(task: str) -> Understanding:
     from tieout.finance.analyst import understand
+    from tieout.finance.papers.requests import understand_paper
 
-    return understand(task)
+    return understand_paper(task) or understand(task)
 
 
 MODULE = Module(
@@ -110,6 +125,8 @@ MODULE = Module(
     default=True,
     templates=[
         Template("Sample: a restated gross margin", sample.QUESTION, sample.FILES),
+        Template("Credit review", "Credit review"),
+        Template("Foot and cross-check", "Foot and cross-check the statements"),
         Template("Growth", "What was the revenue growth in the latest fiscal year?"),
         Template("Liquidity", "What was the current ratio at the latest year end?"),
         Template("Cash", "What was the free cash flow in the latest fiscal year?"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NoReturn
 
 from tieout.errors import CheckError, ToolError
@@ -77,6 +78,12 @@ class Context(HostSupplied):
         shared = {name: value for name, value in made if name in Computed.model_fields}
         return Computed(**shared, cautions=cautions)
 
+    @cached_property
+    def names(self) -> str:
+        """The task, the files and whom they are about: words whose digits are not amounts."""
+        entities = (each.entity for each in self.documents.values() if each.entity)
+        return "\n".join([self._run.state.started.task, *self.documents, *entities])
+
     def vouch(self, cell: TiedCell) -> None:
         """For a module's verifier: something besides the picture bears out this scanned cell."""
         self._vouched.add((cell.sha256, cell.cell))
@@ -86,7 +93,7 @@ class Context(HostSupplied):
         made = (each.figure for each in self._findings if isinstance(each, FigureVerified))
         earlier = (each.figure for each in self._run.state.figures.values())
         figures = {figure.name: figure for figure in (*earlier, *made)}
-        checked = check_exhibit(exhibit, figures, self._run.state.started.task)
+        checked = check_exhibit(exhibit, figures, self.names)
         self._findings.append(ExhibitAdded(exhibit=checked))
         return checked
 

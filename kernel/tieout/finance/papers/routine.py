@@ -10,5 +10,5 @@ def write(run: Briefing, paper: Paper, step: int) -> Generator[Call, Reply, Call
     """Have the paper drawn up, and return the call to `finish`."""
     reply = yield Call.of("working_paper", step=step, kind=paper, request=run.task)
     if reply.outcome != "done":
-        return Call.of("finish", missing=f"The paper was not drawn up. {reply.text}")
+        return Call.of("finish", missing=reply.text)
     return Call.of("finish", **reply.output)

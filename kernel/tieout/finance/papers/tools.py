@@ -1,5 +1,24 @@
-"""The tools of this package. They import the rest of it only when called."""
+"""The tool that draws up a working paper. It imports the rest of the package only when called."""
 
-from tieout.gate.tools import Tool
+from tieout.finance.papers.requests import Paper
+from tieout.gate.tools import tool
+from tieout.ledger.record import Record
+from tieout.runtime.context import Context
 
-TOOLS: tuple[Tool, ...] = ()
+
+class Conclusion(Record):
+    answer: str
+    figures: list[str]
+
+
+@tool(effect="read")
+def working_paper(context: Context, kind: Paper, request: str = "") -> Conclusion:
+    """Draw up a whole credit review, or foot every statement. Pass its output to `finish`."""
+    from tieout.finance.papers.drawing_up import draw_up
+
+    answer, figures = draw_up(context, kind, request)
+    context.summary = "The paper is drawn up"
+    return Conclusion(answer=answer, figures=figures)
+
+
+TOOLS = (working_paper,)

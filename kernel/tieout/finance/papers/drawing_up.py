@@ -1,0 +1,114 @@
+"""A whole paper, company by company, and the sentences that conclude it."""
+
+from collections.abc import Iterator, Sequence
+
+from tieout.errors import ToolError
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.companies import by_company
+from tieout.finance.analyst.phrasing import amount
+from tieout.finance.filing import Filing
+from tieout.finance.library import filing_of
+from tieout.finance.papers.crosschecks import cross_check
+from tieout.finance.papers.desk import Desk
+from tieout.finance.papers.footing import foot
+from tieout.finance.papers.naming import PRIMARY
+from tieout.finance.papers.requests import Paper, language_of, whom
+from tieout.finance.papers.restatements import list_restatements
+from tieout.finance.papers.review import review
+from tieout.finance.question.company import identity
+from tieout.finance.vocabulary.language import both, listed, one_by_one, say, told
+from tieout.ledger.papers import Exhibit
+from tieout.runtime.context import Context
+
+_MOST_NAMED = 4
+
+
+def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str]]:
+    """Record the paper's figures and exhibits. Return its conclusion, and the figures in that."""
+    desk = Desk(context, language_of(request))
+    companies = _companies(context, request, desk)
+    sentences: list[str] = []
+    figures: list[str] = []
+    for company, filings in companies.items():
+        desk.company = company if len(companies) > 1 else None
+        before = len(desk.exhibits)
+        if paper == "credit_review":
+            sentences += _credit_review(desk, company, filings, figures)
+        else:
+            sentences += [say("Footings of {}.", company)] * bool(desk.company)
+        for filing in filings:
+            if any(statement.kind in PRIMARY for statement in filing.statements):
+                foot(desk, filing, only_failures=paper == "credit_review")
+                cross_check(desk, filing)
+        sentences += _verdict(desk.exhibits[before:])
+    space = " " * (desk.language == "en")
+    return space.join(told(each, desk.language) for each in sentences), figures
+
+
+def _companies(context: Context, request: str, desk: Desk) -> dict[str, list[Filing]]:
+    companies = by_company(filing_of(context, name) for name in context.documents)
+    if not companies:
+        files = listed(list(context.documents))
+        raise ToolError(
+            told(say("No financial statements were found in {}.", files), desk.language)
+        )
+    if not (name := whom(request)):
+        return companies
+    named = {key: filings for key, filings in companies.items() if _goes_by(name, filings)}
+    if not named:
+        known = listed([key or say("an unnamed company") for key in companies])
+        raise ToolError(
+            told(say("The files are about {}, and not {}.", known, name), desk.language)
+        )
+    return named
+
+
+def _goes_by(name: str, filings: Sequence[Filing]) -> bool:
+    names = (each for filing in filings for each in (filing.entity, *filing.aliases) if each)
+    return any(identity(name) in identity(each) for each in names)
+
+
+def _credit_review(
+    desk: Desk, company: str, filings: Sequence[Filing], figures: list[str]
+) -> Iterator[str]:
+    made = review(desk, filings)
+    first, last = calendar.name(made.periods[0]), calendar.name(made.periods[-1])
+    span = last if first == last else say("{} to {}", first, last)
+    yield say("Credit review of {}, {}.", company or say("an unnamed company"), span)
+    if made.headlines:
+        figures += [name for _, name in made.headlines]
+        told_of = [
+            say("{} was {}", _in_a_sentence(label), amount(dict(desk.figures[name])))
+            for label, name in made.headlines
+        ]
+        yield say("In {}, {}.", last, listed(told_of))
+    if list_restatements(desk, filings):
+        yield say("Some figures were restated, and the later ones are used.")
+    if made.lacking:
+        yield say("Some metrics could not be had, and the paper says why.")
+
+
+def _in_a_sentence(label: str) -> str:
+    return both(label[0].lower() + label[1:], told(label, "zh-Hans"))
+
+
+def _verdict(exhibits: Sequence[Exhibit]) -> Iterator[str]:
+    rows = [row for exhibit in exhibits if exhibit.kind == "checks" for row in exhibit.rows]
+    entries = [entry for row in rows for entry in row.entries if entry]
+    rulings = {entry.agreement for entry in entries}
+    differing = [
+        f"“{row.label}”"
+        for row in rows
+        if any(entry and entry.agreement == "differs" for entry in row.entries)
+    ]
+    if named := list(dict.fromkeys(differing)):
+        more = [say("others")] * (len(named) > _MOST_NAMED)
+        yield say("These do not agree: {}.", one_by_one([*named[:_MOST_NAMED], *more]))
+    elif "rounding" in rulings:
+        yield say("Each sum and cross-check that was tested agrees, some to within rounding.")
+    elif "agrees" in rulings:
+        yield say("Each sum and cross-check that was tested agrees.")
+    else:
+        yield say("No sum was found that could be tested.")
+    if None in rulings:
+        yield say("Some could not be tested, and the paper says why.")

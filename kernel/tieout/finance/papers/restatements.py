@@ -1,0 +1,77 @@
+"""Rows that the files print twice for one period, with different values."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tieout.finance.analyst import calendar
+from tieout.finance.analyst.evidence import Cell, differ
+from tieout.finance.filing import Filing, Statement
+from tieout.finance.papers.desk import Desk, Row
+from tieout.finance.papers.naming import PRIMARY, cell_at, columns_of, line_name, when_of
+from tieout.finance.question.syntax import When
+from tieout.finance.vocabulary.language import say
+from tieout.finance.vocabulary.words import plain
+
+_MOST_ROWS = 60
+_LATENESS = {"original": 0, "restated": 2}
+
+_Key = tuple[str, str, When, bool]
+
+
+def list_restatements(desk: Desk, filings: Sequence[Filing]) -> bool:
+    """Add the exhibit, and say whether anything was restated."""
+    changed = sorted(_changes(filings), key=lambda pair: -when_of(pair[0].period).year)
+    columns = [say("As first reported"), say("As later reported")]
+    rows: list[Row] = []
+    for pair in changed[:_MOST_ROWS]:
+        label = say("{}, {}", line_name(pair[0].line), calendar.name(when_of(pair[0].period)))
+        entries = [
+            desk.sum(say("{}: {}", column, label), [(1, cell)])
+            for column, cell in zip(columns, pair, strict=True)
+        ]
+        rows.append((label, entries))
+    if rows:
+        notes = [say("The later figure is the one used.")]
+        notes += [say("Further rows differ, and are not listed.")] * (len(changed) > len(rows))
+    elif len(filings) > 1:
+        notes = [say("No figure that the files print twice has changed.")]
+    else:
+        notes = [say("None is shown in this file. Add the year before's to compare the two.")]
+    desk.exhibit(say("Restatements"), columns if rows else (), rows, notes)
+    return bool(rows)
+
+
+def _changes(filings: Sequence[Filing]) -> Iterator[tuple[Cell, Cell]]:
+    """The first and last printing of each row, where there is a ground for calling one later."""
+    issued = {filing.document: calendar.latest([filing]).order for filing in filings}
+
+    def lateness(cell: Cell) -> tuple[object, ...]:
+        return _LATENESS.get(cell.basis, 1), issued[cell.filing.document]
+
+    printings: dict[tuple[str, _Key], list[Cell]] = {}
+    restated: dict[_Key, list[Cell]] = {}
+    for filing in filings:
+        for statement in filing.statements:
+            for key, cell in _cells(filing, statement):
+                if statement.kind in PRIMARY:
+                    printings.setdefault((statement.kind, key), []).append(cell)
+                elif statement.kind == "restatement":
+                    restated.setdefault(key, []).append(cell)
+    # A restatement does not say which statement a row is from, so it speaks for any.
+    unclaimed = (cells for (_, key), cells in printings.items() if key not in restated)
+    for cells in (*restated.values(), *unclaimed):
+        first, last = min(cells, key=lateness), max(cells, key=lateness)
+        if lateness(first) != lateness(last) and differ((first,), (last,)):
+            yield first, last
+
+
+def _cells(filing: Filing, statement: Statement) -> Iterator[tuple[_Key, Cell]]:
+    """Those whose rows can be told by name from every other row of the statement."""
+    names = [plain(line.label) for line in statement.lines]
+    counts = Counter(names)
+    for row, name in enumerate(names):
+        for column in columns_of(statement) if name and counts[name] == 1 else ():
+            cell = cell_at(filing, statement, row, column)
+            if cell and cell.basis not in ("adjusted", "adjustment"):
+                period = cell.period
+                yield (name, cell.amount.unit, when_of(period), period.months is None), cell
