@@ -92,7 +92,8 @@ def _check_basis(
     rivals = [
         other
         for other in used
-        if other.basis in targets and (cell.basis != "reported" or _same_item(cell, other))
+        if (other.basis in targets and (cell.basis != "reported" or _same_item(cell, other)))
+        or _is_from_before_a_split(cell, other)
     ]
     reconciled = any(
         cell in equation and any(other.basis in targets for other in equation)
@@ -104,6 +105,13 @@ def _check_basis(
             f"one basis, or declare a basis bridge whose equation leads from {cell.name} to its "
             f"{rivals[0].basis} amount."
         )
+
+
+def _is_from_before_a_split(cell: Input, other: Input) -> bool:
+    """A tagged fact that was never filed again after a stock split is on the old footing."""
+    concepts = {each.tag and each.tag.concept for each in (cell, other)}
+    same_concept = len(concepts) == 1 and None not in concepts
+    return same_concept and (cell.basis, other.basis) == ("original", "reported")
 
 
 def _same_item(one: Input, other: Input) -> bool:

@@ -42,15 +42,14 @@ def period_counts(total: Sum, inputs: Mapping[str, Input]) -> set[int]:
     cells = [[inputs[name] for name in names(term)] for _, term in total.terms]
     by_year = _distinct({cell.period.year for cell in term if cell.period} for term in cells)
     by_heading = _distinct({_heading(cell) for cell in term if cell.period} for term in cells)
-    return {by_year, by_heading, _down_a_column(total, cells)} - {0, 1}
+    return {by_year, by_heading, _rows_added(total, cells)} - {0, 1}
 
 
-def _down_a_column(total: Sum, terms: Sequence[Sequence[Input]]) -> int:
-    """Where periods run down the rows, no heading gives them, and it is the rows that count."""
+def _rows_added(total: Sum, terms: Sequence[Sequence[Input]]) -> int:
+    """The terms, where they are of one table and no heading tells them apart by period."""
     cells = [cell for term in terms for cell in term]
-    tables = {(cell.sha256, cell.cell.partition("r")[0]) for cell in cells}
-    added = all(sign > 0 for sign, _ in total.terms)
-    if len(tables) > 1 or not added or any(cell.period for cell in cells):
+    places = {(cell.sha256, cell.cell.partition("r")[0], cell.period) for cell in cells}
+    if len(places) > 1 or any(sign < 0 for sign, _ in total.terms):
         return 0
     return _distinct({cell.cell for cell in term} for term in terms)
 

@@ -182,8 +182,8 @@ class _Analysis:
         if not readings:
             raise CheckError(
                 f"The formula may not hold the number {value:f}. It may hold 1, 100, the days in "
-                "a year, the count of periods in a sum that it averages, and numbers given in "
-                "the question, written in full. Take any other value from a cell."
+                "a year, the count of periods or rows in a sum that it averages, and numbers "
+                "given in the question, written in full. Take any other value from a cell."
             )
         return readings
 

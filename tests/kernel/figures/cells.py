@@ -54,9 +54,13 @@ class Memory:
     sha256: str = "0" * 64
     pages: list[str] = field(default_factory=lambda: [""])
     entity: str | None = None
+    media_type: str = "application/pdf"
 
     def tables(self, page):
         return self.held
+
+    def place(self, mark):
+        return None
 
 
 def figure(formula, unit, cells, *, name="Figure", question="", **options):

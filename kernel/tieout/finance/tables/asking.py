@@ -72,8 +72,19 @@ Node = Pick | Trend | Joined
 
 
 @dataclass(frozen=True)
+class Across:
+    """A sum or average of every row, which only a table can spell out."""
+
+    operation: str
+    of: Pick
+    kind: str | None
+    """What the question calls a row: "region"."""
+
+
+@dataclass(frozen=True)
 class Asked:
     readings: tuple[Node, ...]
+    across: tuple[Across, ...]
     format: Format
     as_printed: bool
     """It says to keep the sign of a deduction."""
@@ -87,12 +98,14 @@ def read(question: str) -> Asked:
     directives = [match[0] for match in WORDING["question.directive"].finditer(text)]
     asked = read_format(lex(", ".join(directives)))
     bare = WORDING["question.directive"].sub(" ", text)
+    bare = re.sub(r", +,", " ", bare)
     bare, by_percent = WORDING["cue.by_percent"].subn(" ", bare)
     bare, as_printed = WORDING["question.as_printed"].subn(" ", bare)
     bare = " ".join(WORDING["question.courtesy"].sub(" ", bare).split()).strip("?.。, ")
-    readings = _Reader(bare).readings() if len(text) <= LONGEST else ()
+    reader = _Reader(bare if len(text) <= LONGEST else "")
     return Asked(
-        readings=tuple(dict.fromkeys(readings)),
+        readings=tuple(dict.fromkeys(reader.readings())),
+        across=tuple(reader.across()),
         format=replace(asked, unit="percent") if by_percent else asked,
         as_printed=bool(as_printed),
         counting=bool(WORDING["question.counting"].search(text)),
@@ -138,6 +151,13 @@ class _Reader:
         yield from self._operands(self._text)
         yield from self._pairs(self._text)
         yield from self._trends(self._text, WORDING.keys("trend"), nested=True)
+
+    def across(self) -> Iterator[Across]:
+        for operation in ("average", "sum"):
+            for rest, _ in _cued(operation, self._text):
+                every = WORDING["cue.every"].search(rest)
+                for pick in self._picks(rest.replace(every[0], " ") if every else rest):
+                    yield Across(operation, pick, every and every[1])
 
     def _operands(self, text: str) -> Iterator[Node]:
         """What may stand on one side of a form."""

@@ -1,10 +1,10 @@
 """The tables that a question could be about. A long file is sifted by its text first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from tieout.evidence.document import Document
+from tieout.evidence.document import Document, Table
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company
 from tieout.finance.tables import WORDING
@@ -19,6 +19,7 @@ MOST_PAGES = 24
 _SHORT_FILE = 8
 _HEADING_WORDS = 14
 _LONGEST_NAME = 6
+_SHORTEST_NAME = 4
 _STEM = 5
 
 Source = tuple[Document, Filing]
@@ -28,54 +29,59 @@ class TooManyPagesError(Exception):
     """Its argument is the document's name."""
 
 
-def about(question: str, sources: Sequence[Source]) -> tuple[str, list[tuple[Source, set[str]]]]:
-    """The files of the company that a question names, with the words that name it.
+def about(question: str, sources: Sequence[Source]) -> tuple[str, list[tuple[Document, Setting]]]:
+    """The files of the company that a question names, or all of them if it names none.
 
-    A Chinese name has no spaces to end it, so it is cut out of the question instead.
+    A Chinese name has no spaces to end it, so it is cut out of the question.
     """
-    named = []
-    for document, filing in sources:
-        names = [name for name in (filing.entity or document.entity, *filing.aliases) if name]
-        said = [name for name in names if is_chinese(name) and len(name) > 3 and name in question]
-        words = set(_naming(question, Company.called(names[0], names[1:]))) if names else set()
-        named.append(((document, filing), words, said))
-    chosen = [each for each in named if each[1] or each[2]]
-    # A file that names no company may be of any.
-    chosen += [each for each in named if each not in chosen and not (chosen and each[0][0].entity)]
-    for name in sorted({name for *_, said in named for name in said}, key=len, reverse=True):
+    names = [
+        [name for name in (filing.entity or document.entity, *filing.aliases) if name]
+        for document, filing in sources
+    ]
+    said = [_naming(question, own) for own in names]
+    # A file that names no company is of the one that all the others are of, if there is one.
+    alone = all(words for words, own in zip(said, names, strict=True) if own)
+    phrases = {phrase for each in said for phrase in each}
+    words = {word for phrase in phrases if not is_chinese(phrase) for word in words_of(phrase)}
+    files = [
+        (document, _setting(document, filing, words))
+        for (document, filing), own in zip(sources, said, strict=True)
+        if own or alone or not phrases
+    ]
+    for name in sorted(filter(is_chinese, phrases), key=len, reverse=True):
         question = question.replace(name, " ")
-    return question, [(source, words) for source, words, _ in chosen]
+    return question, files
 
 
-def layouts(asked: Asked, sources: Sequence[tuple[Source, set[str]]]) -> list[Layout]:
-    found = []
-    for (document, filing), company in sources:
-        setting = _setting(document, filing, company)
-        pages = range(1, len(document.pages) + 1)
-        chosen = _sifted(document, asked, setting) if len(pages) > _SHORT_FILE else pages
-        found += [
-            Layout(table, setting)
-            for page in chosen
-            for table in document.tables(page)
-            if table.rows and (not setting.is_filing or table.entity in (None, document.entity))
-        ]
-    documents = [document for (document, _), _ in sources]
-    if len(found) == 1 and all(len(each.pages) <= _SHORT_FILE for each in documents):
-        text = "\n".join(page for each in documents for page in each.pages)
-        setting = found[0].setting
-        alone = replace(
-            setting, introduction=tuple(_introduction(text)), year=setting.year or _only_year(text)
-        )
-        return [Layout(found[0].table, alone)]
-    return found
+def layouts(asked: Asked, files: Sequence[tuple[Document, Setting]]) -> list[Layout]:
+    found = [
+        Layout(table, setting)
+        for document, setting in files
+        for page in _pages(document, asked, setting)
+        for table in document.tables(page)
+        if table.rows and (not setting.is_filing or table.entity in (None, document.entity))
+    ]
+    if len(found) != 1 or any(setting.is_filing for _, setting in files):
+        return found
+    # All that the files say is then about their one table.
+    text = "\n".join(page for document, _ in files for page in document.pages)
+    table, setting = found[0].table, found[0].setting
+    introduction, year = tuple(_introduction(text, table)), setting.year or _only_year(text)
+    return [Layout(table, replace(setting, introduction=introduction, year=year))]
 
 
-def _naming(question: str, company: Company) -> Iterator[str]:
-    words = re.findall(r"[\w&.]+", question, re.ASCII)
-    for start in range(len(words)):
-        for stop in range(start + 1, start + _LONGEST_NAME + 1):
-            if company.is_named(run := " ".join(words[start:stop])):
-                yield from words_of(run)
+def _naming(question: str, names: Sequence[str]) -> set[str]:
+    """The phrases of a question that are one of a company's names."""
+    if not names:
+        return set()
+    company, words = Company.called(names[0], names[1:]), re.findall(r"[\w&.]+", question, re.ASCII)
+    runs = (
+        " ".join(words[start : start + length])
+        for start in range(len(words))
+        for length in range(1, _LONGEST_NAME + 1)
+    )
+    chinese = (name for name in names if is_chinese(name) and len(name) >= _SHORTEST_NAME)
+    return {*filter(company.is_named, runs), *(name for name in chinese if name in question)}
 
 
 def _setting(document: Document, filing: Filing, company: set[str]) -> Setting:
@@ -93,8 +99,10 @@ def _setting(document: Document, filing: Filing, company: set[str]) -> Setting:
     )
 
 
-def _sifted(document: Document, asked: Asked, setting: Setting) -> list[int]:
+def _pages(document: Document, asked: Asked, setting: Setting) -> Sequence[int]:
     """The pages that have every word of some reading, and a row that those words could name."""
+    if len(document.pages) <= _SHORT_FILE:
+        return range(1, len(document.pages) + 1)
     wanted = {
         frozenset(word for pick in picks(reading) for word in content(pick.words))
         for reading in asked.readings
@@ -102,21 +110,23 @@ def _sifted(document: Document, asked: Asked, setting: Setting) -> list[int]:
     said = alike({word for words in wanted for word in words})
     respelt = {word for key in WORDING.keys("spelling") for word in words_of(key)}
     idle = listed("slight") | listed("optional") | respelt | setting.company
-    stems = {
-        tuple(
-            tuple(each[:_STEM].removesuffix("y") for each in alike([word])) for word in words - idle
-        )
-        for words in wanted
-    }
-    chosen = []
-    for page, text in _of_the_group(document.pages):
-        lower = text.lower().replace("non-", "non")
-        has_words = any(all(any(s in lower for s in word) for word in words) for words in stems)
-        if has_words and any(_could_be_named(line, said) for line in text.split("\n")):
-            chosen.append(page)
+    chosen = [
+        page
+        for page, text in _of_the_group(document.pages)
+        if _has_any(text.lower().replace("non-", "non"), (words - idle for words in wanted))
+        and any(_could_be_named(line, said) for line in text.split("\n"))
+    ]
     if len(chosen) > MOST_PAGES:
         raise TooManyPagesError(document.name)
     return chosen
+
+
+def _has_any(text: str, wanted: Iterable[Iterable[str]]) -> bool:
+    """Whether the text has the start of every word of one set, or of a word like it."""
+    return any(
+        all(any(each[:_STEM].removesuffix("y") in text for each in alike([word])) for word in words)
+        for words in wanted
+    )
 
 
 def _of_the_group(pages: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -137,15 +147,19 @@ def _could_be_named(line: str, said: set[str]) -> bool:
     return bool(label.needed) and label.needed <= said
 
 
-def _introduction(text: str) -> Iterator[str]:
-    """The headings of some text, and the sentences that lead into a table."""
+def _introduction(text: str, table: Table) -> Iterator[str]:
+    """The headings of some text, and the sentences that lead into its table."""
+    own = {read_label(text).name for row in table.rows for text in (row.label, *row.section)}
+    pieces = {mark.text for column in table.columns for mark in column.marks}
     for line in text.split("\n"):
-        for sentence in sentences(line):
-            is_heading = sentence == line.strip() and len(line.split()) <= _HEADING_WORDS
-            if (is_heading and not line.endswith(".")) or WORDING["label.introduces"].search(
-                sentence
-            ):
-                yield sentence
+        # Of a table's line, only its corner can speak for the whole.
+        first = line.partition("  ")[0]
+        if first in pieces or read_label(first).name in own:
+            continue
+        if len(first.split()) <= _HEADING_WORDS and not first.endswith("."):
+            yield first
+        else:
+            yield from filter(WORDING["label.introduces"].search, sentences(first))
 
 
 def _only_year(text: str) -> int | None:

@@ -24,11 +24,15 @@ class Label:
     needed: frozenset[str] = frozenset()
     term: str | None = None
     """The item or metric of the vocabulary that it is a name for."""
+    opening: frozenset[str] = frozenset()
+    """What is needed of "Working capital adjustment to the price" where no row is like it."""
+    fenced: Words = ()
+    """A clause such as "excluding Hong Kong", whose words count only along with its first."""
 
     @property
     def key(self) -> frozenset[str]:
         """The same for labels that differ only in their idle words."""
-        return frozenset(self.words) - listed("glue") - listed("slight") - {"restated"}
+        return frozenset(self.words) - listed("glue") - listed("slight")
 
     def explains(self, asked: Words) -> set[int]:
         """The places in a question of the words that it has. A Chinese word has two characters."""
@@ -37,10 +41,13 @@ class Label:
             at + step for at, pair in enumerate(pairwise(asked)) if pair in pairs for step in (0, 1)
         }
         alone = len(self.words) == 1
+        known = set(self.words)
+        if self.fenced and self.fenced[0] not in asked:
+            known -= set(self.fenced) - set(self.name)
         return {
             at
             for at, word in enumerate(asked)
-            if word in self.words and (alone or at in paired or not is_chinese(word))
+            if word in known and (alone or at in paired or not is_chinese(word))
         }
 
 
@@ -70,8 +77,20 @@ def read_label(text: str) -> Label:
     text = WORDING["label.footnote"].sub(" ", folded(text))
     head = WORDING["label.tail"].sub("", WORDING["label.aside"].sub(" ", text))
     name = words_of(head) or words_of(text)
-    needed = frozenset(name) - listed("glue") - listed("slight") - listed("optional")
-    return Label(words_of(text), name, needed, term_of(name))
+    opening = _needed(words_of(WORDING["label.complement"].sub("", head)))
+    fenced = WORDING["label.fenced"].search(text)
+    return Label(
+        words=words_of(text),
+        name=name,
+        needed=_needed(name),
+        term=term_of(name),
+        opening=opening if len(opening) > 1 else frozenset(),
+        fenced=words_of(fenced[0] if fenced else ""),
+    )
+
+
+def _needed(words: Words) -> frozenset[str]:
+    return frozenset(words) - listed("glue") - listed("slight") - listed("optional")
 
 
 def term_of(words: Words) -> str | None:

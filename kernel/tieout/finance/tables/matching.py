@@ -1,6 +1,7 @@
 """How well some words name a series. Every word must be accounted for, on both sides."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.finance.tables.labels import Label, Words, alike, is_chinese, listed, terms_in
@@ -19,7 +20,7 @@ class Match(NamedTuple):
 
 
 def matches(layout: Layout, words: Words, borrowed: Words, *, dated: bool) -> list[Match]:
-    """The series that the words may mean, if the first is best, and those too near it to tell.
+    """The series that the words best name, and those that come too near it to tell.
 
     `borrowed` words are said elsewhere in the question, as "rates" is for "domestic" in "domestic
     and foreign rates".
@@ -37,34 +38,38 @@ def matches(layout: Layout, words: Words, borrowed: Words, *, dated: bool) -> li
 
 
 def _cost(series: Series, words: Words, borrowed: Words) -> int | None:
+    is_filing = series.layout.setting.is_filing
     left = {at for at, word in enumerate(words) if word not in listed("glue")}
     cost = 0
     for label in (series.row, series.column):
-        if (naming := _naming(label, words, borrowed)) is None:
+        if (naming := _naming(label, words, borrowed, in_part=not is_filing)) is None:
             return None
         cost, left = cost + naming[0], left - naming[1]
-    said = {*words, *borrowed}
-    if not (series.row.needed or series.column.needed or _is_plain_total(series, words)):
-        if series.row.words and not said & set(series.row.words) - listed("glue"):
+    said = alike({*words, *borrowed})
+    if not _is_singled_out(series, said):
+        return None
+    if series.is_a_comparison:
+        if series.is_in_percent and said.isdisjoint(listed("rate")):
             return None
-    for section in series.sections:
-        if section.needed and section.needed.isdisjoint(alike(said)):
-            if series.layout.setting.is_filing and not _is_whole(series):
-                return None
-            cost += _UNSAID_SECTION * (section is series.sections[-1])
-    own = set(left)
-    for section in series.sections:
-        left -= _explained(section, words)
-    cost += CLEAR * (own != left)
-    rest = _rest(series, words, left)
-    return None if rest is None else cost + rest
+        cost += 2 * CLEAR  # A printed change is rounded, so one worked out comes first.
+    unsaid = [each for each in series.sections if each.needed and each.needed.isdisjoint(said)]
+    # "Total net sales" needs no heading to say what it is.
+    if unsaid and is_filing and not (series.is_total and series.row.needed):
+        return None
+    of_sections = left & {at for each in series.sections for at in _explained(each, words)}
+    if (rest := _rest(series, words, left - of_sections)) is None:
+        return None
+    is_unsaid = bool(unsaid) and unsaid[-1] is series.sections[-1]
+    return cost + _UNSAID_SECTION * is_unsaid + CLEAR * bool(of_sections) + rest
 
 
-def _naming(label: Label, words: Words, borrowed: Words) -> tuple[int, set[int]] | None:
+def _naming(
+    label: Label, words: Words, borrowed: Words, *, in_part: bool
+) -> tuple[int, set[int]] | None:
     """What it costs to take the words for a label, and which of them that accounts for."""
     places = label.explains(words)
     own = {words[at] for at in places}
-    unsaid = (set(label.name) & listed("optional")) - {*words, *borrowed} - {"restated", "actual"}
+    unsaid = (set(label.name) & listed("optional")) - {*words, *borrowed}
     cost = CLEAR * bool(unsaid)
     if label.needed <= own:
         return cost + CLEAR * (len(label.needed) > 1 and not _has_run(words, label.name)), places
@@ -73,54 +78,68 @@ def _naming(label: Label, words: Words, borrowed: Words) -> tuple[int, set[int]]
     lent = {borrowed[at] for at in label.explains(borrowed)}
     if label.needed <= own | lent:
         return cost + _HINT, places
-    if label.needed <= alike(own | lent | set(words) - _chinese(words)):
+    # One loose word is allowed for. "Profit" for "Net income" would be two.
+    if unsaid - {"total"} and "revenue" not in alike(label.needed):
+        return None
+    if label.needed <= alike(own | lent | {word for word in words if not is_chinese(word)}):
         return cost + CLEAR + _HINT, _explained(label, words)
+    if in_part and label.opening and label.opening <= own:
+        return cost + CLEAR + _HINT, places
     return None
 
 
+def _is_singled_out(series: Series, said: set[str]) -> bool:
+    """A row such as "Total" needs no word, and must still be asked for by one."""
+    row = series.row
+    if row.needed or series.column.needed or not row.key or row.key & said:
+        return True
+    return series.is_total and any(s.needed and s.needed <= said for s in series.sections[-1:])
+
+
 def _explained(label: Label, words: Words) -> set[int]:
+    """The places of the words that a label has, or has another name for."""
     similar = alike(label.words) - set(label.words)
-    term = terms_in(words).get(label.term or "", ())
-    return (
-        label.explains(words) | {at for at, word in enumerate(words) if word in similar} | {*term}
-    )
+    terms = (run for key, run in terms_in(words).items() if key in terms_in(label.words))
+    others = {at for at, word in enumerate(words) if word in similar}
+    return label.explains(words).union(others, *terms)
 
 
 def _rest(series: Series, words: Words, left: set[int]) -> int | None:
     """The cost of the words that no label of the series has. Each needs some other ground."""
-    layout, cost = series.layout, 0
-    vouched = {at for caption in layout.captions for at in _explained(caption, words)}
-    barred = layout.telling | listed("turning") | listed("unreal")
-    in_percent = all(entry.cell.unit == "percent" for entry in series.entries)
+    layout, cost, captioned = series.layout, 0, False
     for at in left:
         word = words[at]
-        if word in layout.setting.company or (word == "percent" and in_percent):
+        if word in layout.setting.company or (word == "percent" and series.is_in_percent):
             continue
         if word in listed("slight"):
             cost += _HINT
         elif word == "total":
+            if "net" in series.row.name and "net" not in words and not series.row.term:
+                return None
             cost += CLEAR
-        elif at not in vouched or word in barred:
+        elif _is_vouched_for(series, words, at):
+            captioned = True
+        else:
             return None
-    return cost + CLEAR * any(
-        words[at] not in listed("slight") | {"total"} for at in left & vouched
-    )
+    return cost + CLEAR * captioned
 
 
-def _is_plain_total(series: Series, words: Words) -> bool:
-    """Whether the words are a section's heading, and this is its total: "Inventories"."""
-    named = (section.needed and section.needed <= set(words) for section in series.sections[-1:])
-    return series.is_total and any(named)
+def _is_vouched_for(series: Series, words: Words, at: int) -> bool:
+    """Whether the table as a whole is about a word.
 
-
-def _is_whole(series: Series) -> bool:
-    """A total that names itself needs no heading: "Total net sales"."""
-    return series.is_total and bool(series.row.needed)
+    One that tells its rows apart must also stand in a caption with the neighbour that it has here.
+    """
+    word, layout = words[at], series.layout
+    if word in listed("turning") | listed("unreal"):
+        return False
+    captions = [each for each in layout.captions if at in _explained(each, words)]
+    if word not in layout.telling or (series.is_total and word in listed("general")):
+        return bool(captions)
+    pairs = pairwise(words[max(at - 1, 0) : at + 2])
+    wanted = [pair for pair in pairs if listed("glue").isdisjoint(pair)]
+    is_a_row = any(each.row.needed == set(pair) for pair in wanted for each in layout.series)
+    return not is_a_row and any(_has_run(each.words, pair) for each in captions for pair in wanted)
 
 
 def _has_run(words: Sequence[str], run: Sequence[str]) -> bool:
     return any(words[at : at + len(run)] == run for at in range(len(words)))
-
-
-def _chinese(words: Words) -> set[str]:
-    return set(filter(is_chinese, words))

@@ -25,6 +25,14 @@ class Phrases:
     def dated(self, what: str, period: str) -> str:
         return self("dated", what=what, period=period) if period else what
 
+    def lead(self, subject: str, period: str) -> str:
+        """The subject of the sentence that gives a figure."""
+        what = self.dated(subject, period)
+        if self.chinese or what.startswith("“"):
+            return what
+        spanned = f"{subject} from {period}" if " to " in period else what
+        return f"The {spanned.removeprefix('the ')}"
+
     def series(self, series: Series, words: Words | None = None) -> str:
         """In the table's own words: with the headings that the question's `words` name, or all."""
         sections = [
@@ -35,10 +43,8 @@ class Phrases:
         column = series.column_text if series.column.key else ""
         quoted = [f"“{text}”" for text in (*sections, series.row_text, column) if text]
         unlabelled = [self("total")] if series.is_total and not series.row_text else []
-        return (
-            " / ".join([*quoted, *unlabelled])
-            or f"“{series.layout.table.columns[series.entries[0].column].heading}”"
-        )
+        heading = series.layout.table.columns[series.entries[0].column].heading
+        return " / ".join([*quoted, *unlabelled]) or f"“{heading}”"
 
     def place(self, layout: Layout) -> str:
         key = "page" if layout.setting.has_pages else "sheet"

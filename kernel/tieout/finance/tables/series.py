@@ -1,6 +1,5 @@
 """A table as series: cells that differ only in their period, whichever way the periods run."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tieout.evidence.document import Cell, Column, Row, Table
+from tieout.evidence.numbers import places
 from tieout.figures.request import CellRequest
 from tieout.finance.filing import FiscalPeriod
 from tieout.finance.tables import WORDING
@@ -48,6 +48,11 @@ class Entry(NamedTuple):
     def amount(self) -> Decimal:
         return Decimal(self.cell.value).scaleb(self.cell.scale)
 
+    @property
+    def step(self) -> Decimal:
+        """The worth of its last printed digit."""
+        return Decimal(1).scaleb(self.cell.scale - places(self.cell.value))
+
 
 class _Heading(NamedTuple):
     """A row's or a column's."""
@@ -70,7 +75,22 @@ class Series:
 
     @property
     def is_total(self) -> bool:
-        return bool(WORDING["label.total"].search(self.row_text)) or self.row.words == ("total",)
+        named = WORDING["label.total"].search(self.row_text) or self.row.words == ("total",)
+        return bool(named) or self.entries[0].row == self.layout.total_row
+
+    @property
+    def is_in_percent(self) -> bool:
+        return all(entry.cell.unit == "percent" for entry in self.entries)
+
+    @property
+    def is_a_comparison(self) -> bool:
+        return bool(WORDING["time.comparison"].search(self.column_text))
+
+    @property
+    def is_a_list(self) -> bool:
+        """Whether it runs down one column, and is not of balances, so that it has a total."""
+        in_a_column = len({entry.column for entry in self.entries}) == 1
+        return in_a_column and not WORDING["label.balance"].search(self.row_text)
 
     def prints_year(self, entry: Entry) -> bool:
         table = self.layout.table
@@ -102,7 +122,7 @@ class Layout:
         found: dict[Hashable, Series] = {}
         for at, (row, heading, sections) in enumerate(self._rows):
             for index, (cell, column) in enumerate(zip(row.cells, self._columns, strict=True)):
-                if cell is None or heading is None:
+                if cell is None or heading is None or self._is_unread(index):
                     continue
                 key = (heading.label.key, column.label.key, *(s.label.key for s in sections))
                 # "Owed by" and "owed to" differ only in their idle words.
@@ -116,11 +136,23 @@ class Layout:
         return list(found.values())
 
     @cached_property
+    def total_row(self) -> int | None:
+        """The last row, if it adds up all the others, whatever it is called."""
+        *above, last = (row.cells[0] for row in self.table.rows)
+        total = sum(Decimal(cell.value) for cell in above if cell)
+        return len(above) if last and len(above) > 1 and Decimal(last.value) == total else None
+
+    @cached_property
     def captions(self) -> list[Label]:
         """What speaks for the whole table: its title, its totals, and what its columns share."""
-        totals = [row.label for row in self.table.rows if WORDING["label.total"].search(row.label)]
+        totals = [each.row_text for each in self.series if each.is_total]
         texts = (self.title, *self.setting.introduction, *totals[-1:])
         return [*map(read_label, texts), *self._shared]
+
+    @property
+    def words(self) -> set[str]:
+        own = (label for each in self.series for label in (each.row, each.column, *each.sections))
+        return {word for label in (*own, *self.captions) for word in label.words}
 
     @cached_property
     def telling(self) -> frozenset[str]:
@@ -129,12 +161,7 @@ class Layout:
         labels = (label for each in parts for label in (each.row, each.column, *each.sections))
         totals = [each.row.words for each in self.series if each.is_total]
         whole = totals[-1] if len(set(totals)) == 1 else ()
-        return frozenset(word for label in labels for word in label.needed).difference(whole)
-
-    @property
-    def runs_down(self) -> bool:
-        """Whether each row is a period and nothing else."""
-        return all(each and each.moment and not each.label.key for _, each, _ in self._rows)
+        return frozenset(word for label in labels for word in label.key).difference(whole)
 
     @property
     def is_undated(self) -> bool:
@@ -142,6 +169,11 @@ class Layout:
         headings = (each for _, row, sections in self._rows for each in (row, *sections))
         years = (each and each.moment and each.moment.year for each in (*headings, *self._columns))
         return not any(years) and not WORDING["time.digits"].search(self.title)
+
+    def _is_unread(self, column: int) -> bool:
+        """A filing heads its columns, so where one of several has no heading it was missed."""
+        columns = self.table.columns
+        return self.setting.is_filing and len(columns) > 1 and not columns[column].heading
 
     def _moment(self, *headings: _Heading) -> Moment | None:
         found = [each.moment for each in headings if each.moment]
@@ -211,6 +243,12 @@ def sentences(text: str) -> Iterator[str]:
     return filter(None, map(str.strip, WORDING["label.sentence_end"].split(text.strip() + " ")))
 
 
+def adds_up(total: Decimal, above: Sequence[Decimal]) -> bool:
+    """Whether it is the sum of the last two or more, give or take their rounding."""
+    step = Decimal(1).scaleb(int(total.as_tuple().exponent))
+    return any(abs(total - each) <= step for each in list(accumulate(reversed(above)))[1:])
+
+
 def _column(column: Column, report_year: int | None) -> _Heading:
     text = folded(column.heading)
     moment, rest = dated(text)
@@ -229,6 +267,8 @@ def _column(column: Column, report_year: int | None) -> _Heading:
         if found and report_year and not moment:
             moment = Moment(report_year - back)
     label = read_label(WORDING["label.measure"].sub(" ", rest))
+    if not (label.words or moment) and rest.isalpha():  # "EUR" may head a column of its own.
+        label = read_label(rest)
     if "percent" in label.words and not label.needed:
         label = replace(label, needed=frozenset({"percent"}))
     return _Heading(" ".join(rest.split()) if moment else column.heading, label, moment)
@@ -265,13 +305,10 @@ def _rolled_forward(headings: Sequence[_Heading]) -> list[_Heading]:
 
 
 def _is_a_sum(rows: Sequence[Row], at: int) -> bool:
-    """Whether a row with no label adds up the rows just above it, give or take their rounding."""
+    """Whether a row with no label adds up the rows just above it."""
     column, cell = next((index, cell) for index, cell in enumerate(rows[at].cells) if cell)
-    value = Decimal(cell.value)
-    step = Decimal(1).scaleb(int(value.as_tuple().exponent))
     above = [Decimal(each.value) for row in rows[:at] if (each := row.cells[column])]
-    sums = list(accumulate(reversed(above)))
-    return any(abs(total - value) <= step for total in sums[1:])
+    return adds_up(Decimal(cell.value), above)
 
 
 def _in_calendar(moment: Moment, calendar: Mapping[date, FiscalPeriod]) -> Moment:

@@ -10,7 +10,7 @@ from tieout.finance.tables import WORDING
 from tieout.finance.tables.asking import Asked, Joined, Node, Pick, Span, Trend, picks
 from tieout.finance.tables.moments import Moment
 from tieout.finance.tables.phrasing import Phrases
-from tieout.finance.tables.series import Entry, Series
+from tieout.finance.tables.series import Entry, Layout, Series
 from tieout.ledger.figure import FigureUnit
 
 _TWO_ENDS = ("growth", "decline", "change", "decrease", "difference", "cagr")
@@ -47,6 +47,10 @@ class Worked:
     """It only adds and subtracts."""
 
     @property
+    def layout(self) -> Layout:
+        return self.cells[0].series.layout
+
+    @property
     def operand(self) -> str:
         return f"({self.formula})" if " " in self.formula else self.formula
 
@@ -74,6 +78,18 @@ class Working:
         if isinstance(node, Pick) and spent and not self.asked.as_printed:
             return _absolute(worked)
         return _absolute(worked) if self.asked.format.unsigned else worked
+
+    def _all(self, operands: Sequence[tuple[Node, Moment | None]]) -> list[Worked]:
+        """A doubt about one operand counts only if the others fit the table."""
+        parts, doubts = [], []
+        for node, when in operands:
+            try:
+                parts.append(self.of(node, when))
+            except DoubtError as doubt:
+                doubts.append(doubt)
+        if doubts:
+            raise doubts[0]
+        return parts
 
     def _cell(self, pick: Pick, when: Moment | None) -> Worked:
         series = self.bound[pick]
@@ -106,7 +122,7 @@ class Working:
         if self.asked.format.unit == "percent":
             operation = _RELATIVE.get(operation, operation)
         moments = self._periods(node, self.bound[next(picks(node))])
-        parts = [self.of(node.of, moment) for moment in moments]
+        parts = self._all([(node.of, moment) for moment in moments])
         self._check_alike(parts)
         first, last = parts[0], parts[-1]
         subject = self.say(operation, a=first.subject)
@@ -165,7 +181,7 @@ class Working:
         elif named:
             moments = named
         else:
-            whole = node.operation == "average" or span.count or series.layout.runs_down
+            whole = node.operation == "average" or span.count or series.is_a_list
             moments = printed if whole and len({each.months for each in printed}) == 1 else []
         if len(moments) < 2 or span.count not in (None, len(moments)):
             raise UnfitError
@@ -174,9 +190,11 @@ class Working:
         return moments
 
     def _joined(self, node: Joined, when: Moment | None) -> Worked:
-        parts = [self.of(part, when) for part in node.parts]
-        cells = [used.name for part in parts for used in part.cells]
-        if len({part.formula for part in parts}) < len(parts) or len(set(cells)) < len(parts):
+        places = {(self.bound[p], p.when) if isinstance(p, Pick) else p for p in node.parts}
+        if len(places) < len(node.parts):
+            raise UnfitError
+        parts = self._all([(part, when) for part in node.parts])
+        if len({part.formula for part in parts}) < len(parts):
             raise UnfitError
         periods = {part.period for part in parts}
         period = periods.pop() if len(periods) == 1 else ""
@@ -188,7 +206,9 @@ class Working:
             self._check_signs(parts)
             subject = self.say(node.operation, a=self.say.listed(subjects))
             return replace(_added(parts, node.operation), subject=subject, period=period)
-        if node.operation == "step":
+        of_cells = period == parts[0].period and all(isinstance(p, Pick) for p in node.parts)
+        is_reversed = node.operation == "gap" and of_cells and parts[0].value < parts[1].value
+        if node.operation == "step" or is_reversed:
             parts, subjects = parts[::-1], subjects[::-1]
         worked, key = self._pair(node.operation, *parts)
         return replace(worked, subject=self.say(key, a=subjects[0], b=subjects[1]), period=period)
