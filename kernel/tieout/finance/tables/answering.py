@@ -115,7 +115,8 @@ def _unknown(asked: Asked, tables: Sequence[Layout], say: Phrases) -> str:
         [word for pick in picks(node) for word in content(pick.words) if word not in known]
         for node in asked.readings
     )
-    words = [*dict.fromkeys(min(strange, key=len, default=[]))]
+    fewest: list[str] = min(strange, key=len, default=[])
+    words = list(dict.fromkeys(fewest))
     if not (words and tables) or say.chinese:
         return say("no_row")
     return say("unknown", words=say.listed([f"“{word}”" for word in words], "or"))

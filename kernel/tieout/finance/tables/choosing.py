@@ -48,7 +48,8 @@ def choose(asked: Asked, layouts: Sequence[Layout], say: Phrases) -> Worked:
     best = live[0]
     # The row that was named best may be blank for the period, and another is not then meant.
     for each in lacking:
-        if each.layout is best.layout and each.cost < best.cost and each.series != best.series:
+        is_better = each.layout is best.layout and each.cost < best.cost
+        if is_better and {s.row for s in each.series} != {s.row for s in best.series}:
             raise DoubtError(str(each.outcome))
     return _agreed([each for each in live if _is_near(each, best)], say)
 

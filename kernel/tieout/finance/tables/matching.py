@@ -48,14 +48,15 @@ def _cost(series: Series, words: Words, borrowed: Words) -> int | None:
     said = alike({*words, *borrowed})
     if not _is_singled_out(series, said):
         return None
-    if series.is_a_comparison:
-        if series.is_in_percent and said.isdisjoint(listed("rate")):
+    if series.is_in_percent and said.isdisjoint(listed("rate")):
+        if is_filing or series.is_a_comparison:
             return None
-        cost += 2 * CLEAR  # A printed change is rounded, so one worked out comes first.
-    unsaid = [each for each in series.sections if each.needed and each.needed.isdisjoint(said)]
-    # "Total net sales" needs no heading to say what it is.
-    if unsaid and is_filing and not (series.is_total and series.row.needed):
+        cost += _HINT
+    # A printed change is rounded, so one worked out comes first.
+    cost += 2 * CLEAR * series.is_a_comparison
+    if is_filing and not _has_its_headings(series, words, said):
         return None
+    unsaid = [each for each in series.sections if each.needed and each.needed.isdisjoint(said)]
     of_sections = left & {at for each in series.sections for at in _explained(each, words)}
     if (rest := _rest(series, words, left - of_sections)) is None:
         return None
@@ -96,6 +97,16 @@ def _is_singled_out(series: Series, said: set[str]) -> bool:
     return series.is_total and any(s.needed and s.needed <= said for s in series.sections[-1:])
 
 
+def _has_its_headings(series: Series, words: Words, said: set[str]) -> bool:
+    """Whether each heading over a row is asked for: "Franchised revenues" are not revenues."""
+    stands_alone = series.is_total and series.row.needed  # As "Total net sales" does.
+    return bool(stands_alone) or all(
+        section.needed - listed("framing") - series.layout.setting.company <= said
+        or section.term in terms_in(words)
+        for section in series.sections
+    )
+
+
 def _explained(label: Label, words: Words) -> set[int]:
     """The places of the words that a label has, or has another name for."""
     similar = alike(label.words) - set(label.words)
@@ -133,12 +144,25 @@ def _is_vouched_for(series: Series, words: Words, at: int) -> bool:
     if word in listed("turning") | listed("unreal"):
         return False
     captions = [each for each in layout.captions if at in _explained(each, words)]
+    if layout.setting.is_filing:
+        said = alike(words) | layout.setting.company
+        captions = [each for each in captions if _stands_free(each, alike([word]), said)]
     if word not in layout.telling or (series.is_total and word in listed("general")):
         return bool(captions)
     pairs = pairwise(words[max(at - 1, 0) : at + 2])
     wanted = [pair for pair in pairs if listed("glue").isdisjoint(pair)]
     is_a_row = any(each.row.needed == set(pair) for pair in wanted for each in layout.series)
     return not is_a_row and any(_has_run(each.words, pair) for each in captions for pair in wanted)
+
+
+def _stands_free(caption: Label, word: set[str], said: set[str]) -> bool:
+    """Whether a caption has a word with no qualifier beside it that the question leaves out."""
+    idle = listed("glue") | listed("slight") | listed("optional") | listed("framing") | said
+    return any(
+        all(each in idle or each.isdigit() for each in caption.words[max(at - 1, 0) : at + 2])
+        for at, own in enumerate(caption.words)
+        if own in word
+    )
 
 
 def _has_run(words: Sequence[str], run: Sequence[str]) -> bool:

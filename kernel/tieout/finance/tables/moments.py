@@ -135,6 +135,8 @@ def _moment(text: str) -> Moment:
         day = times.days[0]
         return Moment(day.year, day.month, day.day, months=months)
     year = _year(text)
+    if quarters := WORDING.first("to_date", text):
+        return Moment(year, quarter=int(quarters), months=3 * int(quarters))
     if quarter := WORDING.first("quarter", text):
         return Moment(year, quarter=int(quarter), months=3)
     if half := WORDING.first("half", text):

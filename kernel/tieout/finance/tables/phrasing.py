@@ -66,6 +66,8 @@ class Phrases:
                 ("quarter", moment.quarter) if moment.months == 3 else ("half", moment.quarter // 2)
             )
             return self(key, number=number, **parts).strip(" 年")
+        if moment.quarter and moment.months == 9:
+            return self("nine_months", **parts)
         if moment.months == 1:
             return self("month", **parts).strip(" 年")
         return self("year", year=moment.fiscal or moment.year)

@@ -124,9 +124,9 @@ class Layout:
             for index, (cell, column) in enumerate(zip(row.cells, self._columns, strict=True)):
                 if cell is None or heading is None or self._is_unread(index):
                     continue
-                key = (heading.label.key, column.label.key, *(s.label.key for s in sections))
                 # "Owed by" and "owed to" differ only in their idle words.
-                key += (heading.label.name,) if column.moment else ()
+                name = heading.label.name if column.moment else ()
+                key = (name, *(each.label.key for each in (heading, column, *sections)))
                 if key not in found:
                     labels = tuple(each.label for each in sections)
                     texts = heading.text, column.text, tuple(each.text for each in sections)
