@@ -14,10 +14,10 @@ def check_exhibit(exhibit: Exhibit, figures: Mapping[str, Figure], names: str) -
     for row in exhibit.rows:
         if len(row.entries) != len(exhibit.columns):
             raise CheckError(f"The row {row.label!r} must have an entry for each column.")
-        names = [entry.figure for entry in row.entries if entry and entry.figure]
-        if unknown := [name for name in names if name not in figures]:
+        named = [entry.figure for entry in row.entries if entry and entry.figure]
+        if unknown := [name for name in named if name not in figures]:
             raise CheckError(f"No figure named {unknown[0]!r} has been computed.")
-        own = [figures[name] for name in names]
+        own = [figures[name] for name in named]
         reasons = (entry.missing for entry in row.entries if entry and entry.missing)
         check_remark("\n".join([row.label, *reasons]), "an exhibit's row", names, own)
         entries = (entry and _ruled(entry, exhibit, figures) for entry in row.entries)

@@ -31,16 +31,11 @@ def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str
     figures: list[str] = []
     for company, filings in companies.items():
         desk.company = company if len(companies) > 1 else None
-        before = len(desk.exhibits)
         if paper == "credit_review":
             sentences += _credit_review(desk, company, filings, figures)
         else:
             sentences += [say("Footings of {}.", company)] * bool(desk.company)
-        for filing in filings:
-            if any(statement.kind in PRIMARY for statement in filing.statements):
-                foot(desk, filing, only_failures=paper == "credit_review")
-                cross_check(desk, filing)
-        sentences += _verdict(desk.exhibits[before:])
+            sentences += _checks(desk, filings, only_failures=False)
     space = " " * (desk.language == "en")
     return space.join(told(each, desk.language) for each in sentences), figures
 
@@ -86,6 +81,23 @@ def _credit_review(
         yield say("Some figures were restated, and the later ones are used.")
     if made.lacking:
         yield say("Some metrics could not be had, and the paper says why.")
+    yield from _checks(desk, filings, only_failures=True)
+    desk.exhibit(both("Basis of preparation", "编制基础"), notes=map(_with_no_constant, made.basis))
+
+
+def _with_no_constant(note: str) -> str:
+    return both(
+        note.replace("365", "days in the year"), told(note, "zh-Hans").replace("365", "全年天数")
+    )
+
+
+def _checks(desk: Desk, filings: Sequence[Filing], *, only_failures: bool) -> Iterator[str]:
+    before = len(desk.exhibits)
+    for filing in filings:
+        if any(statement.kind in PRIMARY for statement in filing.statements):
+            foot(desk, filing, only_failures=only_failures)
+            cross_check(desk, filing)
+    return _verdict(desk.exhibits[before:])
 
 
 def _in_a_sentence(label: str) -> str:

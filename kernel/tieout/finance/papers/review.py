@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 from tieout.finance.analyst import calendar
-from tieout.finance.analyst.analysis import worked
+from tieout.finance.analyst.analysis import Analysis, worked
 from tieout.finance.analyst.working import Scope, Working
 from tieout.finance.filing import Filing
 from tieout.finance.papers.desk import Desk, Row
@@ -15,10 +16,14 @@ from tieout.finance.papers.naming import when_of
 from tieout.finance.question import UnansweredError, read_question
 from tieout.finance.question.syntax import When
 from tieout.finance.vocabulary.language import both, say
+from tieout.language import Language
 from tieout.ledger.papers import Entry
 from tieout.ledger.record import Record
 
 _MOST_PERIODS = 5
+_SMALL = 3
+_LARGE: dict[Language, tuple[int, int]] = {"en": (6, 1), "zh-Hans": (8, 2)}
+"""The scale and decimal places for large amounts: millions, or 亿."""
 
 
 class Measure(Record):
@@ -34,7 +39,7 @@ class Measure(Record):
 
 class Section(Record):
     title: tuple[str, str]
-    chart: bool = False
+    kind: Literal["table", "chart"] = "table"
     measures: tuple[Measure, ...]
 
 
@@ -44,16 +49,17 @@ class Review:
     headlines: list[tuple[str, str]] = field(default_factory=list)
     """Each label, with the name of its figure for the last period."""
     lacking: list[str] = field(default_factory=list)
+    basis: list[str] = field(default_factory=list)
+    """The definitions and rows that were used."""
 
 
 def review(desk: Desk, filings: Sequence[Filing]) -> Review:
     made = Review(_periods(filings))
     for section in _sections():
         rows: list[Row] = []
-        notes: list[str] = []
         for measure in section.measures:
             label = both(*measure.label)
-            entries = [_entry(desk, measure, filings, when, notes) for when in made.periods]
+            entries = _entries(desk, measure, filings, made)
             if any(entry.figure for entry in entries):
                 rows.append((label, entries))
             else:
@@ -61,27 +67,48 @@ def review(desk: Desk, filings: Sequence[Filing]) -> Review:
             if measure.headline and entries[-1].figure:
                 made.headlines.append((label, entries[-1].figure))
         if rows:
-            kind = "chart" if section.chart else "table"
-            desk.exhibit(both(*section.title), map(calendar.name, made.periods), rows, notes, kind)
+            columns = map(calendar.name, made.periods)
+            desk.exhibit(both(*section.title), columns, rows, kind=section.kind)
     if made.lacking:
         desk.exhibit(say("Not available"), notes=made.lacking)
     return made
 
 
-def _entry(
-    desk: Desk, measure: Measure, filings: Sequence[Filing], when: When, notes: list[str]
-) -> Entry:
+def _entries(desk: Desk, measure: Measure, filings: Sequence[Filing], made: Review) -> list[Entry]:
+    """One for each period, all in the scale of the latest."""
+    entries: list[Entry] = []
+    shown: dict[str, int] = {}
+    for when in reversed(made.periods):
+        try:
+            analysis = _analysis(measure, filings, when)
+        except UnansweredError as refusal:
+            entries.insert(0, desk.gap(refusal.missing))
+            continue
+        made.basis += analysis.notes
+        shown = shown or _shown(analysis, desk.language)
+        name = say("{}, {}", both(*measure.label), calendar.name(when))
+        entries.insert(0, desk.figure(name, analysis.measures[0].figure.model_copy(update=shown)))
+    return entries
+
+
+def _analysis(measure: Measure, filings: Sequence[Filing], when: When) -> Analysis:
     if measure.yearly and when.months != 12:
-        return desk.gap(say("It is defined only for a whole year."))
-    try:
-        analysis = worked(read_question(measure.ask, ()), filings, when)
-        if measure.base and not _is_positive(measure.base, filings, when):
-            return desk.gap(say("Its divisor is not positive, so it has no meaning."))
-    except UnansweredError as refusal:
-        return desk.gap(refusal.missing)
-    notes += analysis.notes
-    name = say("{}, {}", both(*measure.label), calendar.name(when))
-    return desk.figure(name, analysis.measures[0].figure)
+        raise UnansweredError(say("It is defined only for a whole year."))
+    analysis = worked(read_question(measure.ask, ()), filings, when)
+    if measure.base and not _is_positive(measure.base, filings, when):
+        raise UnansweredError(say("Its divisor is not positive, so it has no meaning."))
+    return analysis
+
+
+def _shown(analysis: Analysis, language: Language) -> dict[str, int]:
+    """Statements may print whole currency units, which are too many digits for a review."""
+    figure, cells = analysis.measures[0].figure, analysis.measures[0].cells.values()
+    if figure.unit != "money":
+        return {"places": 2 if figure.unit == "ratio" else 1}
+    scale, places = _LARGE[language]
+    if figure.scale < _SMALL and max(abs(cell.value) for cell in cells) >= 10**scale * 10:
+        return {"scale": scale, "places": places}
+    return {"scale": figure.scale, "places": figure.places}
 
 
 def _is_positive(words: str, filings: Sequence[Filing], when: When) -> bool:
