@@ -58,6 +58,17 @@ class App:
         files = [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
         self.page.evaluate(_TRANSFER, [by, files])
 
+    def drop_folder(self, path):
+        """A page cannot make up a folder, so the browser itself is told to drop it."""
+        browser = self.page.context.new_cdp_session(self.page)
+        drag = {
+            "x": 600,
+            "y": 300,
+            "data": {"items": [], "files": [str(path)], "dragOperationsMask": 1},
+        }
+        for step in ("dragEnter", "dragOver", "drop"):
+            browser.send("Input.dispatchDragEvent", {"type": step, **drag})
+
     def delegate(self, task="Keep the log"):
         self.type(task)
         self.click("Continue", "Start")
@@ -97,8 +108,13 @@ class App:
             self.page.screenshot(path=Path(folder, f"{test}-{taken}.png"))
         assert self.page.evaluate(_SMALLEST_TEXT) >= 12
         assert self.page.evaluate(_SIDEWAYS) == 0
-        if not AXE.is_file():
-            pytest.skip("axe-core is not installed; ./build.sh test does that")
-        self.page.evaluate(AXE.read_text("utf-8"))
-        found = self.page.evaluate("axe.run({iframes: false, preload: false})")["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+        assert violations(self.page) == []
+
+
+def violations(page):
+    """What axe-core objects to."""
+    if not AXE.is_file():
+        pytest.skip("axe-core is not installed; ./build.sh test does that")
+    page.evaluate(AXE.read_text("utf-8"))
+    found = page.evaluate("axe.run({iframes: false, preload: false})")["violations"]
+    return [(each["id"], each["nodes"][0]["html"]) for each in found]

@@ -12,6 +12,8 @@ from tieout.ledger.figure import Figure
 from tieout.ledger.papers import Agreement, Entry, Exhibit, ExhibitRow
 
 _NUMBER = re.compile(r"−?\d[\d,.]*%?")
+_ROOM = 30
+"""Characters across a chart."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Series:
     measure: str
     bars: Sequence[Bar]
     zero: float
+    roomy: bool
+    """Every column has room for its words. Otherwise only the first and the last have any."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,9 @@ class Laid:
 
 def lay_out(exhibit: Exhibit, figures: Mapping[str, FigureVerified]) -> Laid:
     entries = [entry for row in exhibit.rows for entry in row.entries if entry]
-    charts = (_series(row, figures) for row in exhibit.rows if exhibit.kind == "chart")
+    charts = (
+        _series(row, exhibit.columns, figures) for row in exhibit.rows if exhibit.kind == "chart"
+    )
     return Laid(
         exhibit=exhibit,
         rows=[
@@ -81,7 +87,9 @@ def _measure(entries: Sequence[Entry | None], figures: Mapping[str, FigureVerifi
     return None if len(found) > 1 else "".join(found)
 
 
-def _series(row: ExhibitRow, figures: Mapping[str, FigureVerified]) -> Series | None:
+def _series(
+    row: ExhibitRow, columns: Sequence[str], figures: Mapping[str, FigureVerified]
+) -> Series | None:
     """Columns from zero, so that their heights are honest. Unlike amounts are not drawn."""
     points = {
         at: figures[each.figure] for at, each in enumerate(row.entries) if each and each.figure
@@ -96,4 +104,5 @@ def _series(row: ExhibitRow, figures: Mapping[str, FigureVerified]) -> Series | 
         Bar(at, points[at], float((high - max(value, Decimal(0))) / span), float(abs(value) / span))
         for at, value in values.items()
     ]
-    return Series(row.label, measure, bars, float(high / span))
+    longest = max(map(len, (*columns, *(digits(each.figure) for each in points.values()))))
+    return Series(row.label, measure, bars, float(high / span), longest * len(columns) <= _ROOM)

@@ -87,7 +87,7 @@ def render(
             found=state.conclusion.found if isinstance(state.conclusion, e.AnswerDeclined) else (),
             checked=checked,
             leading=figures[: leading(state.conclusion, _FEW)],
-            many=len(figures) > _FEW,
+            many=len(figures) > _FEW or bool(checked),
             figures=figures,
             figure_named=state.figures,
             figure_number={each.figure.name: number for number, each in enumerate(figures, 1)},
@@ -95,7 +95,10 @@ def render(
             exhibits=[(each, lay_out(each.exhibit, state.figures)) for each in state.exhibits]
             if answer
             else [],
-            excerpts=excerpts((each.cell for each in cells.values()), library),
+            excerpts=sorted(
+                excerpts((each.cell for each in cells.values()), library),
+                key=lambda each: all(cells[c.document, c.cell].aside for c in each.cells),
+            ),
             shown=lambda cell: cells[cell.document, cell.cell],
             place_of=partial(_place_of, library=library),
             budget=state.budget,

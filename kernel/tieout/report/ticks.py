@@ -1,5 +1,6 @@
 """A checked draft as a page sets it out: its text in pieces, with each claim in its place."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from itertools import groupby
 from tieout.ledger.events import DraftChecked
 from tieout.ledger.papers import Claim
 
-_CONTEXT = 70
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])")
+_CONTEXT = 90
 """Characters on either side of an exception."""
 
 
@@ -47,10 +49,11 @@ def parts(checked: DraftChecked) -> Iterator[Part]:
 
 
 def setting(claim: Claim, checked: DraftChecked) -> tuple[str, str]:
-    """The words before and after a claim, or for one in a table, its row and its column."""
+    """The rest of a claim's sentence, or for one in a table, its row and its column."""
     block = checked.blocks[claim.block]
     text = block.cells[claim.cell]
-    before, after = text[: claim.start], text[claim.start + len(claim.text) :]
+    before = _SENTENCE_END.split(text[: claim.start])[-1]
+    after = _SENTENCE_END.split(text[claim.start + len(claim.text) :])[0]
     if len(before) > _CONTEXT:
         before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
     if len(after) > _CONTEXT:

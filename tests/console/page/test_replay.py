@@ -82,7 +82,11 @@ def test_a_trace_is_replayed_and_an_edit_to_it_is_found(app, issued, tmp_path, m
     expect(app.pane.locator(".moment.altered")).to_have_text(re.compile("^3 "))
 
 
-def test_a_page_that_is_no_report_is_named_as_such(app, tmp_path):
+def test_a_page_that_is_no_report_is_taken_as_a_document(app, tmp_path):
     (tmp_path / "news.html").write_text("<h1>News</h1>")
     app.open().give(tmp_path / "news.html")
+    expect(app.pane.locator(".chips")).to_contain_text("news.html")
+    with app.page.expect_file_chooser() as asked:
+        app.click("Verify a report…")
+    asked.value.set_files(tmp_path / "news.html")
     app.expect_refusal("news.html is neither a Tieout report nor a trace")

@@ -184,6 +184,8 @@ interface Tab {
   id: number; files: Shelved[]; run?: string; replay?: Replayed; draft?: Draft; busy?: string;
   /** The task is to check a draft, which is the file with this id, or "" until she has one. */
   checking?: string;
+  /** The names of the files in its folders that are not documents. */
+  passed?: string[];
 }
 interface Picked { files: Shelved[]; problems: string[]; passed: string[] }
 type Section = "events" | "model" | "tools" | "seal" | "sources";

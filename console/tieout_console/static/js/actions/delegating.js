@@ -5,7 +5,6 @@ import { state, tell } from "../store.js";
 import { t } from "../words.js";
 import { changeTab, openTab, setText, tabOf, watch } from "./tabs.js";
 
-const NAMED = 8;
 const DRAFTS = [/\.docx$/i, /\.(md|markdown)$/i, /\.txt$/i, /\.pdf$/i];
 
 /** @type {Map<number, Promise<unknown>>} */
@@ -60,7 +59,7 @@ export const addFiles = (files, passed = []) =>
     const limit = state.profile.max_files;
     if (tab.files.length + files.length > limit) throw new Problem(t("A task takes at most {limit} files.", { limit }));
     const outcomes = await Promise.allSettled(files.map(upload));
-    account(outcomes.flatMap((each) => (each.status === "rejected" ? [each.reason.message] : [])), passed);
+    account(tab.id, outcomes.flatMap((each) => (each.status === "rejected" ? [each.reason.message] : [])), passed);
     return outcomes.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
   });
 
@@ -71,17 +70,18 @@ async function upload(file) {
   throw new Problem(t("{name} is larger than the limit of {limit} MB.", { name: file.name, limit: limit / 1e6 }));
 }
 
-/** Say what was not added. @param {string[]} problems @param {string[]} passed */
-function account(problems, passed) {
-  const names = passed.slice(0, NAMED).join(", ") + (passed.length > NAMED ? ` (+${passed.length - NAMED})` : "");
-  const lines = [...problems, ...(names ? [t("Passed over, as not documents that Tieout reads: {names}", { names })] : [])];
-  if (lines.length) tell(lines.join("\n"), problems.length > 0);
+/** Say what was not added. @param {number} id @param {string[]} problems @param {string[]} passed */
+function account(id, problems, passed) {
+  changeTab(id, { passed: [...new Set([...(tabOf(id)?.passed ?? []), ...passed])] });
+  if (problems.length) tell(problems.join("\n"), true);
 }
 
 /** What the window's own dialog gave. @param {Picked} picked */
 export async function takePicked({ files, problems, passed }) {
-  account(problems, passed);
-  if (files.length) await attach(draftingTab(), async () => files);
+  if (!files.length && !problems.length) return;
+  const id = draftingTab();
+  account(id, problems, passed);
+  await attach(id, async () => files);
 }
 
 export async function pickFiles() {
@@ -181,7 +181,7 @@ export async function start(id, send_to) {
       await redraw(id, {}, "confirm").catch(() => changeTab(id, { draft })); // She has changed nothing, so she can try again.
       throw error;
     });
-    changeTab(id, { run, draft: undefined, checking: undefined, files: [] });
+    changeTab(id, { run, draft: undefined, checking: undefined, passed: undefined, files: [] });
     await watch(run);
   });
 }

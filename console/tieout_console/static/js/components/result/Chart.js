@@ -3,7 +3,7 @@ import { html } from "../../html.js";
 
 const HEIGHT = 68;
 const MARGIN = 22; // Room for a line of text, above and below.
-const LABELLED = 3; // With more columns than this, only the first and the last have room for words.
+const ROOM = 30; // Characters across a chart. If their words need more, only the first and last columns have any.
 
 /** @typedef {{name: string, points: {period: string, figure?: Figure}[]}} Series */
 
@@ -42,6 +42,7 @@ function Chart({ name, points }) {
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   const y = (/** @type {number} */ value) => MARGIN + (HEIGHT * (high - value)) / (high - low || 1);
   const share = 100 / points.length;
+  const roomy = bars.every(({ period, figure }) => Math.max(period.length, numberAndMeasure(figure)[0].length) * points.length <= ROOM);
   const label = `${name}: ${bars.map(({ period, figure }) => `${period} ${figure.display}`).join(", ")}`;
   return html`
     <figure class="chart">
@@ -53,7 +54,7 @@ function Chart({ name, points }) {
           const last = index === bars.length - 1;
           return html`
             <rect class=${last ? "" : "earlier"} x=${at(0.28)} width="${share * 0.44}%" y=${top} height=${bottom - top} />
-            ${(points.length <= LABELLED || !index || last) && html`
+            ${(roomy || !index || last) && html`
               <text class="mono" x=${at(0.5)} y=${top - 6}>${numberAndMeasure(figure)[0]}</text>
               <text class="period" x=${at(0.5)} y=${HEIGHT + 2 * MARGIN - 4}>${period}</text>`}`;
         })}

@@ -5,18 +5,18 @@ import { Ocr } from "./Ocr.js";
 import { Ruling } from "./Ruling.js";
 import { TickMark } from "./TickMark.js";
 
-const CONTEXT = 70;
+const SENTENCE_END = /(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])/;
+const CONTEXT = 90;
 
-/** The words before and after a claim, or for one in a table, its row and its column.
+/** The rest of a claim's sentence, or for one in a table, its row and its column.
  * @param {Claim} claim @param {Block[]} blocks */
 function settingOf({ text, block, cell, start }, blocks) {
   const { cells, table } = blocks[block];
   const letters = [...cells[cell]];
-  const end = start + [...text].length;
-  let before = letters.slice(Math.max(0, start - CONTEXT), start).join("");
-  let after = letters.slice(end, end + CONTEXT).join("");
-  if (start > CONTEXT) before = `…${before.replace(/^\S* /, "")}`;
-  if (letters.length > end + CONTEXT) after = `${after.replace(/ \S*$/, "")}…`;
+  const earlier = [...letters.slice(0, start).join("").split(SENTENCE_END).slice(-1)[0]];
+  const later = [...letters.slice(start + [...text].length).join("").split(SENTENCE_END)[0]];
+  const before = earlier.length > CONTEXT ? `…${earlier.slice(-CONTEXT).join("").replace(/^\S* /, "")}` : earlier.join("");
+  const after = later.length > CONTEXT ? `${later.slice(0, CONTEXT).join("").replace(/ \S*$/, "")}…` : later.join("");
   if (table === null || !cell) return [before, after];
   const head = blocks.find((each) => each.table === table);
   const labels = [cells[0], head !== blocks[block] && head?.cells[cell]];

@@ -26,8 +26,10 @@ export function Exhibit({ exhibit: { title, kind, columns, rows, notes }, named,
     const figure = figureOf(entry);
     if (!figure) return entry?.missing && html`<span class="gap" title=${entry.missing}>${t("n/a")}<sup>${gaps.indexOf(entry.missing) + 1}</sup></span>`;
     return html`
-      <button class="link value mono" title=${figure.name} onClick=${() => onFigure(figure)}>${bare ? numberAndMeasure(figure)[0] : figure.display}</button>
-      <${Ocr} cells=${figure.inputs} />${entry?.agreement && html`${" "}<${TickMark} verdict=${entry.agreement} />`}`;
+      <button class="link value mono" title=${figure.name} onClick=${() => onFigure(figure)}>
+        ${bare ? numberAndMeasure(figure)[0] : figure.display}${entry?.agreement && html`<${TickMark} verdict=${entry.agreement} />`}
+      </button>
+      <${Ocr} cells=${figure.inputs} />`;
   }
 
   const series = rows
@@ -59,6 +61,6 @@ export function Exhibit({ exhibit: { title, kind, columns, rows, notes }, named,
         </div>`}
       ${gaps.length > 0 && html`<ol class="footnotes">${gaps.map((reason) => html`<li>${reason}</li>`)}</ol>`}
       <${Charts} series=${series} />
-      ${notes.map((note) => html`<p class="note">${note}</p>`)}
+      ${notes.length > 0 && html`<ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}
     </section>`;
 }

@@ -5,5 +5,5 @@ import { t } from "../../words.js";
 /** @param {{verdict: string}} props */
 export function TickMark({ verdict }) {
   const [tone, mark, word] = TICKS[verdict];
-  return html`<span class="tickmark ${tone}">${mark} <span>${t(word)}</span></span>`;
+  return html`<span class="tickmark ${tone}">${mark}<span>${` ${t(word)}`}</span></span>`;
 }

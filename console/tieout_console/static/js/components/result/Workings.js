@@ -8,7 +8,7 @@ const groundOf = (constant) =>
     one: t("{value} is the whole.", constant),
     percent: t("{value} makes a percentage.", constant),
     days_in_year: t("{value} is the days in a year.", constant),
-    period_count: t("{value} is the count of periods used.", constant),
+    period_count: t("{value} is the count of periods or rows used.", constant),
     question: t("{value} is quoted from the question.", constant),
   })[constant.ground];
 

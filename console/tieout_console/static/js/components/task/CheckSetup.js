@@ -8,6 +8,7 @@ import { submitted, useFocus } from "../../hooks.js";
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 import { IconButton } from "../IconButton.js";
+import { PassedOver } from "./PassedOver.js";
 
 /** The files of a check, and which of them is the draft. @param {{tab: Tab}} props */
 export function CheckSetup({ tab }) {
@@ -49,6 +50,7 @@ export function CheckSetup({ tab }) {
                 <${IconButton} icon="close" label=${t("Remove {name}", file)} onClick=${() => removeFile(tab.id, file)} />
               </div>`)}
           </fieldset>`}
+        <${PassedOver} tab=${tab} />
         <div class="actions">
           <button ref=${ref} class="primary">${t("Continue")}</button>
           <span class="quiet small" role="status">${tab.busy}</span>
