@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import PurePath
 
 from tieout.evidence.sheets.document import SheetDocument
+from tieout.evidence.sheets.notation import settle
 from tieout.evidence.sheets.sheet import Sheet
 from tieout.ledger import media
 
@@ -31,7 +32,7 @@ _READERS = {
     media.HTML: "markup.html",
     media.COMPANY_FACTS: "markup.facts",
     media.WORD: "markup.word",
-    media.MARKDOWN: "markup.text",
+    media.MARKDOWN: "markup.markdown",
     media.PLAIN_TEXT: "markup.text",
     media.CSV: "sheets.delimited",
     **dict.fromkeys(media.WORKBOOKS, "sheets.workbook"),
@@ -48,8 +49,13 @@ def read_sheets(data: bytes, name: str, media_type: str) -> list[Sheet]:
     """Read any format but PDF, or raise InputError with the cause."""
     reader = import_module(f"tieout.evidence.{_READERS[media_type]}")
     sheets: list[Sheet] = reader.read_sheets(data, name)
+    settle(sheets, name)
     return sheets
 
 
 def sheet_document(data: bytes, name: str, sha256: str, media_type: str) -> SheetDocument:
+    if media_type == media.COMPANY_FACTS:
+        from tieout.evidence.markup.facts import FactsDocument
+
+        return FactsDocument(data, name, sha256)
     return SheetDocument(name, sha256, media_type, partial(read_sheets, data, name, media_type))

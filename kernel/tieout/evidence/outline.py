@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.evidence.headings import WORDING
@@ -9,6 +10,8 @@ from tieout.evidence.headings import WORDING
 _STEP = 0.3
 """The least indent that counts, in ems."""
 _CENTRED = 6
+_FARTHEST_TOTAL = 200
+"""Rows below its heading. Without a bound, a long list would take quadratic time."""
 
 
 class Item(NamedTuple):
@@ -46,16 +49,17 @@ def sections(items: Sequence[Item]) -> list[tuple[str, ...]]:
 def _end(items: Sequence[Item], start: int) -> int:
     """The index after a heading's last row, going by indents."""
     heading = items[start]
-    later = [(index, items[index]) for index in range(start + 1, len(items))]
-    child = next((item for _, item in later if item.indent is not None), None)
+    later = range(start + 1, len(items))
+    child = next((items[index] for index in later if items[index].indent is not None), None)
     if child is None or child.indent is None or heading.indent is None:
         return len(items)
     step = child.indent - heading.indent
     if step < -_CENTRED or (child.heading and step < _STEP):
         return next(
-            (index for index, item in later[1:] if _is_peer(item, heading, child)), len(items)
+            (index for index in later[1:] if _is_peer(items[index], heading, child)), len(items)
         )
-    for index, item in later:
+    for index in later:
+        item = items[index]
         if item.indent is None:
             return index + 1
         outside = item.indent < heading.indent + _STEP
@@ -82,13 +86,17 @@ def _is_peer(item: Item, heading: Item, child: Item) -> bool:
 def _own_total(items: Sequence[Item], start: int) -> int | None:
     """The row that closes a heading by name, as "Total current assets" does "Current assets"."""
     name = _words(items[start].label)
+    bare = WORDING["row.ordinal"].sub("", items[start].label)
     closing = []
-    for index in range(start + 1, len(items)):
-        item, words = items[index], _words(items[index].label)
-        if item.heading and words == name:
+    for index in range(start + 1, min(start + _FARTHEST_TOTAL, len(items))):
+        item = items[index]
+        if item.heading and _words(item.label) == name:
             break
+        if not item.heading and _closed_by(item.label) == bare:
+            return index
         if not item.heading and WORDING["row.closes"].match(item.label):
-            if words == ["total", *name]:
+            words = _words(item.label)
+            if words == ("total", *name):
                 return index
             if (
                 len(name) > 1
@@ -99,5 +107,13 @@ def _own_total(items: Sequence[Item], start: int) -> int | None:
     return next(iter(closing), None)
 
 
-def _words(label: str) -> list[str]:
-    return re.findall(r"\w+", label.lower())
+@lru_cache(maxsize=1024)
+def _closed_by(label: str) -> str | None:
+    """The heading that a Chinese total names: 流动资产 for 流动资产合计."""
+    name, found = WORDING["row.closing"].subn("", WORDING["row.ordinal"].sub("", label))
+    return name if found else None
+
+
+@lru_cache(maxsize=1024)
+def _words(label: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", label.lower()))

@@ -16,7 +16,7 @@ _LONGEST_NAME = 9
 def read_entity(line: str) -> str | None:
     """The name, if the line is a company's name and nothing more."""
     if chinese := WORDING["entity.chinese"].fullmatch(line.strip()):
-        return chinese[0]
+        return chinese[1]
     name, grouped = WORDING["entity.group"].subn("", line.strip(" _"))
     last = name.rpartition(" ")[2]
     legal = name != last and WORDING["entity.suffix"].fullmatch(last)

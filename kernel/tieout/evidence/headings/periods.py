@@ -1,6 +1,8 @@
 """The period that a heading names."""
 
 import re
+import unicodedata
+from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +13,9 @@ from tieout.evidence.headings import WORDING
 from tieout.ledger.figure import Period
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DATE_FORMS = ("year_first", "slashed", "month_day", "day_month")
+_DATE_FORMS = ("year_first", "compact", "numeric", "day_month_year", "month_day", "day_month")
+_LAST_SHORT_YEAR = 68
+"""As in POSIX, a later one is of the 1900s."""
 
 
 class Day(NamedTuple):
@@ -51,42 +55,95 @@ class Times:
 
 
 @lru_cache(maxsize=4096)
-def read_times(text: str) -> Times:
-    days = []
+def read_times(text: str, day_first: bool | None = False) -> Times:
+    """Where `day_first` is None, a date that may be read both ways gives only its year."""
+    text = _plain(text)
+    days, years, lengths = [], [], []
+    for match in WORDING["time.month_span"].finditer(text):
+        first, last = _month(match["first"]), _month(match["last"])
+        if 1 <= first <= last <= 12:
+            year = int(match["year"] or match["after"])
+            days.append(Day(last, monthrange(year, last)[1], year))
+            lengths.append(last - first + 1)
+    text = WORDING["time.month_span"].sub(" ", text)
     for form in _DATE_FORMS:
         pattern = WORDING[f"time.{form}"]
-        days += [_day(match) for match in pattern.finditer(text)]
+        for match in pattern.finditer(text):
+            if day := _day(match, day_first):
+                days.append(day)
+            else:
+                years.append(_year(match["year"]))
         text = pattern.sub(" ", text)
-    years = [int(year) for year in WORDING["time.year"].findall(text)]
-    years += [2000 + int(year) for year in WORDING["time.short_year"].findall(text)]
-    lengths = [int(key) for key in WORDING.keys("months") if WORDING[f"months.{key}"].search(text)]
-    return Times(tuple(dict.fromkeys(days)), tuple(dict.fromkeys(years)), tuple(lengths))
+    days += [Day(12, 31, int(year)) for year in WORDING["time.year_end"].findall(text)]
+    text = WORDING["time.split_year"].sub(_closing_year, WORDING["time.year_end"].sub(" ", text))
+    years += map(int, WORDING["time.year"].findall(text))
+    years += map(_year, WORDING["time.short_year"].findall(text))
+    lengths += [int(key) for key in WORDING.keys("months") if WORDING[f"months.{key}"].search(text)]
+    return Times(tuple(dict.fromkeys(days)), tuple(dict.fromkeys(years)), tuple(sorted({*lengths})))
 
 
-def _day(match: re.Match[str]) -> Day:
-    name, year = match["month"].lower(), match["year"]
-    month = int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
-    century = 2000 if year and len(year) == 2 else 0
-    return Day(month, int(match["day"]), century + int(year) if year else None)
+def _plain(text: str) -> str:
+    """Without full-width digits, or spaces among the digits of a year or among Chinese words."""
+    if not text.isascii():
+        text = WORDING["time.loose_space"].sub("", unicodedata.normalize("NFKC", text))
+    return WORDING["time.spaced_year"].sub(lambda year: year[0].replace(" ", ""), text)
+
+
+def _month(name: str) -> int:
+    return int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) > 2 else year + (2000 if year <= _LAST_SHORT_YEAR else 1900)
+
+
+def _closing_year(match: re.Match[str]) -> str:
+    """A year that is named for the two that it spans, as 2018/19 is, goes by the second."""
+    first, last = _year(match["first"]), _year(match["last"])
+    return f" {last} " if last == first + 1 else match[0]
+
+
+def _day(match: re.Match[str], day_first: bool | None) -> Day | None:
+    year = _year(match["year"]) if match["year"] else None
+    if "one" not in match.re.groupindex:
+        return Day(_month(match["month"]), int(match["day"]), year)
+    one, other = int(match["one"]), int(match["other"])
+    if (own := date_order(match)) is not None:
+        day_first = own
+    elif day_first is None and one != other:
+        return None
+    return Day(other, one, year) if day_first else Day(one, other, year)
+
+
+def date_order(match: re.Match[str]) -> bool | None:
+    """Whether a date in digits shows that its day comes first. No one puts dots after a month."""
+    if int(match["other"]) > 12:
+        return False
+    return True if int(match["one"]) > 12 or match["mark"] == "." else None
 
 
 @lru_cache(maxsize=4096)
 def is_about_time(text: str) -> bool:
     """Whether the text speaks of time and of nothing else: "For the years ended May 31,"."""
-    rest, found = WORDING["time.word"].subn("", text)
+    rest, found = WORDING["time.word"].subn("", _plain(text))
     return bool(found) and not any(map(str.isalnum, WORDING["time.filler"].sub("", rest)))
 
 
-def read_periods(headings: Sequence[str], caption: str) -> list[Period | None]:
+def read_periods(
+    headings: Sequence[str], caption: str, day_first: bool | None = False
+) -> list[Period | None]:
     """Each column's period. A caption dates none of them if it names a later year than any does.
 
     Under "Years ended January 31, 2023 and 2022", the column "2022" may be either of the two.
     """
-    periods = [read_period(heading, caption) for heading in headings]
+    periods = [read_period(heading, caption, day_first) for heading in headings]
     if _last_year(caption) <= max(map(_last_year, headings), default=0):
         return periods
     return [
-        period.model_copy(update={"end": None}) if period and not read_times(text).days else period
+        period.model_copy(update={"end": None})
+        if period and (times := read_times(text)).dated and not times.days
+        else period
         for period, text in zip(periods, headings, strict=True)
     ]
 
@@ -96,13 +153,19 @@ def _last_year(text: str) -> int:
     return max([0, *times.years, *(day.year or 0 for day in times.days)])
 
 
-def read_period(heading: str, caption: str = "") -> Period | None:
+def read_period(heading: str, caption: str = "", day_first: bool | None = False) -> Period | None:
     """The one period of a column. The caption over its table may give the day and the length."""
-    own, shared = read_times(heading), read_times(caption)
-    if len(own.days) > 1 or len(own.years) > 1 or not own.dated:
+    own, shared = read_times(heading, day_first), read_times(caption, day_first)
+    if any(WORDING[f"time.{kind}"].search(heading) for kind in ("comparison", "planned")):
         return None
-    if WORDING["time.comparison"].search(heading) or WORDING["time.irregular"].search(
-        f"{caption} {heading}"
+    if not own.dated:
+        relation = WORDING.first("relative", _plain(heading))
+        stated = _stated(caption, day_first) if relation and caption else None
+        return _relative(relation, stated) if relation and stated else None
+    if len(own.days) > 1 or len(own.years) > 1:
+        return None
+    if WORDING["time.irregular"].search(f"{caption} {heading}") or any(
+        months % 3 for months in own.lengths
     ):
         return None
     year = own.years[0] if own.years else own.days[0].year
@@ -112,6 +175,32 @@ def read_period(heading: str, caption: str = "") -> Period | None:
     if day and (end is None or abs(end.year - year) > 1):
         return None
     return Period(year=year, end=end, months=_length(own, shared, caption))
+
+
+def _stated(caption: str, day_first: bool | None) -> Period | None:
+    """A Chinese report's name gives the year to date: the third quarter's covers nine months."""
+    report = WORDING["page.running"].match(caption)
+    period = read_period(report[1] if report else caption, "", day_first)
+    if report and period and "三季" in report[1]:
+        return period.model_copy(update={"months": 9})
+    return period
+
+
+def _relative(relation: str, stated: Period) -> Period | None:
+    """The period of a column such as 上期金额, from the one that its caption states."""
+    year, end = stated.year, stated.end
+    if relation == "opening":
+        return Period(year=year - 1, end=date(year - 1, 12, 31))
+    if relation == "closing":
+        return Period(year=year, end=end)
+    if relation == "current":
+        return stated
+    if end and stated.months is None and (end.month, end.day) != (12, 31):
+        return None  # Beside an interim balance may stand last year's, or the last year end's.
+    if end:
+        last_day = monthrange(end.year - 1, end.month)[1]
+        end = date(end.year - 1, end.month, min(end.day, last_day))
+    return Period(year=year - 1, end=end, months=stated.months)
 
 
 def _shared_day(caption: Times, year: int) -> Day | None:

@@ -19,6 +19,8 @@ class Scales:
 def read_scales(note: str) -> Scales | None:
     if len(note) > _LONGEST_NOTE:
         return None
+    if (rendered := WORDING["note.rendered"].search(note)) and (scales := _rendered(rendered[0])):
+        return scales
     # Without "per share", any mention of shares is of a number of them.
     text = WORDING["note.per_share"].sub("each", note)
     money = shares = None
@@ -27,7 +29,7 @@ def read_scales(note: str) -> Scales | None:
         before, start = text[start : match.start()], match.end()
         if WORDING["note.amount"].search(before):
             continue
-        power = int(WORDING.first("scale", text[max(0, match.start() - 1) : start]) or 0)
+        power = _power(text, match)
         subject = WORDING["note.clause"].split(before)[-1]
         of_shares = _is_of_shares(subject, match, text[start:])
         if of_shares and shares is None:
@@ -42,6 +44,21 @@ def read_scales(note: str) -> Scales | None:
         excepted = WORDING["note.exception"].split(text, maxsplit=1)[1:]
         shares = 0 if excepted and WORDING["note.shares"].search(excepted[0]) else money
     return Scales(money, shares)
+
+
+def _power(text: str, scale: re.Match[str]) -> int:
+    keys = WORDING.keys("scale")
+    return next(int(key) for key in keys if WORDING[f"scale.{key}"].match(text, scale.start()))
+
+
+def _rendered(ending: str) -> Scales | None:
+    """The end of a title from EDGAR: "- USD ($) shares in Thousands, $ in Millions"."""
+    powers = {
+        match["subject"]: int(WORDING.first("scale", match["scale"]) or 0)
+        for match in WORDING["note.rendered_scale"].finditer(ending)
+    }
+    money = (power for subject, power in powers.items() if "shares" not in subject)
+    return Scales(next(money, 0), powers.get("shares", 0)) if powers else None
 
 
 def _is_of_shares(subject: str, scale: re.Match[str], after: str) -> bool:

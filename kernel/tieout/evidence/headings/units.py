@@ -20,6 +20,8 @@ class Look(NamedTuple):
     """The most decimal places in the row, or None if it is all dashes."""
     signed: bool = False
     """Whether it has a currency sign."""
+    large: bool = False
+    """Whether any of its numbers runs to thousands."""
 
 
 def read_units(rows: Sequence[Look]) -> list[CellUnit]:
@@ -32,7 +34,8 @@ def read_units(rows: Sequence[Look]) -> list[CellUnit]:
         if row.basis == "adjustment" and units[-1:] == ["money_per_share"]:
             units.append("money_per_share")
         else:
-            units.append(_unit(row, fine=(row.places or 0) > max(1, usual)))
+            fine = (row.places or 0) > max(1, usual) and not row.large
+            units.append(_unit(row, fine=fine))
     return units
 
 

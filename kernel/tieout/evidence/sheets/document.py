@@ -1,11 +1,15 @@
 """Sheets as a Document. Each is a page, and its tables are found when they are asked for."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import count
 
 from tieout.evidence.document import Table
 from tieout.evidence.headings.entities import cover_entity
+from tieout.evidence.sheets.notation import Notation, settle
 from tieout.evidence.sheets.sheet import Sheet
+from tieout.evidence.sheets.tables import find_tables
 from tieout.ledger import media
 from tieout.ledger.figure import Mark
 
@@ -18,6 +22,7 @@ class SheetDocument:
         self.sha256 = sha256
         self.media_type = media_type
         self._read = read
+        self._tables: dict[int, Sequence[Table]] = {}
 
     @cached_property
     def sheets(self) -> Sequence[Sheet]:
@@ -32,8 +37,15 @@ class SheetDocument:
         tagged = (sheet.entity for sheet in self.sheets if sheet.entity)
         return next(tagged, None) or cover_entity(self.pages)
 
+    @cached_property
+    def notation(self) -> Notation:
+        return settle(self.sheets, self.name)
+
     def tables(self, page: int) -> Sequence[Table]:
-        return ()
+        if page not in self._tables:
+            sheet = self.sheets[page - 1]
+            self._tables[page] = find_tables(sheet, page, self.notation, self.entity)
+        return self._tables[page]
 
     def place(self, mark: Mark) -> str:
         sheet, at = self.sheets[mark.page - 1], mark.at or ""
@@ -43,6 +55,11 @@ class SheetDocument:
             return f"line {at[1:].partition(':')[0]}"
         if self.media_type in (media.HTML, media.WORD):
             table = sheet.lines[mark.box.top - 1].table
-            rows = sum(line.table == table for line in sheet.lines[: mark.box.top])
-            return f"table {table}, row {rows}"
+            return f"table {table}, row {self._rows_in_tables[mark.page - 1][mark.box.top - 1]}"
         return at
+
+    @cached_property
+    def _rows_in_tables(self) -> list[list[int]]:
+        """For each line of each sheet, its place in its table."""
+        counters: dict[int | None, Iterator[int]] = defaultdict(lambda: count(1))
+        return [[next(counters[line.table]) for line in sheet.lines] for sheet in self.sheets]

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tieout.errors import InputError
 from tieout.ledger.figure import Box, Mark, Tag
+
+MAX_CELLS = 1_000_000
 
 
 class Slot(NamedTuple):
@@ -21,6 +24,12 @@ class Slot(NamedTuple):
     typed: bool = False
     """The file stores a number, and the text is its plain decimal in no locale."""
     tag: Tag | None = None
+    places: int | None = None
+    """The decimal places that a stored number is shown to."""
+    currency: str | None = None
+    """The sign that a stored number is shown with."""
+    abridged: bool = False
+    """A stored number is shown in thousands or millions."""
 
 
 class Line(NamedTuple):
@@ -52,3 +61,24 @@ def mark_of(slot: Slot, page: int, row: int) -> Mark:
     """Rows count the sheet's lines from 1."""
     box = Box(slot.column, row, slot.column + slot.width - 1, row + slot.height - 1)
     return Mark(text=slot.text, page=page, box=box, at=slot.at)
+
+
+def a1(column: int, row: int) -> str:
+    """A cell's address in a spreadsheet. Both count from 1."""
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row}"
+
+
+def indent_of(text: str) -> float:
+    """In ems, the spaces that a label is indented with."""
+    return (len(text) - len(text.lstrip(" \xa0\u3000"))) / 2
+
+
+def too_many_cells(name: str) -> InputError:
+    return InputError(
+        f"{name} has more than {MAX_CELLS:,} cells, which is the limit. "
+        "Save the part that you need as a file of its own."
+    )

@@ -1,0 +1,188 @@
+"""A caption, headings and labelled rows of numbers, in any format, put together as a Table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tieout.evidence.captions import Caption, Printed, ScaleNote, label_note
+from tieout.evidence.document import Cell, Column, Row, Table
+from tieout.evidence.headings import WORDING
+from tieout.evidence.headings.bases import column_bases, row_bases
+from tieout.evidence.headings.entities import same_entity
+from tieout.evidence.headings.periods import read_period, read_periods, read_times
+from tieout.evidence.headings.units import Look, read_units
+from tieout.evidence.outline import Item, sections
+from tieout.ledger.figure import Basis, CellUnit, Tag
+
+_LARGE = 4
+"""Digits before the point, in a number that is no amount per share however finely printed."""
+
+
+class Amount(NamedTuple):
+    printed: Printed
+    value: str
+    places: int
+    """As shown."""
+    sign: str | None = None
+    """Its currency sign."""
+    unit: CellUnit | None = None
+    """What its own text says, as "%" does."""
+    note: ScaleNote | None = None
+    """A scale in its own cell, or beside it."""
+    tag: Tag | None = None
+
+
+class Entry(NamedTuple):
+    """A row, or a heading if it has no amounts."""
+
+    item: Item
+    phrases: Sequence[Printed]
+    amounts: Sequence[Amount | None]
+
+
+class Heading(NamedTuple):
+    """What stands over one column."""
+
+    phrases: Sequence[Printed]
+    unit: CellUnit | None = None
+    """What the column counts, where it decides that and not the rows."""
+    note: ScaleNote | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+
+@dataclass(frozen=True)
+class Parts:
+    id: str
+    page: int
+    caption: Caption
+    headings: Sequence[Heading]
+    entries: Sequence[Entry]
+    earlier: Sequence[Entry] = ()
+    """The rows of the table that this one continues, whose headings may still be open."""
+    continues: str | None = None
+    day_first: bool | None = False
+    """How to read 01/02/2024, or None if nothing says."""
+
+
+def assemble(parts: Parts, subject: str | None) -> Table:
+    """Make the table. It is about the document's subject unless its caption names another."""
+    caption = parts.caption
+    title = " ".join(caption.title.split("\n"))
+    columns = _columns(parts, title)
+    kept = [index for index, column in enumerate(columns) if not _cites_notes(column)]
+    named = caption.entity
+    return Table(
+        id=parts.id,
+        page=parts.page,
+        title=title,
+        entity=subject if named is None or (subject and same_entity(named, subject)) else named,
+        currency=caption.currency,
+        continues=parts.continues,
+        columns=tuple(columns[index] for index in kept),
+        rows=tuple(row for row in _rows(parts, title, kept) if any(row.cells)),
+    )
+
+
+def _cites_notes(column: Column) -> bool:
+    return any(WORDING["page.note_column"].match(mark.text) for mark in column.marks)
+
+
+def _columns(parts: Parts, title: str) -> list[Column]:
+    texts = [heading.text for heading in parts.headings]
+    bases = column_bases(texts, title)
+    caption = " ".join(phrase.text for phrase in parts.caption.time)
+    periods = read_periods(texts, caption, parts.day_first)
+    columns = []
+    for heading, text, basis, period in zip(parts.headings, texts, bases, periods, strict=True):
+        shared = parts.caption.time if period != read_period(text, "", parts.day_first) else ()
+        marks = tuple(phrase.mark for phrase in (*shared, *heading.phrases))
+        # A caption that lists every year would make each column read as all of them.
+        whole = f"{caption} {text}" if shared and not read_times(caption).dated else text
+        columns.append(Column(heading=whole, marks=marks, period=period, basis=basis))
+    return columns
+
+
+def _rows(parts: Parts, title: str, kept: Sequence[int]) -> list[Row]:
+    everything = (*parts.earlier, *parts.entries)
+    outline = sections([entry.item for entry in everything])
+    entries = [entry for entry in everything if entry.amounts]
+    over = [section for entry, section in zip(everything, outline, strict=True) if entry.amounts]
+    bases = row_bases([entry.item.label for entry in entries], title)
+    fixed = _column_units(parts.headings)
+    units = read_units([_look(*row, fixed) for row in zip(entries, over, bases, strict=True)])
+    meanings = zip(over, bases, units, strict=True)
+    heading_notes: dict[str, ScaleNote | None] = {}
+    rows = []
+    for entry in everything:
+        own = label_note(entry.phrases)
+        if not entry.amounts:
+            heading_notes[entry.item.label] = own
+            continue
+        section, basis, unit = next(meanings)
+        above = [heading_notes[name] for name in reversed(section)]
+        cells = tuple(
+            (amount := entry.amounts[index])
+            and _cell(
+                amount,
+                fixed.get(index, unit),
+                (amount.note, own, *above, parts.headings[index].note, parts.caption.note),
+            )
+            for index in kept
+        )
+        marks = tuple(phrase.mark for phrase in entry.phrases)
+        label = entry.item.label
+        rows.append(Row(label=label, marks=marks, section=section, basis=basis, cells=cells))
+    return rows[sum(bool(entry.amounts) for entry in parts.earlier) :]
+
+
+def _column_units(headings: Sequence[Heading]) -> dict[int, CellUnit]:
+    units: dict[int, CellUnit] = {}
+    for index, heading in enumerate(headings):
+        if heading.unit:
+            units[index] = heading.unit
+        elif WORDING["page.percent_column"].search(heading.text):
+            units[index] = "percent"
+    return units
+
+
+def _look(
+    entry: Entry, section: tuple[str, ...], basis: Basis, fixed: Mapping[int, CellUnit]
+) -> Look:
+    amounts = [each for index, each in enumerate(entry.amounts) if each and index not in fixed]
+    places = max((amount.places for amount in amounts if amount.value != "0"), default=None)
+    signed = any(amount.sign for amount in amounts)
+    return Look(entry.item.label, section, basis, places, signed, any(map(is_large, amounts)))
+
+
+def is_large(amount: Amount) -> bool:
+    return len(amount.value.lstrip("-").partition(".")[0]) >= _LARGE
+
+
+def _cell(amount: Amount, unit: CellUnit, notes: Sequence[ScaleNote | None]) -> Cell:
+    source = None
+    if amount.tag:
+        unit, scale = amount.tag.unit, amount.tag.scale
+    else:
+        unit = amount.unit or unit
+        scale, source = _scale(unit, notes)
+    return Cell(
+        mark=amount.printed.mark,
+        value=amount.value,
+        unit=unit,
+        scale=scale,
+        scale_mark=source.mark if source and (scale or source is not amount.printed) else None,
+        tag=amount.tag,
+    )
+
+
+def _scale(unit: CellUnit, notes: Sequence[ScaleNote | None]) -> tuple[int, Printed | None]:
+    """The nearest note that speaks of this unit decides."""
+    for note in filter(None, notes):
+        if unit == "money" and note.scales.money is not None:
+            return note.scales.money, note.money
+        if unit == "shares" and note.scales.shares is not None:
+            return note.scales.shares, note.shares
+    return 0, None

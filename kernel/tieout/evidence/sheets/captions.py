@@ -1,0 +1,130 @@
+"""Which of the text around a block is its caption."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from tieout.evidence.captions import (
+    Caption,
+    ScaleNote,
+    caption_start,
+    is_note_below,
+    is_remark,
+    is_sentence,
+    last_entity,
+    read_title,
+    scale_asides,
+    scale_note,
+    stated_currency,
+)
+from tieout.evidence.headings import WORDING
+from tieout.evidence.headings.periods import is_about_time
+from tieout.evidence.headings.scales import read_scales
+from tieout.evidence.sheets.blocks import Block
+from tieout.evidence.sheets.heads import Head
+from tieout.evidence.sheets.rows import Piece, Strip
+
+_NEAR = 4
+"""Paragraphs, in a document that has many tables."""
+_LONGEST_TITLE = 300
+_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) (?=[A-Z])|(?<=。)")
+
+
+def read_caption(block: Block, head: Head, spare: Sequence[Piece], *, last: bool) -> Caption:
+    """`spare` are the cells among the headings that head no column of numbers."""
+    above = [[part for piece in s.pieces for part in _parted(piece)] for s in head.caption]
+    lines = above[caption_start(above) :]
+    stub = [part for piece in spare for part in _parted(piece)]
+    named = [*(piece for line in lines for piece in line), *stub]
+    lead = [piece for strip in head.lead for piece in strip.pieces if is_remark(piece.text)]
+    # A row that dates only the rows under it says nothing of the rest.
+    dates_again = any(
+        len(strip.pieces) == 1 and not strip.numbers and is_about_time(strip.pieces[0].text)
+        for strip in block.body
+    )
+    timed = named if dates_again else [*named, *lead]
+    time = {part.text: part for piece in timed if (part := _time_in(piece))}
+    note = scale_note([*_on_scale(named), *lead]) or _note_elsewhere(block, head, last=last)
+    currency = stated_currency([*_on_scale(named), *named, *lead], note)
+    corner = [piece for piece in stub if not WORDING["cell.corner"].fullmatch(piece.text)]
+    title = read_title(_titles(lines), corner[:1])
+    if corner and WORDING["cell.title"].search(corner[0].text) and corner[0].text not in title:
+        title = f"{title}\n{corner[0].text}".strip()
+    return Caption(title, last_entity(named), tuple(time.values()), note, currency)
+
+
+def _titles(lines: Sequence[Sequence[Piece]]) -> list[Sequence[Piece]]:
+    """Of paragraphs, only the sentence that leads in to the table is its title."""
+    prose = [index for index, line in enumerate(lines) if is_sentence(line)]
+    if not prose:
+        return list(lines)
+    heading = [line for line in lines[: prose[-1]][-1:] if not is_sentence(line)]
+    piece = lines[prose[-1]][0]
+    sentences = [text for text in _SENTENCE_END.split(piece.text) if text]
+    leading = [text for text in sentences if WORDING["cell.lead_in"].search(text)] or sentences
+    return [*heading, [piece.part(leading[-1][:_LONGEST_TITLE])], *lines[prose[-1] + 1 :]]
+
+
+def _parted(piece: Piece) -> list[Piece]:
+    """Part a title from the units that EDGAR appends to it."""
+    ending = WORDING["note.rendered"].search(piece.text[-_LONGEST_TITLE:])
+    if ending is None or not ending[0].strip(" -"):
+        return [piece]
+    return [piece.part(piece.text.removesuffix(ending[0])), piece.part(ending[0].strip())]
+
+
+def _on_scale(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """What each cell or paragraph says of scale. "Rose by $2 million" says nothing of it."""
+    for piece in pieces:
+        text = piece.text
+        if is_remark(text) or (len(text.split()) < 12 and not is_sentence([piece])):
+            yield piece
+            continue
+        stated = (match[0] for match in WORDING["note.stated"].finditer(text))
+        found = next(scale_asides(text), None) or next(filter(read_scales, stated), None)
+        if found:
+            yield piece.part(found)
+
+
+def _time_in(piece: Piece) -> Piece | None:
+    """The part of a cell that gives the time, between any title and any scale."""
+    if len(piece.text) > _LONGEST_TITLE:
+        return None
+    for match in WORDING["time.part_of_title"].finditer(piece.text):
+        text = match[1].strip(" :")
+        if is_about_time(text):
+            return piece.part(text)
+    return None
+
+
+def _note_elsewhere(block: Block, head: Head, *, last: bool) -> ScaleNote | None:
+    """A scale in the paragraphs further up, or else below the table."""
+    alone = block.body[0].line.table is None
+    reach = None if alone else _NEAR
+    above = [*_pieces(head.caption[::-1][:reach]), *filter(_is_note, _pieces(head.caption[::-1]))]
+    below = _pieces([strip for strip in block.below if strip.pieces][:reach])
+    if not (alone and last):
+        # What follows may be the caption of the next table.
+        ends = block.body[-1].pieces[0].row
+        below = [piece for piece in below[:1] if piece.row == ends + 1 and _is_note(piece)]
+        below = [piece for piece in below if last or is_sentence([piece]) or not alone]
+    notes = (scale_note([piece]) for piece in _on_scale([*above, *below]))
+    return next(filter(None, notes), None)
+
+
+def _is_note(piece: Piece) -> bool:
+    return len(piece.text) < _LONGEST_TITLE and is_note_below(piece.text)
+
+
+def _pieces(strips: Sequence[Strip]) -> list[Piece]:
+    return [piece for strip in strips for piece in strip.pieces]
+
+
+def sheet_note(head: Head) -> ScaleNote | None:
+    """A scale that is set over the first table's title, or says "all", is the whole sheet's."""
+    pieces = _pieces(head.caption)
+    for index, piece in enumerate(pieces):
+        if _is_note(piece) and (note := scale_note(list(_on_scale([piece])))):
+            titled = read_title([pieces[index + 1 :]], ())
+            if titled or WORDING["note.general"].search(piece.text):
+                return note
+    return None

@@ -1,0 +1,243 @@
+"""A sheet's blocks, with their headings, labels and captions, put together as Tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import median_low
+from typing import cast
+
+from tieout.evidence import numbers
+from tieout.evidence.assembly import Amount, Entry, Heading, Parts, assemble, is_large
+from tieout.evidence.captions import Caption, ScaleNote, is_remark, scale_note
+from tieout.evidence.document import Table
+from tieout.evidence.headings import WORDING
+from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.scales import Scales, read_currency
+from tieout.evidence.sheets.blocks import Block, find_blocks
+from tieout.evidence.sheets.captions import read_caption, sheet_note
+from tieout.evidence.sheets.heads import Head, assign, read_head
+from tieout.evidence.sheets.notation import Notation
+from tieout.evidence.sheets.rows import Piece, Strip, read_strips
+from tieout.evidence.sheets.sheet import Sheet
+from tieout.evidence.sheets.stubs import Stub, read_stubs
+from tieout.evidence.sheets.tags import as_tagged
+from tieout.ledger.figure import CellUnit
+
+
+@dataclass(frozen=True)
+class _Draft:
+    block: Block
+    tiers: Sequence[Strip]
+    caption: Caption
+    columns: Sequence[Sequence[Piece]]
+    stubs: list[Stub]
+
+
+def find_tables(sheet: Sheet, page: int, notation: Notation, subject: str | None) -> list[Table]:
+    tables: list[Table] = []
+    for draft in _drafts(read_strips(sheet, page, notation)):
+        caption = replace(draft.caption, title=draft.caption.title or _name(sheet))
+        for parts in _by_currency(_parts(draft, caption, page, notation), draft):
+            table = assemble(replace(parts, id=f"p{page}t{len(tables) + 1}"), subject)
+            if table.rows:
+                tables.append(as_tagged(table))
+    return tables
+
+
+def _name(sheet: Sheet) -> str:
+    return "" if WORDING["cell.unnamed_sheet"].fullmatch(sheet.name) else sheet.name
+
+
+def _drafts(strips: Sequence[Strip]) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    blocks = [block for block in find_blocks(strips) if block.spans]
+    general = None
+    for block in blocks:
+        head = read_head(block)
+        if not drafts and block.body[0].line.table is None:
+            general = sheet_note(head)
+        last = drafts[-1] if drafts and _adjoins(drafts[-1].block, block, head) else None
+        draft = _draft(block, head, last, final=block is blocks[-1])
+        if general and not draft.caption.note:
+            currency = draft.caption.currency or read_currency(general.money.text)
+            draft = replace(draft, caption=replace(draft.caption, note=general, currency=currency))
+        if last and _texts(last.columns) == _texts(draft.columns) and last.caption == draft.caption:
+            last.stubs.extend(draft.stubs)
+            drafts[-1] = replace(last, block=block)
+        else:
+            drafts.append(draft)
+    return drafts
+
+
+def _adjoins(before: Block, block: Block, head: Head) -> bool:
+    """Whether only new headings, and no title, part a block from the one above it."""
+    same = before.body[0].line.table == block.body[0].line.table
+    below = before.body[-1].pieces[0].row < block.body[0].pieces[0].row
+    return same and below and all(is_remark(p.text) for s in head.caption for p in s.pieces)
+
+
+def _texts(columns: Sequence[Sequence[Piece]]) -> list[list[str]]:
+    return [[piece.text for piece in column] for column in columns]
+
+
+def _draft(block: Block, head: Head, last: _Draft | None, *, final: bool) -> _Draft:
+    tiers = _completed(head.tiers, last.tiers, block) if last else head.tiers
+    columns, spare = assign(tiers, block)
+    first = _first_values(block, columns)
+    spare = [*spare, *(piece for column in columns[:first] for piece in column)]
+    caption = read_caption(block, head, spare, last=final)
+    if last:
+        caption = _inheriting(caption, last.caption)
+    lead = [s for s in head.lead if not all(_is_aside(piece.text) for piece in s.pieces)]
+    return _Draft(block, tiers, caption, columns[first:], read_stubs(block, lead, spare, first))
+
+
+def _is_aside(text: str) -> bool:
+    return is_remark(text) and not is_about_time(text)
+
+
+def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> list[Strip]:
+    """Headings in the middle of a table may give only the line that changes."""
+
+    def said(strip: Strip) -> str:
+        return " ".join(piece.text for piece in strip.pieces if block.columns_of(piece))
+
+    if any(len([p for p in strip.pieces if block.columns_of(p)]) > 1 for strip in own):
+        times = read_times(" ".join(map(said, own)))
+        over = [s for s in earlier if is_about_time(said(s)) and not read_times(said(s)).dated]
+        return [*(s for s in over if times.dated and not times.repeats(read_times(said(s)))), *own]
+    if len(block.spans) == 1:
+        return list(own)
+    times = read_times(" ".join(map(said, own)))
+    return [*own, *(s for s in earlier if not times.repeats(read_times(said(s))))]
+
+
+def _inheriting(own: Caption, earlier: Caption) -> Caption:
+    def same(one: ScaleNote | None, other: ScaleNote | None) -> bool:
+        return one is None or (other is not None and one.money.text == other.money.text)
+
+    repeated = [phrase.text for phrase in own.time] == [phrase.text for phrase in earlier.time]
+    return Caption(
+        title=earlier.title if own.title in earlier.title else own.title,
+        entity=own.entity or earlier.entity,
+        time=earlier.time if repeated or not own.time else own.time,
+        note=earlier.note if same(own.note, earlier.note) else own.note,
+        currency=own.currency or earlier.currency,
+    )
+
+
+def _first_values(block: Block, columns: Sequence[Sequence[Piece]]) -> int:
+    """Count the leading columns whose numbers label the rows: years, codes and notes."""
+    for index, column in enumerate(columns[:-1]):
+        heading = " ".join(piece.text for piece in column)
+        cells = (p for s in block.body for p in s.numbers if index in block.columns_of(p))
+        if read_times(heading).dated or not (
+            WORDING["cell.key_column"].fullmatch(heading)
+            or (column and WORDING["page.note_column"].match(column[-1].text))
+            or (not heading and any(columns) and all(piece.may_be_year for piece in cells))
+        ):
+            return index
+    return len(columns) - 1
+
+
+def _parts(draft: _Draft, caption: Caption, page: int, notation: Notation) -> Parts:
+    entries = [
+        Entry(stub.item(), stub.pieces, [p and _amount(p, stub) for p in stub.numbers])
+        for stub in draft.stubs
+    ]
+    columns = [
+        [amount for entry in entries if entry.amounts and (amount := entry.amounts[index])]
+        for index in range(len(draft.columns))
+    ]
+    usual = min((median_low(a.places for a in column) for column in columns if column), default=0)
+    percents = [_is_percentages(column) for column in columns]
+    headings = [
+        Heading(
+            pieces,
+            "percent" if percent else _unit(pieces, amounts, usual),
+            scale_note(pieces),
+        )
+        for pieces, amounts, percent in zip(draft.columns, columns, percents, strict=True)
+    ]
+    if len(headings) == 1 and WORDING["time.neutral"].fullmatch(headings[0].text):
+        headings = [headings[0]._replace(phrases=[*caption.time, *headings[0].phrases])]
+        caption = replace(caption, time=())
+    return Parts("", page, caption, headings, entries, day_first=notation.day_first)
+
+
+def _amount(piece: Piece, stub: Stub) -> Amount:
+    assert piece.number
+    value, sign, unit, scaled = piece.number
+    slot, note = piece.slot, None
+    if scaled:
+        power = int(WORDING.first("scale_in_cell", piece.text) or 0)
+        note = ScaleNote(Scales(power, power), piece, piece)
+    elif slot.abridged:
+        # The headings speak of the number as it is shown, and the file stores it in full.
+        note = ScaleNote(Scales(0, 0), piece, piece)
+    elif stub.measure:
+        note = scale_note([stub.measure])
+        unit = unit or _named_unit(stub.measure.text)
+    places = numbers.places(value) if slot.places is None else slot.places
+    return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag)
+
+
+def _is_percentages(column: Sequence[Amount]) -> bool:
+    """A column of percentages may print the sign only at its top and foot."""
+    if not column or column[0].unit != "percent" or column[-1].unit != "percent":
+        return False
+    return not any(a.sign or is_large(a) for a in column if a.unit != "percent") and not any(
+        isinstance(a.printed, Piece) and a.printed.slot.typed for a in column
+    )
+
+
+def _named_unit(text: str) -> CellUnit | None:
+    return cast("CellUnit | None", WORDING.first("column_unit", text))
+
+
+def _unit(pieces: Sequence[Piece], amounts: Sequence[Amount], usual: int) -> CellUnit | None:
+    """What a column counts, if its heading or the look of its numbers sets it apart."""
+    heading = " ".join(WORDING["cell.exception"].sub("", piece.text) for piece in pieces)
+    unit = _named_unit(heading)
+    if unit == "money":
+        return None
+    if unit in ("shares", "number") and any(amount.sign for amount in amounts):
+        return None
+    if unit or not amounts or read_times(heading).dated or any(map(is_large, amounts)):
+        return unit
+    # Whatever is so finely printed, the table's scale is not meant for it.
+    fine = min(amount.places for amount in amounts) > max(1, usual)
+    return "number" if fine and not scale_note(pieces) else None
+
+
+def _by_currency(parts: Parts, draft: _Draft) -> Iterator[Parts]:
+    """A table has one currency, so columns or rows that name different ones are set apart."""
+    caption = parts.caption
+    headed = [read_currency(heading.text) for heading in parts.headings]
+
+    def currency(amount: Amount, column: int, stub: Stub) -> str | None:
+        signed = read_currency(amount.sign or "")
+        stated = (stub.measure and read_currency(stub.measure.text)) or headed[column]
+        # A bare "$" is whichever dollar the headings name.
+        if stated in (None, "USD") and "$" in parts.headings[column].text and caption.currency:
+            stated = caption.currency if "US" not in parts.headings[column].text else stated
+        return (signed if amount.sign != "$" else None) or stated or caption.currency or signed
+
+    found = [
+        [amount and currency(amount, index, stub) for index, amount in enumerate(entry.amounts)]
+        for entry, stub in zip(parts.entries, draft.stubs, strict=True)
+    ]
+    codes = list(dict.fromkeys(code for row in found for code in row if code))
+    if len(codes) < 2:
+        yield replace(parts, caption=replace(caption, currency=next(iter(codes), None)))
+        return
+    for code in codes:
+        entries = [
+            entry._replace(
+                amounts=[
+                    amount if (own or codes[0]) == code else None
+                    for amount, own in zip(entry.amounts, row, strict=True)
+                ]
+            )
+            for entry, row in zip(parts.entries, found, strict=True)
+        ]
+        yield replace(parts, caption=replace(caption, currency=code), entries=entries)
