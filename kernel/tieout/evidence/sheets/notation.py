@@ -47,12 +47,14 @@ class Notation(NamedTuple):
 
 def read_cell(slot: Slot, notation: Notation) -> Number | None:
     """The number in a cell. A dash is zero."""
+    if slot.sign == "%":
+        return Number(slot.text, unit="percent")
     if _PLAIN.fullmatch(slot.text):
-        return Number(slot.text, slot.currency)
+        return Number(slot.text, slot.sign)
     match = _parts(slot.text)
     if match is None:
         return None
-    sign = match["before"] or match["within"] or match["after"] or slot.currency
+    sign = match["before"] or match["within"] or match["after"] or slot.sign
     unit: CellUnit | None = "percent" if "%" in match[0] else "number" if match["count"] else None
     if match["dash"]:
         return Number("0", sign, unit)

@@ -26,8 +26,8 @@ class Slot(NamedTuple):
     tag: Tag | None = None
     places: int | None = None
     """The decimal places that a stored number is shown to."""
-    currency: str | None = None
-    """The sign that a stored number is shown with."""
+    sign: str | None = None
+    """The currency or percent sign that a stored number is shown with."""
     abridged: bool = False
     """A stored number is shown in thousands or millions."""
 

@@ -1,0 +1,91 @@
+"""Workbooks: xlsx, xls and ods."""
+
+import struct
+from datetime import date, datetime, time
+from decimal import Decimal
+from io import BytesIO
+from math import isfinite
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+
+from tieout.errors import InputError
+from tieout.evidence.sheets.archives import check_archive, kind_of_archive
+from tieout.evidence.sheets.sheet import Line, Sheet, Slot, a1, indent_of
+from tieout.evidence.sheets.surveys import ods, xls, xlsx
+from tieout.evidence.sheets.surveys.survey import PLAIN, SheetSurvey, Shown, Survey
+from tieout.ledger import media
+
+_EMPTY = Line(())
+
+
+def read_sheets(data: bytes, name: str) -> list[Sheet]:
+    try:
+        surveys = {sheet.name: sheet for sheet in _survey(data, name).sheets}
+        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+            sheets = [
+                _sheet(book.get_sheet_by_index(index), surveys[about.name])
+                if about.typ == SheetTypeEnum.WorkSheet
+                else Sheet((), about.name)
+                for index, about in enumerate(book.sheets_metadata)
+            ]
+    # lxml's errors are SyntaxErrors.
+    except (CalamineError, SyntaxError, ValueError, LookupError, OverflowError, struct.error):
+        raise InputError(
+            f"{name} is damaged, has a password, or is not a workbook. "
+            "Open it and save a plain copy as .xlsx."
+        ) from None
+    if not any(line.slots for sheet in sheets for line in sheet.lines):
+        raise InputError(f"{name} is empty.")
+    return sheets
+
+
+def _survey(data: bytes, name: str) -> Survey:
+    if not data.startswith(b"PK"):
+        return xls.survey(data, name)
+    check_archive(data, name)
+    return (ods if kind_of_archive(data) == media.ODS else xlsx).survey(data, name)
+
+
+def _sheet(sheet: CalamineSheet, survey: SheetSurvey) -> Sheet:
+    merged = survey.merged | {
+        (top + 1, left + 1): (bottom - top + 1, right - left + 1)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+    }
+    errors = {place: shown.error for place, shown in survey.shown.items() if shown.error}
+    failing = {row for row, _ in errors}
+    lines = []
+    for row, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        slots, covered = [], 0
+        for column, value in enumerate(values, 1):
+            if row in failing:
+                value = errors.get((row, column), value)
+            # A merged cell may hide the values that were there before it.
+            if value == "" or column <= covered:
+                continue
+            slot = _slot(value, a1(column, row), column, survey.shown.get((row, column), PLAIN))
+            if size := merged.get((row, column)):
+                slot = slot._replace(height=size[0], width=size[1])
+                covered = column + size[1] - 1
+            if slot.text:
+                slots.append(slot)
+        lines.append(Line(slots) if slots else _EMPTY)
+    return Sheet(lines, sheet.name)
+
+
+def _slot(value: object, at: str, column: int, shown: Shown) -> Slot:
+    if isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value):
+        # A spreadsheet keeps 15 digits. Any more are the noise of binary fractions.
+        number = Decimal(f"{value + 0:.15g}").scaleb(2 if shown.percent else 0)
+        return Slot(
+            f"{number.normalize():f}{'%' if shown.percent else ''}",
+            at,
+            column,
+            typed=True,
+            places=shown.places,
+            sign=shown.sign,
+            abridged=shown.abridged,
+        )
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    text = value.isoformat() if isinstance(value, date) else str(value)
+    return Slot(" ".join(text.split()), at, column, indent=shown.indent + indent_of(text))
