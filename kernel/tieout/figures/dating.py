@@ -92,6 +92,14 @@ def years_given(text: str, numerals: Sequence[Numeral]) -> dict[Numeral, frozens
     return given
 
 
+def years_beside(text: str, numerals: Sequence[Numeral]) -> dict[Numeral, frozenset[int]]:
+    """For each number of a sentence, only the years that stand right against it."""
+    named, plain = mentions(text, numerals), fold(text).replace("’", "'")
+    if not named or re.search("respectively|分别", plain):
+        return {}
+    return {numeral: _all(_own(plain, numeral, named)) for numeral in numerals}
+
+
 def _mentions(text: str) -> Iterator[Mention]:
     for match in _YEARS.finditer(text):
         first = int(match["first"] or f"20{match['short']}")

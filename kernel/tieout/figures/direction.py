@@ -12,11 +12,13 @@ SENSES: dict[Sense, str] = {
     "up": r"\b(?:rose|ris(?:e[sn]?|ing)|gr[eo]w(?:[sn]|th|ing)?|increas\w+|up(?:tick)?|higher"
     r"|gain\w*|widen\w*|expan[ds]\w*|climb\w*|jump\w*|improv\w+|surg(?:e[sd]?|ing)|soar\w*"
     r"|advanced|rebound\w*|strengthen\w*|lea(?:pt|ped)|rais(?:ed|ing)|boost\w*|lift\w*"
+    r"|balloon\w*|swell\w*|spik\w+|(?:sky)?rocket\w*|recovered|firmed|broaden\w*|escalat\w+"
     r"|positive|inflows?)\b|[▲↑]|增[长加幅至]|上[升涨调扬]|提[高升]|[攀回]升|[涨升]幅|扩大|改善|净增",
     "down": r"\b(?:fell|fall\w*|decreas\w+|declin\w+|drop\w*|down|lower\w*|narrow\w*|reduc\w+"
     r"|contract(?:ed|ion|ing)|shr[aiu]nk\w*|slipp?\w*|slid\w*|dip(?:s|ped|ping)?|eas(?:ed|ing)"
     r"|plung\w+|plummet\w*|tumbl\w+|slump\w*|s[au]nk|compress\w+|ero(?:ded|sion)|weaken\w*"
-    r"|soften\w*|deteriorat\w+|worsen\w*|retreat\w*|cut|trimmed)\b"
+    r"|soften\w*|deteriorat\w+|worsen\w*|retreat\w*|cut|trimmed|slash\w*|pared|dwindl\w+"
+    r"|collaps\w+|crater\w*|diminish\w*|reced\w+|scaled back|pulled back|sagg\w+)\b"
     r"|[▼↓]|下[降滑跌调]|减[少幅至]|降[低幅至]|跌幅|回落|收窄|缩[小减]|萎缩|恶化|净减",
     "loss": r"\b(?:loss(?:es)?|lost|deficit|shortfall)\b|亏损",
     "outflow": r"\b(?:outflows?|used|paid|spent)\b|流出|支付",
@@ -81,6 +83,12 @@ def is_level(text: str, numeral: Numeral) -> bool:
     """Whether something went from or to this number, so that the way it went is not its sign."""
     lead = fold(text[max(0, numeral.start - _REACH) : numeral.start])
     return bool(_LEVEL.search(lead)) and not _AMOUNTS_TO.search(lead)
+
+
+def cue_at(text: str, start: int) -> tuple[Sense, int] | None:
+    """The sense of a telling word that starts here, and where it ends."""
+    cue = _CUE.match(text, start)
+    return cue and (_sense(cue), cue.end())
 
 
 def senses(label: str) -> set[Sense]:

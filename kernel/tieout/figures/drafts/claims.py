@@ -9,7 +9,7 @@ from typing import Literal
 from tieout.errors import InputError
 from tieout.evidence.headings.scales import Scales, read_currency, read_scales
 from tieout.evidence.numbers import is_year
-from tieout.figures.dating import mentions, years_given
+from tieout.figures.dating import mentions, years_beside
 from tieout.figures.direction import Sense, direction, is_level, movement
 from tieout.figures.drafts.amounts import amounts
 from tieout.figures.drafts.layout import Row, body_rows
@@ -28,8 +28,8 @@ HEDGES: dict[Hedge, str] = {
     "nearly": r"\b(?:nearly|almost|(?:just|slightly|a little) (?:under|below|short of|shy of"
     r"|less than))|[将接]?近",
     "over": r"\b(?:(?:just |slightly |a little |well )?(?:over|above|more than)|at least"
-    r"|no less than|in excess of|greater than|north of|upwards of|exceed(?:ed|s|ing)?|topp(?:ed|ing)"
-    r"|surpass(?:ed|ing))|[>≥]|超过?|逾|突破|高于|不低于",
+    r"|no less than|in excess of|greater than|north of|upwards of|exceed(?:ed|s|ing)?"
+    r"|topp(?:ed|ing)|surpass(?:ed|ing))|[>≥]|超过?|逾|突破|高于|不低于",
     "under": r"\b(?:(?:well )?(?:under|below)|less than|at most|no more than)|[<≤]|不足|不到|低于"
     r"|不超过",
 }
@@ -38,6 +38,8 @@ _HEDGED = re.compile(
     re.IGNORECASE,
 )
 _HEDGED_AFTER = re.compile(r"(?P<about>左右| or so\b)|(?P<over>以上|\+| or more\b)|(?P<under>以下)")
+_COMPARED = re.compile(r"(?:%|percent|illion|points) (?:over|above|below|under) \Z")
+"""In "up 5% over $20", the $20 is what it is compared with."""
 _SHARES_A_UNIT = re.compile(r" ?(?:-|to|and|[至到和]) ?")
 _SHORT_SCALE = re.compile(r"(?:[$€£¥(]|\b[A-Z]{3}) ?(?i:(k)|(mm?|mn)|(bn?))\b")
 _BASIS_POINTS = re.compile(r"\bbps?\b|basis points|基点", re.IGNORECASE)
@@ -117,7 +119,7 @@ def _shifted(numeral: Numeral, by: int) -> Numeral:
 def _in_sentence(
     block: int, cell: int, text: str, numerals: Sequence[Numeral], noted: Scales | None
 ) -> Iterator[Stated]:
-    years, loose, since = years_given(text, numerals), scales_given(text, numerals), 0
+    years, loose, since = years_beside(text, numerals), scales_given(text, numerals), 0
     for numeral, following in zip(numerals, [*numerals[1:], None], strict=True):
         powers = [loose[numeral].own] if loose[numeral].own else sorted(loose[numeral].near)
         scales = Scales(powers[0], powers[0]) if len(powers) == 1 else noted
@@ -143,8 +145,16 @@ def _in_sentence(
         )
 
 
+def hedged_from(text: str, start: int) -> int:
+    """Where the word begins that hedges the number at `start`, or else the number itself."""
+    before = _HEDGED.search(text, max(0, start - _REACH), start)
+    return before.start() if before else start
+
+
 def _hedge(text: str, numeral: Numeral) -> Hedge | None:
     before = _HEDGED.search(text, max(0, numeral.start - _REACH), numeral.start)
+    if before and _COMPARED.search(text, max(0, before.start() - _REACH), numeral.start):
+        return None
     found = before or _HEDGED_AFTER.match(text, numeral.end)
     return next((each for each in HEDGES if found and found.groupdict().get(each)), None)
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
-from tieout.evidence.numbers import is_year
+from tieout.evidence.numbers import BLANKS, is_year
 from tieout.figures.drafts.amounts import amounts
 from tieout.ledger.papers import Block
 
 _LONGEST_CAPTION = 200
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBERED = re.compile(r"[(（]?\d+[.)）、]?")
 
 
@@ -57,7 +58,7 @@ def _body(blocks: Sequence[Block], indexes: Sequence[int]) -> Iterator[tuple[int
                 captions = [cells[0], *captions]
             else:
                 section = cells[0]
-        elif _heads(cells, in_body):
+        elif _heads(cells, headings, in_body=in_body):
             above = [""] * width if in_body else headings
             spread = [cells[0], *accumulate(cells[1:], lambda left, cell: cell or left)]
             headings = [" ".join(pair).strip() for pair in zip(above, spread, strict=True)]
@@ -76,14 +77,16 @@ def _asides(blocks: Sequence[Block]) -> Iterator[str]:
             return
 
 
-def _heads(cells: Sequence[str], in_body: bool) -> bool:
-    """Lower down, only a run of years starts new columns: one such number may be an amount."""
+def _heads(cells: Sequence[str], above: Sequence[str], *, in_body: bool) -> bool:
+    """Under dated columns, only a run of years starts new ones: one such number is an amount."""
     if any(map(amounts, cells)):
         return False
-    years = [int(year) for cell in cells[1:] for year in re.findall(r"(?:19|20)\d\d", cell)]
-    in_step = all(abs(one - other) <= 1 for one, other in pairwise(years))
-    return not in_body or (len(years) > 1 and in_step)
+    years = [int(year) for cell in cells[1:] for year in _YEAR.findall(cell)]
+    if not in_body and not (years and any(map(_YEAR.search, above[1:]))):
+        return True
+    return len(years) > 1 and all(abs(one - other) <= 1 for one, other in pairwise(years))
 
 
 def _names(cell: str) -> bool:
-    return is_year(cell) or (any(map(str.isalpha, cell)) and not amounts(cell))
+    worded = any(map(str.isalpha, cell)) and cell.lower() not in BLANKS
+    return is_year(cell) or (worded and not amounts(cell))

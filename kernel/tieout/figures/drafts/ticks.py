@@ -18,7 +18,6 @@ from tieout.ledger.papers import Claim, Slip, Tick
 
 _ABOUT = Decimal("0.05")
 """How far off a round number may be, if the draft says "about"."""
-_BEYOND = Decimal("0.1")
 _SHIFTS = tuple(power * way for power in (3, 6, 9, 4, 8, 2, 1, 5, 7) for way in (1, -1))
 _WRITTEN = re.compile(r"(\D*?)(\d[\d,]*(?:\.\d+)?|\.\d+)(.*)", re.DOTALL)
 _SIGNS = re.compile(r"[()（）]|\A[-+−–]|[-+−–]\Z")
@@ -67,8 +66,7 @@ def _ticked(claim: Stated, verdict: Tick, figure: Figure | None = None, **said: 
 
 
 def _differs(claim: Stated, figure: Figure, right: str, slip: Slip | None, why: str) -> Claim:
-    reason = f"The sources give {right}. {why}".strip()
-    return _ticked(claim, "differs", figure, right=right, slip=slip, reason=reason)
+    return _ticked(claim, "differs", figure, right=right, slip=slip, reason=why or None)
 
 
 def _unlike(claim: Stated, figure: Figure) -> str | None:
@@ -119,6 +117,8 @@ def _in_full(claim: Stated, unit: FigureUnit, printed: int) -> Decimal:
 
 
 def _fits(size: Decimal, written: Decimal, claim: Stated) -> bool:
+    if claim.numeral.kind == "points" and claim.numeral.scale and _ends_in_zero(claim):
+        written = written.quantize(Decimal("0.1"), context=CONTEXT)  # 50 basis points is 0.5.
     if claim.hedge is None or not written or len(written.as_tuple().digits) > MAX_DIGITS:
         return rounds_to(size, written)
     # Under a hedge, the zeros that end a whole number are no part of its precision.
@@ -130,12 +130,17 @@ def _fits(size: Decimal, written: Decimal, claim: Stated) -> bool:
             near = rounds_to(size, rounded) and abs(size - written) <= _ABOUT * size
             return near or rounds_to(size, written)
         case "nearly":
-            near = 0 <= written - size <= min(step, _BEYOND * written)
+            near = 0 <= written - size <= min(step, _ABOUT * written)
             return near or (size <= written and rounds_to(size, written))
         case "over":
             return 0 <= size - written <= max(step, _ABOUT * written)
         case "under":
             return 0 <= written - size <= min(max(step, _ABOUT * written), written / 2)
+
+
+def _ends_in_zero(claim: Stated) -> bool:
+    _, digits, exponent = claim.numeral.digits.as_tuple()
+    return exponent == 0 and digits[-1] == 0 and len(digits) <= MAX_DIGITS
 
 
 def _has_sign(claim: Stated, value: Decimal, sort: Sort, figure: Figure) -> bool:

@@ -1,0 +1,296 @@
+"""A draft's sentence as tokens. At each word the longest known phrase wins."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+
+from tieout.figures.direction import cue_at
+from tieout.figures.drafts.claims import Stated, hedged_from
+from tieout.figures.numerals import MONTH, fold
+from tieout.finance.drafts.phrasing import toml
+from tieout.finance.drafts.times import Time
+from tieout.finance.question import Company, UnansweredError
+from tieout.finance.question.periods import period_at
+from tieout.finance.question.tokens import ROW
+from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.entries import spellings
+from tieout.finance.vocabulary.words import HYPHEN, Word, phrase, plain, scan
+
+Phrases = Mapping[tuple[str, ...], tuple[str, str]]
+
+
+class Kind(StrEnum):
+    """Those after MOVE are described in `wording.toml`."""
+
+    NUMBER = auto()
+    TERM = auto()
+    COMPANY = auto()
+    TIME = auto()
+    BASELINE = auto()
+    """The time that a change is measured from."""
+    COMMA = auto()
+    COLON = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    SLASH = auto()
+    DASH = auto()
+    UNKNOWN = auto()
+    MOVE = auto()
+    FROM = auto()
+    TO = auto()
+    BY = auto()
+    OF = auto()
+    IN = auto()
+    BETWEEN = auto()
+    AGAINST = auto()
+    AND = auto()
+    OR = auto()
+    BREAK = auto()
+    WITH = auto()
+    RELATIVE = auto()
+    CAUSE = auto()
+    INCLUDING = auto()
+    RESPECTIVELY = auto()
+    PRONOUN = auto()
+    POSSESSIVE = auto()
+    SELF = auto()
+    PARENT = auto()
+    MARGIN = auto()
+    SHARE = auto()
+    RATIO = auto()
+    CAGR = auto()
+    YEARLY = auto()
+    COST = auto()
+    PERCENT = auto()
+    PER_SHARE = auto()
+    DILUTED = auto()
+    BASIC = auto()
+    VERB = auto()
+    BASIS = auto()
+    QUALIFIER = auto()
+    GLUE = auto()
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Kind
+    value: str = ""
+    text: str = ""
+    times: tuple[Time, ...] = ()
+    claim: Stated | None = None
+
+    def among(self, words: str) -> bool:
+        """Whether it is in one of the lists of `wording.toml`."""
+        return phrase(self.text) in word_list(words)
+
+
+_MARKS = {
+    **dict.fromkeys(",、", Kind.COMMA),
+    **dict.fromkeys(";.?。", Kind.BREAK),
+    ":": Kind.COLON,
+    "(": Kind.OPEN,
+    ")": Kind.CLOSE,
+    "/": Kind.SLASH,
+    "-": Kind.DASH,
+    HYPHEN: Kind.DASH,
+}
+_OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
+_MONTH = re.compile(rf"(?P<month>{MONTH})(?: \d\d?\b)?|(?P<number>\d\d?)月(?:\d\d?日)?")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_NUMERIC_DATE = re.compile(
+    r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.]\d\d?\b|(?P<a>\d\d?)[/.](?P<b>\d\d?)[/.](?P<year>\d{4})"
+)
+_ABBREVIATED = [Kind.TERM, Kind.OPEN, Kind.TERM, Kind.CLOSE]
+_ACTUAL = re.compile(r"(?<=\d\d)A\b")
+_LONGEST_NAME = 20
+
+
+def has(tokens: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in tokens)
+
+
+def only(tokens: Iterable[Token], *kinds: Kind) -> list[Token]:
+    return [token for token in tokens if token.kind in kinds]
+
+
+@cache
+def word_list(name: str) -> frozenset[tuple[str, ...]]:
+    return frozenset(words for each in toml("wording")["words"][name] for words in spellings(each))
+
+
+class Lexer:
+    """It knows the vocabulary, and the companies and row labels of some filings."""
+
+    def __init__(self, companies: Sequence[Company], labels: Iterable[str]) -> None:
+        self._companies = companies
+        self._initials = {name[0] for each in companies for name in each.spellings | each.initials}
+        self._phrases = {**_printed(labels), **_known()}
+        self._prefixes = {words[: end + 1] for words in self._phrases for end in range(len(words))}
+
+    def lex(self, text: str, claims: Sequence[Stated] = (), offset: int = 0) -> list[Token]:
+        """`offset` is where the text starts in the cell that the claims are placed in."""
+        tokens: list[Token] = []
+        since = 0
+        for claim in claims:
+            start, end = claim.numeral.start - offset, claim.numeral.end - offset
+            lead = text[since : hedged_from(text, start) if claim.hedge else start]
+            tokens += [*self._tokens(lead), Token(Kind.NUMBER, "", text[start:end], claim=claim)]
+            since = end
+        return _tidied([*tokens, *self._tokens(text[since:])])
+
+    def _tokens(self, source: str) -> Iterator[Token]:
+        text = _ACTUAL.sub(" ", fold(source.replace("，", ",")))
+        spans, at = scan(text), 0
+        words = [word.text for word in spans]
+        while at < len(spans):
+            readings = list(self._readings(text, spans, words, at))
+            fitting = [each for each in readings if not self._cuts_a_term(words, at, *each)]
+            stop, token = max(fitting, key=lambda each: each[0])
+            if token.kind is not Kind.GLUE and not _joins_words(spans, at):
+                written = text[spans[at].start : spans[stop - 1].stop]
+                yield Token(token.kind, token.value, written, token.times)
+                if phrase(written) in word_list("comparing"):
+                    yield Token(Kind.AGAINST)
+            at = stop
+
+    def _readings(
+        self, text: str, spans: Sequence[Word], words: Sequence[str], at: int
+    ) -> Iterator[tuple[int, Token]]:
+        """Each way to read on from a word. Of two that are as long, the earlier is meant."""
+        word, start = words[at], spans[at].start
+        yield from _times(text, spans, words, at)
+        yield from self._phrases_at(words, at)
+        yield from self._names(text, spans, at)
+        if cue := cue_at(text, start):
+            sense, end = cue
+            kind = {"loss": Kind.TERM, "outflow": Kind.VERB, "negative": Kind.GLUE}.get(sense)
+            if "growth" in text[start:end] or "增长" in text[start:end]:
+                kind = None
+            value = "net_income" if kind is Kind.TERM else sense
+            yield _word_after(spans, at, end), Token(kind or Kind.MOVE, value)
+        if word in _MARKS:
+            yield at + 1, Token(_MARKS[word])
+        idle = not word[0].isalpha() or (word.endswith("ly") and word.isascii() and len(word) > 5)
+        yield at + 1, Token(Kind.GLUE if idle and word != "+" else Kind.UNKNOWN, word)
+
+    def _cuts_a_term(self, words: Sequence[str], start: int, stop: int, token: Token) -> bool:
+        """Whether it ends inside an item's name, as "in total" would in "in total assets"."""
+        return token.kind not in (Kind.TERM, Kind.COMPANY) and any(
+            end > stop and each.kind is Kind.TERM
+            for inner in range(start + 1, stop)
+            for end, each in self._phrases_at(words, inner)
+        )
+
+    def _phrases_at(self, words: Sequence[str], start: int) -> Iterator[tuple[int, Token]]:
+        run: tuple[str, ...] = ()
+        depth, punctuated = 0, False
+        for index in range(start, len(words)):
+            word = words[index]
+            depth += (word == "(") - (word == ")")
+            if word in _OPTIONAL:
+                punctuated |= word not in (HYPHEN, "'s")
+            else:
+                run += (word,)
+            if depth < 0 or run not in self._prefixes:
+                return
+            if depth == 0 and run in self._phrases and (word not in _OPTIONAL or word == ")"):
+                kind, value = self._phrases[run]
+                if kind == Kind.TERM or not punctuated:
+                    yield index + 1, _token(kind, value)
+
+    def _names(self, text: str, spans: Sequence[Word], at: int) -> Iterator[tuple[int, Token]]:
+        first = spans[at].text[0]
+        if first not in self._initials or (
+            text[spans[at].start].islower() and spans[at].text in vocabulary().everyday
+        ):
+            return
+        for stop in range(at + 1, min(at + _LONGEST_NAME, len(spans)) + 1):
+            last = spans[stop - 1].text
+            if last in "():;" or not spans[at].text[0].isalnum():
+                return
+            if last[0].isalnum() and last not in ("the", "and"):
+                name = text[spans[at].start : spans[stop - 1].stop]
+                for company in (each for each in self._companies if each.is_named(name)):
+                    dotted = last in vocabulary().company["forms"] and text.startswith(
+                        ".", spans[stop - 1].stop
+                    )
+                    yield stop + dotted, Token(Kind.COMPANY, company.name)
+
+
+def _tidied(tokens: Sequence[Token]) -> list[Token]:
+    """Drop an abbreviation that repeats a name, and tell "up on 2020" from "on 30 June"."""
+    kept: list[Token] = []
+    for token in tokens:
+        last = kept[-1] if kept else token
+        dated = any(time.month or (time.when and time.when.end) for time in token.times)
+        if last.text == "on" and token.kind in (Kind.TIME, Kind.NUMBER) and not dated:
+            kept[-1] = Token(Kind.AGAINST, text=last.text)
+        kept.append(token)
+        if [each.kind for each in kept[-4:]] == _ABBREVIATED and kept[-4].value == kept[-2].value:
+            del kept[-3:]
+    return kept
+
+
+def _token(kind: str, value: str) -> Token:
+    if kind == "step":
+        return Token(Kind.TIME, times=(Time(step=value),))
+    if kind == "part":
+        quarter, months = map(int, value.split())
+        return Token(Kind.TIME, times=(Time(part=(quarter, months)),))
+    return Token(Kind.MOVE if kind == "change" else Kind(kind), value)
+
+
+def _times(
+    text: str, spans: Sequence[Word], words: Sequence[str], at: int
+) -> Iterator[tuple[int, Token]]:
+    try:
+        period = period_at(words, at)
+    except UnansweredError:  # No such date.
+        period = None
+    if period:
+        yield period[0], Token(Kind.TIME, times=(Time.of(period[1]),))
+    if day := _NUMERIC_DATE.match(text, spans[at].start):
+        # A period ends late in a month, so the smaller number is the month.
+        month = int(day["m"] or min(int(day["a"]), int(day["b"])))
+        time = Time.of_month(month, int(day["y"] or day["year"]))
+        yield _word_after(spans, at, day.end()), Token(Kind.TIME, times=(time,))
+    elif named := _MONTH.match(text, spans[at].start):
+        month = int(named["number"] or _MONTHS.index(named["month"][:3]) + 1)
+        yield _word_after(spans, at, named.end()), Token(Kind.TIME, times=(Time(month=month),))
+
+
+def _word_after(spans: Sequence[Word], at: int, offset: int) -> int:
+    return next((i for i in range(at + 1, len(spans)) if spans[i].start >= offset), len(spans))
+
+
+def _joins_words(spans: Sequence[Word], at: int) -> bool:
+    """A hyphen parts nothing, but between two years it makes a range."""
+    ranged = 0 < at < len(spans) - 1 and spans[at - 1].text.isdigit()
+    return spans[at].text == HYPHEN and not (ranged and spans[at + 1].text[0] in "12f")
+
+
+@cache
+def _known() -> Phrases:
+    terms = {words: each for words, each in vocabulary().phrases.items() if each[0] == Kind.TERM}
+    own = {
+        words: (kind, value)
+        for kind, listed in toml("wording")["tokens"].items()
+        for value, patterns in (listed.items() if isinstance(listed, dict) else [("", listed)])
+        for pattern in patterns
+        for words in spellings(pattern)
+    }
+    return own | terms
+
+
+def _printed(labels: Iterable[str]) -> Phrases:
+    """Labels as terms, but for those that would hide a known item, as "Total revenue" would."""
+    printed: dict[tuple[str, ...], tuple[str, str]] = {}
+    for label in dict.fromkeys(labels):
+        bare = phrase(plain(label))
+        hides = bare[:1] == ("total",) or (bare[1:2] == ("in",) and cue_at(bare[0], 0))
+        rest = bare[1:] if bare[:1] == ("total",) else bare[2:]
+        if bare and not (hides and _known().get(rest, ("",))[0] == Kind.TERM):
+            printed[bare] = printed[phrase(label)] = (Kind.TERM.value, ROW + plain(label))
+    return printed
