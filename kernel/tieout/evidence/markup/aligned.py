@@ -1,5 +1,6 @@
 """Tables that are drawn with nothing but spaces or tabs."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -37,12 +38,18 @@ class _Band(NamedTuple):
 
 def aligned_tables(lines: Sequence[str]) -> Iterator[Grid]:
     runs = [[] if is_rule(line) else runs_of(line) for line in lines]
-    floor = index = 0
-    while index < len(lines):
-        if not _is_row(runs[index]):
-            index += 1
+    # Each way of reading looks at a row once, so that time is linear in the rows.
+    floor = untried_by_tabs = untried_by_position = 0
+    for index, line in enumerate(lines):
+        if index < floor or not _is_row(runs[index]):
             continue
-        grid = _by_tabs(lines, runs, index, floor) or _by_position(lines, runs, index, floor)
+        grid = None
+        if index >= untried_by_tabs and "\t" in line.strip():
+            tabbed = _following_rows(lines, runs, index)
+            grid, untried_by_tabs = _by_tabs(lines, runs, tabbed, floor), tabbed[-1] + 1
+        if not grid and index >= untried_by_position:
+            rows, bands = _body(runs, index)
+            grid, untried_by_position = _by_position(lines, runs, rows, bands, floor), max(rows) + 1
         ragged = _by_order(runs, index, floor)
         if ragged and not (
             grid and _columns(grid) == _columns(ragged) and max(grid) >= max(ragged)
@@ -50,9 +57,7 @@ def aligned_tables(lines: Sequence[str]) -> Iterator[Grid]:
             grid = ragged
         if grid:
             yield grid
-            floor = index = max(grid) + 1
-        else:
-            index += 1
+            floor = max(grid) + 1
 
 
 def _is_row(runs: Sequence[Run]) -> bool:
@@ -88,17 +93,10 @@ def _by_order(runs: Sequence[list[Run]], first: int, floor: int) -> Grid | None:
 
 
 def _by_tabs(
-    lines: Sequence[str], runs: Sequence[list[Run]], first: int, floor: int
+    lines: Sequence[str], runs: Sequence[list[Run]], rows: Sequence[int], floor: int
 ) -> Grid | None:
     """A table with one tab between cells, which need not line up."""
-    if "\t" not in lines[first].strip():
-        return None
-    rows = _following_rows(lines, runs, first)
-    filled = [[p.column for p in _tabbed(lines[row], runs[row])] for row in rows]
-    if len(set().union(*filled)) > max(map(len, filled)) or any(
-        len(set(columns)) < len(columns) for columns in filled
-    ):
-        return None
+    first = rows[0]
     top = first
     for index in range(first - 1, max(floor, first - _TALLEST_HEADING) - 1, -1):
         if "\t" in lines[index]:
@@ -106,8 +104,10 @@ def _by_tabs(
         elif top < first:
             break
     grid = {i: _tabbed(lines[i], runs[i]) for i in range(top, rows[-1] + 1) if runs[i]}
-    columns = {1}.union(*filled)
-    return grid if all(p.column in columns for cells in grid.values() for p in cells) else None
+    # Tabs that only line cells up leave columns that no row fills, or two cells in one.
+    fullest = {1} | {cell.column for cell in max((grid[row] for row in rows), key=len)}
+    apart = all(a.column < b.column for cells in grid.values() for a, b in pairwise(cells))
+    return grid if apart and _columns(grid) <= fullest else None
 
 
 def _following_rows(lines: Sequence[str], runs: Sequence[list[Run]], first: int) -> list[int]:
@@ -121,15 +121,20 @@ def _following_rows(lines: Sequence[str], runs: Sequence[list[Run]], first: int)
 
 
 def _tabbed(line: str, runs: Sequence[Run]) -> list[Placed]:
-    return [Placed(run.start, run.end, line.count("\t", 0, run.start) + 1) for run in runs]
+    tabs = [index for index, character in enumerate(line) if character == "\t"]
+    return [Placed(run.start, run.end, bisect(tabs, run.start) + 1) for run in runs]
 
 
 def _by_position(
-    lines: Sequence[str], runs: Sequence[list[Run]], first: int, floor: int
+    lines: Sequence[str],
+    runs: Sequence[list[Run]],
+    rows: dict[int, list[Run]],
+    bands: Sequence[_Band],
+    floor: int,
 ) -> Grid | None:
-    """A table whose columns line up. It goes on for as long as its rows keep them apart."""
-    rows, bands = _body(runs, first)
-    if len(bands) < 2 or len(bands) > max(2 * len(each) for each in rows.values()):
+    """A table whose columns line up."""
+    first = min(rows)
+    if len(bands) > 2 * max(map(len, rows.values())):
         return None
     grid = {index: [_in_band(run, bands) for run in each] for index, each in rows.items()}
     labels = {i: runs[i] for i in range(first, max(rows)) if runs[i] and i not in rows}
@@ -139,6 +144,7 @@ def _by_position(
 
 
 def _body(runs: Sequence[list[Run]], first: int) -> tuple[dict[int, list[Run]], list[_Band]]:
+    """The rows from the first on, for as long as they keep the columns apart."""
     rows = {first: runs[first]}
     bands = [_Band(run.left, run.right) for run in runs[first]]
     last = first
@@ -253,6 +259,8 @@ def _over_columns(
 ) -> list[Placed] | None:
     """Which columns each heading of a line is over, or None if two are over the same."""
     columns = bands[1:]
+    if len(runs) > len(columns):
+        return None
     spans = [_under(run, rules, runs, columns) for run in runs]
     share, spare = divmod(len(columns), len(runs))
     shares = [range(n * share, (n + 1) * share) for n in range(len(runs))]

@@ -8,7 +8,7 @@ from tieout.evidence.markup.aligned import Grid, Placed
 from tieout.evidence.markup.runs import is_rule
 
 _BAR = re.compile(r"(?<!\\)[|│║]")
-_DELIMITER = re.compile(r"[>\s]*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
+_DELIMITER = re.compile(r"[>\s]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+")
 _MARGIN = re.compile(r"[>\s]*")
 
 

@@ -63,9 +63,7 @@ def choose(
 def _choice(entry: Entry, given: Mapping[str, Candidate], earliest: bool) -> _Choice:
     own = [given[n] for n in (*entry.whole, *entry.otherwise, *entry.partial) if n in given]
     if not own:
-        return _Choice(
-            (), not (entry.needed and any(given[n].value for n in entry.rivals if n in given))
-        )
+        return _Choice((), is_sure=not entry.needed)
     # A concept that the deciding report does not use at all has been replaced by another.
     report = (min if earliest else max)(each.report for each in own)
 
@@ -76,8 +74,8 @@ def _choice(entry: Entry, given: Mapping[str, Candidate], earliest: bool) -> _Ch
     if not whole and not any(each.value for each in among(entry.unless)):
         whole = among(entry.otherwise)
     if whole:
-        # What is needed beside a piece of a sum may well take that piece in.
-        others = partial if entry.needed else [*partial, *rivals]
+        # A rival to a piece of a sum may be the sum itself.
+        others = partial if entry.piece_of else [*partial, *rivals]
         is_sure = all(each.value <= _DWARFS * abs(whole[0].value) for each in others)
         return _Choice([*whole, *partial], is_sure)
     if not partial:

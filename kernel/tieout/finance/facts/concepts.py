@@ -34,7 +34,7 @@ class Entry(Record):
     piece_of: str | None = None
     """What it is added into with other lines. If one of them is in doubt, all are left out."""
     needed: bool = False
-    """A rival with nothing to stand beside also puts it in doubt."""
+    """It is in doubt if it is not found, since it may be under a tag of the company's own."""
 
     @property
     def concepts(self) -> tuple[str, ...]:

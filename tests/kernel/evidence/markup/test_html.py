@@ -148,7 +148,8 @@ def test_an_indent_is_read_however_it_is_made(label, indent):
 
 def test_a_table_inside_a_layout_is_read_and_each_address_is_lxmls():
     source = (
-        "<table><tr><td>Menu<td><x:y><h2>Income</h2>In<br>euros</x:y><x:y><p hidden>0</p><p>Text</p>"
+        "<table><tr><td>Menu<td><x:y><h2>Income</h2>In<br>euros</x:y>"
+        "<x:y><p hidden>0</p><p>Text</p>"
         "<table><thead><tr><td><td>2024<tbody><tr><td>Sales<td>5</table></x:y></table>"
     )
     [sheet] = sheets_of(source)

@@ -141,7 +141,11 @@ def test_a_number_is_not_put_under_a_year_by_guess_where_nothing_lines_up():
 
 
 def test_chinese_labels_are_two_columns_wide():
-    source = "项目            2021年    2020年\n营业收入         1,200     1,100\n税金及附加                    65"
+    source = """\
+项目            2021年    2020年
+营业收入         1,200     1,100
+税金及附加                    65
+"""
     assert rows(source)[-1] == {1: "税金及附加", 3: "65"}
 
 

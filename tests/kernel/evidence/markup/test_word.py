@@ -95,7 +95,8 @@ def test_nested_tables_and_text_boxes_are_read_once_at_their_own_paths():
 
 def test_a_footnotes_numbers_are_not_skipped():
     document = with_body(paragraph("Body"))
-    xml = f"<w:footnotes {nsdecls('w')}><w:footnote>{paragraph('Net of 4%')}</w:footnote></w:footnotes>"
+    note = f"<w:footnote>{paragraph('Net of 4%')}</w:footnote>"
+    xml = f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>"
     part = Part(PackURI("/word/footnotes.xml"), "application/xml", xml.encode(), None)
     document.part.relate_to(part, FOOTNOTES)
     assert [line.text for line in lines_of(document)] == ["Body", "Net of 4%"]
