@@ -7,17 +7,21 @@ from itertools import islice
 
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.analysis import Analysis, Unanswered, analyse
+from tieout.finance.analyst.companies import UNNAMED, by_company
 from tieout.finance.analyst.phrasing import dated, subject, without_amounts
+from tieout.finance.analyst.trees import spelt
 from tieout.finance.filing import Filing
 from tieout.finance.question import UnansweredError, read_formula
 from tieout.finance.question.sketch import Sketch, sketch
 from tieout.finance.question.syntax import Over, Term, When, walk
 from tieout.finance.vocabulary import Item, Metric, vocabulary
+from tieout.finance.vocabulary.language import language_of, say, told
+from tieout.finance.vocabulary.words import is_chinese, plain
 
 _MOST = 3
 _MOST_TRIED = 60
 _PLURAL = re.compile(r"(?!.* (on|from|to|in|of|for|by|less|plus) ).*[^su]s")
-_STAPLES = ("revenue", "net income", "total assets", "cash from operations")
+_STAPLES = ("revenue", "net_income", "assets", "cfo")
 
 
 def alternatives(text: str, refusal: Unanswered, filings: Sequence[Filing]) -> list[str]:
@@ -26,7 +30,8 @@ def alternatives(text: str, refusal: Unanswered, filings: Sequence[Filing]) -> l
     if not filings:
         return []
     offered: dict[tuple[str, frozenset[str]], str] = {}
-    for question in islice(_candidates(sketch(text), refusal, filings), _MOST_TRIED):
+    candidates = _candidates(sketch(text), refusal, filings)
+    for question in (told(each, language_of(text)) for each in islice(candidates, _MOST_TRIED)):
         if isinstance(analysis := analyse(question, filings), Analysis):
             figure = analysis.figures[0]
             cells = frozenset(each.document + each.cell for each in figure.inputs.values())
@@ -38,13 +43,15 @@ def alternatives(text: str, refusal: Unanswered, filings: Sequence[Filing]) -> l
 
 def _candidates(said: Sketch, refusal: Unanswered, filings: Sequence[Filing]) -> Iterator[str]:
     periods = _nearest_first(said, filings)
-    entities = list(dict.fromkeys(f.entity for f in filings if f.entity))
+    asked = refusal.question.companies if refusal.question else ()
+    companies = [name for name in by_company(filings) if name != UNNAMED]
     # Where the company is in doubt, a question that named none would hide whose figure it gives.
-    unsure = len(entities) > 1 or (said.companies and not refusal.question)
-    endings = [f" for {entity}?" for entity in entities] if unsure and entities else ["?"]
+    unsure = len(companies) > 1 or (said.companies and not refusal.question)
+    owners = list(asked or companies)[:_MOST] if unsure else []
     for words in _measures(said, refusal, periods):
-        plural = _PLURAL.fullmatch(words)
-        yield from (f"What {'were' if plural else 'was'} the {words}{end}" for end in endings)
+        asking = "What were the {}?" if _PLURAL.fullmatch(words) else "What was the {}?"
+        yield from (say(asking, say("{} for {}", words, owner)) for owner in owners)
+        yield from () if owners else [say(asking, words)]
 
 
 def _measures(said: Sketch, refusal: Unanswered, periods: Sequence[When]) -> Iterator[str]:
@@ -55,17 +62,20 @@ def _measures(said: Sketch, refusal: Unanswered, periods: Sequence[When]) -> Ite
             last = When(alike[-1], periods[0].quarter, periods[0].months)
             for back in dict.fromkeys((alike[-1] - alike[0], 1)):
                 first = calendar.name(calendar.year_before(last, back))
-                yield f"{subject(ask)} from {first} to {calendar.name(last)}"
+                yield say("{} from {} to {}", subject(ask), first, calendar.name(last))
             ask = ask.of
         yield from (dated(subject(ask), calendar.name(when)) for when in periods[:_MOST])
     entries = [entry for key in said.terms if (entry := vocabulary().entry(key))]
     close = [
-        *(name for entry in entries if isinstance(entry, Item) for name in entry.may_mean),
+        *(spelt(name) for entry in entries if isinstance(entry, Item) for name in entry.may_mean),
         *(entry.title for entry in entries),
-        *(f"“{without_amounts(label)}”" for label in refusal.near),
+        *(
+            f"“{plain(label) if is_chinese(label) else without_amounts(label)}”"
+            for label in refusal.near
+        ),
         *(part for entry in entries if isinstance(entry, Metric) for part in _parts(entry)),
     ]
-    for words in dict.fromkeys([*close, *_STAPLES]):
+    for words in dict.fromkeys([*close, *(vocabulary().items[key].title for key in _STAPLES)]):
         yield dated(words, calendar.name(periods[0]))
 
 

@@ -5,20 +5,52 @@ from dataclasses import replace
 
 from tieout.finance.filing import Filing, FiscalPeriod
 from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import Over, SettledError, When
+from tieout.finance.question.syntax import (
+    OPEN_QUARTER,
+    OPEN_YEAR,
+    Baseline,
+    Over,
+    SettledError,
+    When,
+)
+from tieout.finance.vocabulary.language import both, say, told
 
 _MOST_PERIODS = 10
 
 
 def fiscal(when: When, filings: Sequence[Filing]) -> When:
-    """Place a date in the fiscal calendar, by the column that ends on it."""
-    if when.end is None:
-        return when
-    columns = [column for column in _columns(filings) if column.printed.end == when.end]
-    if not columns:
-        raise SettledError(f"No statement in the files has a period ending on {when.end}.")
-    quarter = columns[0].quarter
-    return When(columns[0].year, quarter, when.months or (12 if quarter == 4 else 0))
+    """Place a period in the fiscal calendar: a date by its column, an open one at the latest."""
+    if when.end is not None:
+        placed = _ending(when, filings)
+    elif OPEN_YEAR in (when.year, when.quarter):
+        placed = _latest_like(when, filings)
+    else:
+        placed = when
+    dated = next((column for column in _columns(filings) if column.printed.end), None)
+    offset = bool(dated and dated.printed.end and dated.printed.end.month != 3 * dated.quarter)
+    months = 3 * placed.quarter if when.to_date else placed.months
+    return When(placed.year, placed.quarter, months, offset=offset)
+
+
+def _ending(when: When, filings: Sequence[Filing]) -> When:
+    for column in _columns(filings):
+        if str(column.printed.end).startswith(_last_day(when)):
+            return When(column.year, column.quarter, when.months or 12 * (column.quarter == 4))
+    raise SettledError(say("No statement in the files has a period ending on {}.", _last_day(when)))
+
+
+def _latest_like(when: When, filings: Sequence[Filing]) -> When:
+    for each in reversed(periods_in(filings)):
+        fits = when.quarter == each.quarter or (
+            when.quarter == OPEN_QUARTER and (when.to_date or when.months == each.months)
+        )
+        if fits and when.year in (OPEN_YEAR, each.year):
+            return replace(each, months=when.months)
+    raise SettledError(say("The files have no statement for {}.", as_asked(when)))
+
+
+def _last_day(when: When) -> str:
+    return str(when.end)[: 7 if when.in_month else None]
 
 
 def latest(filings: Sequence[Filing]) -> When:
@@ -59,8 +91,33 @@ def opening(when: When) -> When:
     """The period whose closing balance is this one's opening balance."""
     quarter = when.quarter - when.months // 3
     if not when.months or not quarter:
-        return When(when.year - 1)
-    return When(when.year, quarter, 3)
+        return When(when.year - 1, offset=when.offset)
+    return When(when.year, quarter, 3, offset=when.offset)
+
+
+def baseline(when: When, against: Baseline) -> When:
+    match against:
+        case "year":
+            return year_before(when)
+        case "year_end":
+            return When(when.year - 1, offset=when.offset)
+        case "opening":
+            return opening(when)
+        case "period":
+            if when.months not in (0, 3, 6):
+                raise UnansweredError(
+                    say("Only a quarter or a half has a period before it. Name one.")
+                )
+            year, quarter = divmod(4 * when.year + when.quarter - 1 - max(1, when.months // 3), 4)
+            return replace(when, year=year, quarter=quarter + 1)
+
+
+def so_far(when: When) -> tuple[When, When] | None:
+    """The two periods from the start of the year whose difference is this one."""
+    before = when.quarter - when.months // 3
+    if when.months not in (3, 6) or before < 1:
+        return None
+    return replace(when, months=3 * when.quarter), replace(when, quarter=before, months=3 * before)
 
 
 def periods_of(over: Over, named: Sequence[When], when: When) -> list[When]:
@@ -72,12 +129,16 @@ def periods_of(over: Over, named: Sequence[When], when: When) -> list[When]:
     if len(named) == 1 and steps is not None:
         first = year_before(last, steps)
     elif len(named) == 1:
-        return [last]
+        return [baseline(last, over.against), last] if over.against else [last]
+    if over.against and first.order[:2] != baseline(last, over.against).order[:2]:
+        raise UnansweredError(say("A change is between two periods, and the question names more."))
     span = last.year - first.year
     if steps not in (None, span) or span > _MOST_PERIODS or (span < 1 and steps is not None):
-        raise UnansweredError(f"The number of years does not fit {name(first)} to {name(last)}.")
+        raise UnansweredError(
+            say("The number of years does not fit {} to {}.", name(first), name(last))
+        )
     if not each_year and len(named) > 2:
-        raise UnansweredError("A change is between two periods, and the question names more.")
+        raise UnansweredError(say("A change is between two periods, and the question names more."))
     if not each_year or first.quarter != last.quarter:
         return [first, last] if len(named) < 3 else list(named)
     if over.listed and len(named) > 1:
@@ -85,20 +146,41 @@ def periods_of(over: Over, named: Sequence[When], when: When) -> list[When]:
     return [year_before(last, back) for back in range(span, -1, -1)]
 
 
-def name(when: When) -> str:
-    if when.months == 12 and when.quarter == 4:
-        return f"FY{when.year}"
+def name(when: When, *, balance: bool = False) -> str:
+    """Chinese names a balance by the period's end, and the first parts of a year by their own."""
+    year = both(f"FY{when.year}", f"{when.year}{'财年' if when.offset else '年'}")
+    whole = when.quarter == 4 and when.months == 12
+    named = year if whole else say("{} {}", _part(when), year)
+    if not balance:
+        return named
+    quarter = "" if when.quarter == 4 else told(_part(replace(when, months=3)), "zh-Hans")
+    return both(named, f"{year.chinese}{quarter}末")
+
+
+def _part(when: When) -> str:
+    number = dict(enumerate("一二三四", 1)).get(when.quarter, when.quarter)
+    quarter = both(f"Q{when.quarter}", f"第{number}季度")
     if when.months in (0, 3):
-        return f"Q{when.quarter} FY{when.year}"
+        return quarter
     length = {6: "six months", 9: "nine months", 12: "twelve months"}.get(when.months, "period")
-    return f"the {length} to Q{when.quarter} FY{when.year}"
+    usual = {(2, 6): "上半年", (4, 6): "下半年", (3, 9): "前三季度"}.get(
+        (when.quarter, when.months)
+    )
+    return both(f"the {length} to {quarter}", usual or f"截至{quarter.chinese}末的期间")
 
 
 def as_asked(when: When) -> str:
     """A period's name before it is placed in any company's calendar."""
-    if when.end is None:
-        return name(when)
-    return f"the {when.months} months to {when.end}" if when.months else str(when.end)
+    if when.to_date:
+        open_ended = when.end is None and when.quarter == OPEN_QUARTER
+        closed = replace(when, to_date=False, months=0)
+        return say("the year to date") if open_ended else say("the year to {}", as_asked(closed))
+    if when.end is not None:
+        day = _last_day(when)
+        return say("the {} months to {}", when.months, day) if when.months else day
+    if when.quarter == OPEN_QUARTER:
+        return say("the latest {} months", when.months)
+    return _part(when) if when.year == OPEN_YEAR else name(when)
 
 
 def suffix(when: When) -> str:

@@ -1,14 +1,16 @@
 """Which cells to believe when several statements or files print the same thing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from tieout.figures.request import CellRequest, SetAsideRequest
 from tieout.finance.analyst import calendar
+from tieout.finance.analyst.phrasing import amount
 from tieout.finance.analyst.rows import describe
 from tieout.finance.filing import Amount, Filing, FiscalPeriod, Line, Statement
 from tieout.finance.question.syntax import SettledError, When
+from tieout.finance.vocabulary.language import listed, say
 from tieout.ledger.figure import Basis
 
 Finder = Callable[[Statement], Sequence[int]]
@@ -47,7 +49,7 @@ class Cell:
     def column_cells(self) -> list["Cell"]:
         """Every cell of its column."""
         amounts = enumerate(line.amounts[self.column] for line in self.statement.lines)
-        return [replace(self, row=row, amount=amount) for row, amount in amounts if amount]
+        return [replace(self, row=row, amount=each) for row, each in amounts if each]
 
     def request(self) -> CellRequest:
         return CellRequest(
@@ -80,17 +82,46 @@ def readings(filings: Sequence[Filing], kind: str, find: Finder, when: When) -> 
     return found
 
 
-def most_authoritative(title: str, candidates: Sequence[Reading]) -> Reading:
-    """Restated before reported before original, and then the latest filing's."""
-    best = max(candidates, key=_rank)
-    for other in candidates:
-        if _rank(other) == _rank(best) and differ(best, other):
-            raise SettledError(
-                f"The files give two values for {title}, with no ground for choosing. "
-                "Name the statement to use.",
-                [_citation(best), _citation(other)],
-            )
-    return best
+class ConflictError(SettledError):
+    """Files of equal standing disagree, so that only a person can choose between them."""
+
+    def __init__(self, title: str, rivals: Sequence[Reading]) -> None:
+        said = say("The files give different values for {}, with no ground for choosing.", title)
+        super().__init__(said, [_citation(reading) for reading in rivals])
+        self.documents = tuple(reading[0].filing.document for reading in rivals)
+        """One for each of `found`."""
+
+
+def most_authoritative(
+    title: str, candidates: Sequence[Reading], chosen: Sequence[str] = ()
+) -> Reading:
+    """Restated before reported before original, then the latest filing's, then the one chosen."""
+    if len({cell.statement.currency for reading in candidates for cell in reading} - {None}) > 1:
+        raise mixed_currencies([cell for reading in candidates for cell in reading])
+    ranks = [(*standing(each), _preference(each, chosen)) for each in candidates]
+    top = max(ranks)
+    best, *peers = (each for each, rank in zip(candidates, ranks, strict=True) if rank == top)
+    if not (rivals := [other for other in peers if differ(best, other)]):
+        return best
+    by_file = {each[0].filing.document: each for each in (best, *rivals)}
+    if len(by_file) > len(rivals):
+        raise ConflictError(title, list(by_file.values()))
+    raise SettledError(
+        say(
+            "The files give two values for {}, with no ground for choosing. Name the "
+            "statement to use.",
+            title,
+        ),
+        [_citation(each) for each in (best, *rivals)],
+    )
+
+
+def mixed_currencies(cells: Iterable[Cell]) -> SettledError:
+    printed = dict.fromkeys((c.filing.document, c.statement.currency) for c in cells)
+    return SettledError(
+        say("The figures needed are in different currencies."),
+        [say("{} is in {}.", document, currency) for document, currency in printed if currency],
+    )
 
 
 def differ(one: Reading, other: Reading) -> bool:
@@ -105,13 +136,28 @@ def printed_places(cell: Cell) -> int:
     return len(cell.amount.value.partition(".")[2])
 
 
-def _rank(reading: Reading) -> tuple[int, int, int]:
+def standing(reading: Reading) -> tuple[int, int, int]:
     issued = calendar.latest([reading[0].filing])
     return _AUTHORITY.get(reading[0].basis, 0), issued.year, issued.quarter
 
 
+def stated(reading: Reading) -> str:
+    """Its amounts as they are printed, with their scale and currency."""
+    return listed([amount({**dict(c.amount), "currency": c.statement.currency}) for c in reading])
+
+
+def _preference(reading: Reading, chosen: Sequence[str]) -> int:
+    document = reading[0].filing.document
+    return len(chosen) - chosen.index(document) if document in chosen else 0
+
+
 def _citation(reading: Reading) -> str:
-    rows = " and ".join(cell.description for cell in reading)
     first = reading[0]
-    place = f"page {first.statement.pages[0]}, under “{first.period.heading}”"
-    return f"{first.filing.document} prints {rows} on {place}."
+    return say(
+        "{} prints {} for {} in {}, under “{}”.",
+        first.filing.document,
+        stated(reading),
+        listed([cell.description for cell in reading]),
+        first.statement.title or say("its table"),
+        first.period.heading,
+    )

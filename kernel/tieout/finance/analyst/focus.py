@@ -5,9 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tieout.finance.analyst import calendar
-from tieout.finance.analyst.analysis import Analysis, format_of_parts, worked
+from tieout.finance.analyst.comparison import side_by_side
+from tieout.finance.analyst.measures import format_of_parts, worked
+from tieout.finance.analyst.results import Analysis, joined
 from tieout.finance.question import Question, UnansweredError
 from tieout.finance.question.syntax import Over, When, redated
+from tieout.finance.vocabulary.language import either, say, told
 from tieout.ledger.terms import Focus
 
 FOCUSES = (
@@ -30,23 +33,29 @@ def widened(analysis: Analysis, focus: str | None) -> Analysis:
     """Add the figures that the focus calls for, after those of the question as it was asked."""
     if focus not in ("prior", "trend"):
         return analysis
+    if analysis.companies:
+        wide = side_by_side(
+            {name: widened(each, focus) for name, each in analysis.companies.items()}
+        )
+        return replace(wide, notes=tuple(dict.fromkeys((*analysis.notes, *wide.notes))))
     asked = analysis.when
     years = [asked.year - 1] if focus == "prior" else _other_years(analysis)
     wide, absent = analysis, []
     for when in (replace(asked, year=year) for year in years):
         try:
-            wide = _joined(wide, worked(_moved(analysis, when), analysis.filings, when))
+            wide = joined(wide, [worked(_moved(analysis, when), analysis.filings, when)])
         except UnansweredError:
             absent.append(calendar.name(when))
-    for part in _parts(analysis, years) if focus == "trend" else ():
-        wide = _joined(wide, part)
+    wide = joined(wide, _parts(analysis, years) if focus == "trend" else ())
     if absent:
         spanned = isinstance(analysis.question.ask, Over)
-        which = "a span ending in " * spanned + " or ".join(absent)
-        said = f"The files do not give the same figure for {which}, so that is left out."
+        which = say("a span ending in {}", either(absent)) if spanned else either(absent)
+        said = say("The files do not give the same figure for {}, so that is left out.", which)
     else:
-        said = "" if years else "The files give no other year to compare with."
-    return replace(wide, notes=tuple(filter(None, (*wide.notes, said))))
+        said = "" if years else say("The files give no other year to compare with.")
+    return replace(
+        wide, notes=tuple(filter(None, (*wide.notes, told(said, analysis.question.language))))
+    )
 
 
 def _other_years(analysis: Analysis) -> list[int]:
@@ -77,18 +86,3 @@ def _parts(analysis: Analysis, years: list[int]) -> Iterator[Analysis]:
         with suppress(UnansweredError):
             part = replace(_moved(analysis, when), ask=ask.of, format=shown)
             yield worked(part, analysis.filings, when)
-
-
-def _joined(first: Analysis, more: Analysis) -> Analysis:
-    named = {figure.name for figure in first.figures}
-    new = [each for each in more.measures if each.figure.name not in named]
-    if not new:
-        return first
-    return replace(
-        first,
-        measures=(*first.measures, *new),
-        notes=tuple(dict.fromkeys((*first.notes, *more.notes))),
-        set_aside=tuple(
-            {(e.document, e.cell): e for e in (*first.set_aside, *more.set_aside)}.values()
-        ),
-    )

@@ -9,19 +9,35 @@ from operator import add
 
 from tieout.figures.request import SetAsideRequest
 from tieout.finance.analyst import calendar
-from tieout.finance.analyst.evidence import Cell, Reading, differ, most_authoritative, readings
-from tieout.finance.analyst.phrasing import listed
+from tieout.finance.analyst.evidence import (
+    Cell,
+    Reading,
+    differ,
+    most_authoritative,
+    readings,
+    standing,
+    stated,
+)
+from tieout.finance.analyst.phrasing import dated, without_amounts
 from tieout.finance.analyst.quantity import DIMENSIONS, Quantity
-from tieout.finance.analyst.rows import item_rows, labelled_rows, left_out
+from tieout.finance.analyst.rows import PRIMARY, is_in_chinese, item_rows, labelled_rows, left_out
 from tieout.finance.analyst.signs import signed
 from tieout.finance.filing import Filing
-from tieout.finance.question import UnansweredError
+from tieout.finance.question import Question, UnansweredError
 from tieout.finance.question.syntax import SettledError, Term, When
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, vocabulary
-from tieout.finance.vocabulary.words import phrase, plain
+from tieout.finance.vocabulary.language import both, capitalised, listed, say, told
+from tieout.finance.vocabulary.words import is_chinese, phrase, plain
 
-_PRIMARY = ("income", "balance", "cash_flow", "comprehensive_income")
+_GROUNDS = {
+    "restated": ("{} is as restated.", "Superseded by the restated figure."),
+    "later": (
+        "{} is from the later filing.",
+        "Superseded by the comparative figure in a later filing.",
+    ),
+    "chosen": ("{} is from the file that you chose.", "The person chose another file's figure."),
+}
 _MOST_NEAR = 4
 
 
@@ -36,47 +52,61 @@ class NotReportedError(NotPrintedError, SettledError):
 @dataclass
 class Lookup:
     filings: Sequence[Filing]
-    sources: frozenset[str]
-    """The statements that the question says to work from."""
+    question: Question
     notes: list[str] = field(default_factory=list)
+    revisions: list[str] = field(default_factory=list)
+    """Sentences that give both values, wherever one was preferred to another."""
     set_aside: list[SetAsideRequest] = field(default_factory=list)
     names: dict[tuple[str, str], str] = field(default_factory=dict)
+    agreed: bool = False
+    """Some figure was found to be the same in two files."""
+
+    @property
+    def sources(self) -> frozenset[str]:
+        """The statements that the question says to work from."""
+        return self.question.sources
 
     def item(self, item: Item, term: Term, when: When, basis: str | None) -> Quantity:
-        title = f"{'adjusted ' * (basis == 'adjusted')}{item.title} for {calendar.name(when)}"
-        kinds: Sequence[str] = [kind for kind in item.statements if kind == term.source] or sorted(
-            item.statements, key=lambda kind: kind not in self.sources
+        named = say("adjusted {}", item.title) if basis == "adjusted" else item.title
+        title = say("{} for {}", named, calendar.name(when))
+        usual = dict.fromkeys((*item.statements, *(item.chinese or item).statements))
+        kinds: Sequence[str] = [kind for kind in usual if kind == term.source] or sorted(
+            usual, key=lambda kind: kind not in self.sources
         )
         find = partial(item_rows, item, adjusted=basis == "adjusted")
         if basis == "adjusted":
             kinds = ["reconciliation"]
         found = next((r for kind in kinds if (r := readings(self.filings, kind, find, when))), [])
         found += readings(self.filings, "restatement", find, when)
-        found = _on_basis(found, basis)
-        if not found:
+        # A summary of several years may round or rename, so it only fills gaps and restates.
+        summarised = readings(self.filings, "summary", find, when)
+        found += [each for each in summarised if not found or each[0].basis != "reported"]
+        if not (found := _on_basis(found, basis)):
             raise self._not_printed(title, item.title, when)
-        best = most_authoritative(title, found)
-        self._note_authority(item, when, basis, best, found)
+        best = self._best(title, dated(named, calendar.name(when)), found)
+        if basis != "adjusted":
+            self._set_aside_adjusted(item, when)
         self._note_rows(item, term, best)
         stem = item.key if basis is None else f"{item.key}_{basis}"
-        return reduce(add, (signed(self._input(stem, when, cell), item.sign) for cell in best))
+        sign = (item.chinese if item.chinese and is_in_chinese(best[0].statement) else item).sign
+        return reduce(add, (signed(self._input(stem, when, cell), sign) for cell in best))
 
     def row(self, term: Term, when: When, basis: str | None) -> Quantity:
         """A row that is asked for by its own label."""
         label = term.key.removeprefix(ROW)
-        title = f"“{term.words}” for {calendar.name(when)}"
+        title = say("{} for {}", f"“{term.words}”", calendar.name(when))
         movements = term.source == "cash_flow" or self.sources == {"cash_flow"}
         find = partial(labelled_rows, label, movements=movements)
-        by_kind = {kind: readings(self.filings, kind, find, when) for kind in _PRIMARY}
+        by_kind = {kind: readings(self.filings, kind, find, when) for kind in PRIMARY}
         told = {term.source} if term.source else {k for k in self.sources if by_kind[k]}
-        found = [each for kind in _PRIMARY if kind in told or not told for each in by_kind[kind]]
+        found = [each for kind in PRIMARY if kind in told or not told for each in by_kind[kind]]
         if not term.source:
             for kind in ("restatement", "reconciliation"):
                 found += readings(self.filings, kind, find, when)
+            found = found or readings(self.filings, "summary", find, when)
         if not (found := _on_basis(found, basis)):
             raise self._not_printed(title, label, when)
-        [cell] = best = most_authoritative(title, found)
-        self._note_superseded(best, found)
+        [cell] = self._best(title, dated(without_amounts(term.words), calendar.name(when)), found)
         if "total" in term.traits and not cell.line.parts:
             _refuse_part(label, cell)
         outflow = cell.statement.kind != "balance" and re.fullmatch(
@@ -90,11 +120,15 @@ class Lookup:
 
     def _input(self, stem: str, when: When, cell: Cell) -> Quantity:
         if cell.amount.unit not in DIMENSIONS:
-            raise UnansweredError(f"{cell.description} is not an amount of money or shares.")
+            raise UnansweredError(say("{} is not an amount of money or shares.", cell.description))
         if any("scale" in each.check and not each.holds for each in cell.statement.footings):
             raise UnansweredError(
-                f"No scale was found on page {cell.statement.pages[0]} of {cell.filing.document}, "
-                "though the filing states one elsewhere, so its amounts cannot be sized."
+                say(
+                    "No scale was found on page {} of {}, though the filing states one elsewhere, "
+                    "so its amounts cannot be sized.",
+                    cell.statement.pages[0],
+                    cell.filing.document,
+                )
             )
         place = (cell.filing.document, cell.amount.cell)
         if place not in self.names:
@@ -102,18 +136,18 @@ class Lookup:
             free = (f"{each}_{calendar.suffix(when)}" for each in stems)
             self.names[place] = next(name for name in free if name not in self.names.values())
         name = self.names[place]
-        if not cell.statement.foots and cell.statement.kind in _PRIMARY:
-            self.notes.append("A statement used here was not found to foot; check its rows.")
+        if cell.statement.fails_to_foot and cell.statement.kind in PRIMARY:
+            self.notes.append(say("A statement used here was not found to foot; check its rows."))
         end = cell.period.printed.end
         if end and cell.period.quarter == 4 and end.year != cell.period.year:
-            self.notes.append("Fiscal years are numbered as the company numbers them.")
+            self.notes.append(say("Fiscal years are numbered as the company numbers them."))
         return Quantity(name, float(cell.value), DIMENSIONS[cell.amount.unit], {name: cell})
 
     def _note_rows(self, item: Item, term: Term, best: Reading) -> None:
         """Say which rows were taken, where a reader might have expected others."""
         rows = listed([cell.description for cell in best])
         if len(best) > 1:
-            self.notes.append(f"For {item.title}, {rows} are added up.")
+            self.notes.append(say("For {}, {} are added up.", item.title, rows))
             return
         [cell] = best
         namesakes = [
@@ -123,52 +157,59 @@ class Lookup:
             and other.amount.unit == cell.amount.unit
             and differ(best, (other,))
         ]
-        reason = f"It has the name asked for, but is not {item.title}."
-        self.set_aside += [other.set_aside(reason) for other in namesakes]
+        self._pass_over(namesakes, say("It has the name asked for, but is not {}.", item.title))
         label = plain(cell.line.label)
         surplus = set(re.findall(vocabulary().rows["qualified"], label)) - set(phrase(term.words))
         piece = item.pieces and not re.fullmatch("|".join(item.labels), label)
-        if namesakes or surplus or piece:
-            self.notes.append(f"For {term.words}, the row used is {rows}.")
+        # A reader cannot tell which row a name in another language, or a short one, was taken for.
+        renamed = is_chinese(label) and label != told(item.title, self.question.language)
+        if namesakes or surplus or piece or (renamed and label != plain(term.words)):
+            asked = term.words if is_chinese(term.words) else told(item.title, "zh-Hans")
+            self.notes.append(say("For {}, the row used is {}.", both(term.words, asked), rows))
 
-    def _note_authority(
-        self, item: Item, when: When, basis: str | None, best: Reading, found: Sequence[Reading]
-    ) -> None:
-        if self._note_superseded(best, found):
-            ground = "as restated" if best[0].basis == "restated" else "from the later filing"
-            self.notes.append(f"{calendar.name(when)} {item.title} is {ground}.")
-        if basis != "adjusted":
-            find = partial(item_rows, item, adjusted=True)
-            for reading in readings(self.filings, "reconciliation", find, when):
-                reason = "An adjusted figure. The question does not ask for one."
-                self.set_aside += [cell.set_aside(reason) for cell in reading]
+    def _best(self, title: str, what: str, found: Sequence[Reading]) -> Reading:
+        """Choose among readings, and say so wherever they differ."""
+        currency = self.question.format.currency
+        found = [each for each in found if each[0].statement.currency == currency] or found
+        best = most_authoritative(title, found, self.question.chosen)
+        for other in found:
+            if not differ(best, other):
+                self.agreed |= other[0].filing.document != best[0].filing.document
+                continue
+            note, reason = _GROUNDS[_ground(best, other)]
+            self.notes.append(capitalised(say(note, what)))
+            self._pass_over(other, say(reason))
+            old, new = ((stated(each), each[0].filing.document) for each in (other, best))
+            shown = "The {} used is {} ({}), in place of {} ({})."
+            self.revisions.append(say(shown, what, *new, *old))
+        return best
 
-    def _note_superseded(self, best: Reading, found: Sequence[Reading]) -> bool:
-        reason = (
-            "Superseded by the restated figure."
-            if best[0].basis == "restated"
-            else "Superseded by the comparative figure in a later filing."
-        )
-        superseded = [cell for other in found if differ(best, other) for cell in other]
-        self.set_aside += [cell.set_aside(reason) for cell in superseded]
-        return bool(superseded)
+    def _set_aside_adjusted(self, item: Item, when: When) -> None:
+        find = partial(item_rows, item, adjusted=True)
+        for reading in readings(self.filings, "reconciliation", find, when):
+            self._pass_over(reading, say("An adjusted figure. The question does not ask for one."))
+
+    def _pass_over(self, cells: Sequence[Cell], reason: str) -> None:
+        self.set_aside += [cell.set_aside(told(reason, self.question.language)) for cell in cells]
 
     def _not_printed(self, title: str, words: str, when: When) -> NotPrintedError:
         if not calendar.is_reported(when, self.filings):
-            return NotReportedError(f"The files have no statement for {calendar.name(when)}.")
+            return NotReportedError(say("The files have no statement for {}.", calendar.name(when)))
         labels = {
             plain(line.label): line.label
             for filing in self.filings
             for statement in filing.statements
             for line in statement.lines
         }
-        holding = [each for each in labels if f" {plain(words)} " in f" {each} "]
-        alike = get_close_matches(plain(words), labels, cutoff=0.7)
+        chinese = any(map(is_chinese, labels))
+        sought = plain(told(words, "zh-Hans" if chinese else "en"))
+        holding = [each for each in labels if f" {sought} " in f" {each} "]
+        alike = get_close_matches(sought, labels, cutoff=0.7)
         near = [labels[each] for each in dict.fromkeys([*holding, *alike])][:_MOST_NEAR]
         similar = listed([f"“{label}”" for label in near])
         return NotPrintedError(
-            f"The statements in the files do not give {title}.",
-            [f"Rows with a similar name: {similar}."] if near else [],
+            say("The statements in the files do not give {}.", title),
+            [say("Rows with a similar name: {}.", similar)] if near else [],
             near,
         )
 
@@ -182,6 +223,12 @@ def is_complete(item: Item, derived: Quantity) -> bool:
         if left_out(item, cell.statement, used, (each.row for each in column if each.value)):
             return False
     return True
+
+
+def _ground(best: Reading, other: Reading) -> str:
+    if standing(best) == standing(other):
+        return "chosen"
+    return "restated" if best[0].basis == "restated" else "later"
 
 
 def _bare(name: str) -> str:
@@ -208,5 +255,6 @@ def _refuse_part(label: str, cell: Cell) -> None:
     others = [line.label for line in cell.statement.lines if label in plain(line.label)]
     if len(others) > 1:
         raise UnansweredError(
-            f"No row gives the total of {label}.", [f"There is a row “{each}”." for each in others]
+            say("No row gives the total of {}.", label),
+            [say("There is a row “{}”.", each) for each in others],
         )

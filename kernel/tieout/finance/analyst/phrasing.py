@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, assert_never
 
+from tieout.figures.display import in_chinese, scale_name
 from tieout.finance.analyst import calendar
 from tieout.finance.question.syntax import (
     Arithmetic,
@@ -17,12 +18,15 @@ from tieout.finance.question.syntax import (
     Term,
 )
 from tieout.finance.vocabulary import Item, vocabulary
+from tieout.finance.vocabulary.language import both, capitalised, listed, say, told
+from tieout.language import Language
+
+__all__ = ["capitalised", "listed"]
 
 Computed = Mapping[str, Any]
 """What the host returns for a figure."""
 
-_OPERATORS = {"+": "plus", "-": "less", "*": "times", "/": "divided by"}
-_SCALES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
+_OPERATORS = {"+": "{} plus {}", "-": "{} less {}", "*": "{} times {}", "/": "{} divided by {}"}
 _UNITS = {
     "percent": "%",
     "points": " percentage points",
@@ -30,7 +34,12 @@ _UNITS = {
     "shares": " shares",
     "money_per_share": " per share",
 }
-_BASES = {"original": "originally reported"}
+_BASES = {
+    "original": "originally reported {}",
+    "restated": "restated {}",
+    "adjusted": "adjusted {}",
+}
+_EARLIER = {"year": "prior-year {}", "year_end": "start-of-year {}"}
 _AMOUNTS = ("money", "shares", "money_per_share")
 _TRENDS = {
     "average": "average {}",
@@ -38,6 +47,7 @@ _TRENDS = {
     "change": "change in {}",
     "yearly_change": "change in {}",
     "decrease": "decrease in {}",
+    "fall": "decrease in {}",
     "decline": "rate of decline in {}",
     "growth": "growth in {}",
     "cagr": "compound annual growth in {}",
@@ -56,20 +66,22 @@ def subject(node: Node) -> str:
         case Arithmetic():
             left, right = (_operand(side) for side in (node.left, node.right))
             # An answer may hold a constant only beside an operator.
-            numeric = isinstance(node.left, Number) or isinstance(node.right, Number)
-            return f"{left} {node.operator if numeric else _OPERATORS[node.operator]} {right}"
+            if isinstance(node.left, Number) or isinstance(node.right, Number):
+                return say("{} {} {}", left, node.operator, right)
+            return say(_OPERATORS[node.operator], left, right)
         case Share(part, None):
-            return f"{_operand(part)} margin"
+            return say("{} margin", _operand(part))
         case Share():
-            return f"{_operand(node.part)} as a percentage of {_operand(node.whole or node.part)}"
+            whole = _operand(node.whole or node.part)
+            return say("{} as a percentage of {}", _operand(node.part), whole)
         case At():
             return subject(node.of)
         case Earlier():
-            return f"{'opening' if node.opening else 'prior-year'} {subject(node.of)}"
+            return say(_EARLIER.get(node.at, "opening {}"), subject(node.of))
         case OnBasis():
-            return f"{_BASES.get(node.basis, node.basis)} {subject(node.of)}"
+            return say(_BASES[node.basis], subject(node.of))
         case Over():
-            return _TRENDS[node.trend].format(subject(node.of))
+            return say(_TRENDS[node.trend], subject(node.of))
         case _:
             assert_never(node)
 
@@ -79,26 +91,26 @@ def spelt_out(node: Node) -> str:
     match node:
         case Arithmetic():
             left, right = (
-                f"({spelt_out(side)})" if isinstance(side, Arithmetic) else spelt_out(side)
+                say("({})", spelt_out(side)) if _is_grouped(side, node) else spelt_out(side)
                 for side in (node.left, node.right)
             )
-            return f"{left} {node.operator} {right}"
+            return say("{} {} {}", left, node.operator, right)
         case At():
             return dated(spelt_out(node.of), calendar.as_asked(node.when))
         case _:
             return subject(node)
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _is_grouped(side: Node, whole: Arithmetic) -> bool:
+    """Whether an operand needs brackets, which the start of a longer sum does not."""
+    if not isinstance(side, Arithmetic):
+        return False
+    return not (side is whole.left and {side.operator, whole.operator} <= {"+", "-"})
 
 
 def dated(what: str, period: str) -> str:
-    return f"{what} for {period}" if period.startswith("the ") else f"{period} {what}"
-
-
-def listed(things: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
+    english = f"{what} for {period}" if period.startswith("the ") else f"{period} {what}"
+    return both(english, told(period, "zh-Hans") + told(what, "zh-Hans"))
 
 
 def without_amounts(text: str) -> str:
@@ -106,23 +118,33 @@ def without_amounts(text: str) -> str:
     return " ".join(word for word in text.split() if not any(map(str.isdigit, word)))
 
 
-def answer(figures: Sequence[tuple[str, Computed]], notes: Sequence[str]) -> str:
+def sentence(lead: str, result: Computed, language: Language = "en") -> str:
+    # "Came to" suits both "revenue" and "total assets".
+    template = "{} came to {}." if result["unit"] in _AMOUNTS else "{} was {}."
+    return told(say(template, lead, amount(result)), language)
+
+
+def paragraph(sentences: Sequence[str], language: Language = "en") -> str:
+    return (" " if language == "en" else "").join(told(each, language) for each in sentences)
+
+
+def answer(
+    figures: Sequence[tuple[str, Computed]], notes: Sequence[str], language: Language = "en"
+) -> str:
     """One sentence for each figure that the host computed, and then the conventions followed."""
-    told = (
-        # "Came to" suits both "revenue" and "total assets".
-        f"{lead} {'came to' if result['unit'] in _AMOUNTS else 'was'} {amount(result)}."
-        for lead, result in figures
-    )
-    return " ".join([*told, *notes])
+    given = [sentence(lead, result, language) for lead, result in figures]
+    return paragraph([*given, *notes], language)
 
 
 def _operand(node: Node) -> str:
     if isinstance(node, At):
-        return dated(_operand(node.of), str(node.when.end or calendar.name(node.when)))
-    return f"({subject(node)})" if isinstance(node, Arithmetic) else subject(node)
+        period = str(node.when.end) if node.when.end else calendar.as_asked(node.when)
+        return dated(_operand(node.of), period)
+    return say("({})", subject(node)) if isinstance(node, Arithmetic) else subject(node)
 
 
 def amount(result: Computed) -> str:
-    money = result["unit"] in ("money", "money_per_share") and result["currency"]
-    number = f"{Decimal(result['value']):,f}{_SCALES.get(result['scale'], '')}"
-    return f"{result['currency'] + ' ' if money else ''}{number}{_UNITS.get(result['unit'], '')}"
+    value, scale, unit = Decimal(result["value"]), result["scale"], result["unit"]
+    currency = result["currency"] if unit in ("money", "money_per_share") else None
+    english = " ".join(filter(None, [currency, f"{value:,f}", scale_name(scale)]))
+    return both(english + _UNITS.get(unit, ""), in_chinese(f"{value:,f}", unit, scale, currency))

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from typing import cast
 
 from tieout.figures.request import FigureRequest
-from tieout.finance.analyst.evidence import Cell, printed_places
+from tieout.finance.analyst.companies import by_company
+from tieout.finance.analyst.evidence import Cell, mixed_currencies, printed_places
 from tieout.finance.analyst.quantity import DIMENSIONS, RATIO, Quantity
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Format, SettledError
+from tieout.finance.vocabulary.language import listed, say, told
+from tieout.language import Language
 from tieout.ledger.figure import Bridge, FigureUnit
 
 _UNITS = {dimension: unit for unit, dimension in DIMENSIONS.items()}
@@ -27,9 +30,11 @@ _NAMED_SCALES = (0, 3, 6, 9, 12)
 _MOST_PLACES = 12
 
 
-def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureRequest:
+def figure_request(
+    name: str, quantity: Quantity, asked: Format, language: Language = "en"
+) -> FigureRequest:
     if not quantity.inputs:
-        raise UnansweredError("The question names no line item or metric to work out.")
+        raise UnansweredError(say("The question names no line item or metric to work out."))
     cells = list(quantity.inputs.values())
     unit = _unit(name, quantity, asked)
     _check_currency(cells, asked)
@@ -38,11 +43,13 @@ def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureReques
     if unit in ("percent", "points"):
         quantity *= Quantity.number(100)
     if asked.scale and unit not in _SCALED:
-        raise UnansweredError(f"“{name}” is not an amount, so it cannot be given in that scale.")
-    scale = _scale(cells, asked) if unit in _SCALED else 0
-    bridges, explaining = _bridges(quantity)
+        raise UnansweredError(
+            say("“{}” is not an amount, so it cannot be given in that scale.", name)
+        )
+    scale = _scale(cells, asked, language) if unit in _SCALED else 0
+    bridges, explaining = _bridges(quantity, language)
     return FigureRequest(
-        name=name[:300],
+        name=told(name, language)[:300],
         formula=quantity.formula,
         inputs={key: cell.request() for key, cell in {**quantity.inputs, **explaining}.items()},
         unit=cast(FigureUnit, unit),
@@ -55,7 +62,7 @@ def figure_request(name: str, quantity: Quantity, asked: Format) -> FigureReques
 def _unit(name: str, quantity: Quantity, asked: Format) -> str:
     natural = _UNITS.get(quantity.dimension)
     if natural is None:
-        raise UnansweredError(f"“{name}” is not an amount, a ratio or a number of days.")
+        raise UnansweredError(say("“{}” is not an amount, a ratio or a number of days.", name))
     if quantity.dimension != RATIO:
         if asked.unit in (None, natural) or (asked.unit == "quotient" and natural == "days"):
             return natural
@@ -66,25 +73,35 @@ def _unit(name: str, quantity: Quantity, asked: Format) -> str:
     elif asked.unit != "days":
         return "points" if quantity.shown_as == "points" else "percent"
     raise UnansweredError(
-        f"The question asks for {_IN_WORDS[asked.unit or natural]}, but “{name}” is "
-        f"{_IN_WORDS[natural]}. Give the formula."
+        say(
+            "The question asks for {}, but “{}” is {}. Give the formula.",
+            say(_IN_WORDS[asked.unit or natural]),
+            name,
+            say(_IN_WORDS[natural]),
+        )
     )
 
 
 def _check_currency(cells: Sequence[Cell], asked: Format) -> None:
     printed = {cell.statement.currency for cell in cells} - {None}
     if len(printed) > 1:
-        raise SettledError("The figures needed are in different currencies.")
+        raise mixed_currencies(cells)
     if asked.currency and printed and printed != {asked.currency}:
         raise SettledError(
-            f"The question asks for {asked.currency}, and the statements are in {printed.pop()}."
+            say(
+                "The question asks for {}, and the statements are in {}.",
+                asked.currency,
+                printed.pop(),
+            )
         )
 
 
-def _scale(cells: Sequence[Cell], asked: Format) -> int:
+def _scale(cells: Sequence[Cell], asked: Format, language: Language) -> int:
     if asked.scale is not None:
         return asked.scale
     own = max(cell.amount.scale for cell in cells)
+    if language != "en":
+        return own
     # English has no word for ten thousands.
     return min(scale for scale in _NAMED_SCALES if scale >= own)
 
@@ -112,16 +129,21 @@ def _rounds_up_to_five(value: float, places: int) -> bool:
     return shown.rstrip("0").endswith("5") and float(shown) > value + 1e-9
 
 
-def _bridges(quantity: Quantity) -> tuple[tuple[Bridge, ...], dict[str, Cell]]:
+def _bridges(quantity: Quantity, language: Language) -> tuple[tuple[Bridge, ...], dict[str, Cell]]:
     """For each adjusted input, the reconciliation that leads from it to the reported figure."""
     bridges: list[Bridge] = []
     explaining: dict[str, Cell] = {}
     for name, cell in quantity.inputs.items():
         if cell.basis == "adjusted":
             equation, cells = _reconciliation(name, cell)
-            note = f"As reconciled in {cell.filing.document}."
+            note = told(say("As reconciled in {}.", cell.filing.document), language)
             bridges.append(Bridge(kind="basis", note=note, equation=equation))
             explaining |= cells
+    entities = sorted({cell.statement.entity or "" for cell in quantity.inputs.values()} - {""})
+    if len({entity.casefold() for entity in entities}) > 1:
+        alike = len(by_company(cell.filing for cell in quantity.inputs.values())) == 1
+        why = "The files name one company as {}." if alike else "The question compares {}."
+        bridges.append(Bridge(kind="entity", note=told(say(why, listed(entities)), language)))
     return tuple(bridges), explaining
 
 
@@ -144,5 +166,5 @@ def _reconciliation(name: str, adjusted: Cell) -> tuple[str, dict[str, Cell]]:
                 return f"{' + '.join([first, *cells])} = {last}", {**cells, reported: cell}
             break
     raise UnansweredError(
-        f"The files do not reconcile {adjusted.description} to a reported figure."
+        say("The files do not reconcile {} to a reported figure.", adjusted.description)
     )

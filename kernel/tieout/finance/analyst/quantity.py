@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tieout.finance.analyst.evidence import Cell
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Operator
+from tieout.finance.vocabulary.language import listed, say
 
 _ATOM = 3
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
@@ -54,7 +55,7 @@ class Quantity:
     @property
     def rows(self) -> str:
         """The rows that it is made from, for a message."""
-        return ", ".join(dict.fromkeys(cell.description for cell in self.inputs.values()))
+        return listed(list(dict.fromkeys(cell.description for cell in self.inputs.values())))
 
     def showing(self, unit: str | None) -> "Quantity":
         return replace(self, shown_as=unit)
@@ -91,7 +92,10 @@ class Quantity:
         if operator in "+-":
             if self.dimension != other.dimension:
                 raise UnansweredError(
-                    "The formula adds or subtracts unlike things, such as an amount and a ratio."
+                    say(
+                        "The formula adds or subtracts unlike things, "
+                        "such as an amount and a ratio."
+                    )
                 )
             estimate = self.estimate + (other.estimate if operator == "+" else -other.estimate)
             shown_as = self.shown_as or other.shown_as
@@ -99,7 +103,9 @@ class Quantity:
                 shown_as = "points"
             return Quantity(formula, estimate, self.dimension, inputs, shown_as, binding)
         if operator == "/" and not other.estimate:
-            raise UnansweredError(f"The formula divides by zero: {other.rows or other.formula}.")
+            raise UnansweredError(
+                say("The formula divides by zero: {}.", other.rows or other.formula)
+            )
         power = 1 if operator == "*" else -1
         powers = (a + power * b for a, b in zip(self.dimension, other.dimension, strict=True))
         estimate = self.estimate * other.estimate if power > 0 else self.estimate / other.estimate

@@ -2,15 +2,18 @@
 
 from collections.abc import Generator, Sequence
 
-from tieout.finance.analyst import paper, phrasing
+from tieout.finance.analyst import paper
 from tieout.finance.analyst.alternatives import alternatives
 from tieout.finance.analyst.analysis import Analysis, Measure, Unanswered, analyse
+from tieout.finance.analyst.choosing import file_chosen
 from tieout.finance.analyst.focus import widened
-from tieout.finance.analyst.phrasing import Computed
+from tieout.finance.analyst.phrasing import Computed, paragraph, sentence
 from tieout.finance.filing import Filing
 from tieout.finance.papers.requests import paper_asked
 from tieout.finance.papers.routine import write
 from tieout.finance.tables.routine import from_tables
+from tieout.finance.vocabulary.language import language_of, say, told
+from tieout.language import Language
 from tieout.models.proposer import Briefing, Call, Moves, Reply
 
 _STEPS = (
@@ -29,56 +32,76 @@ Work = Generator[Call, Reply, Call]
 
 def play(run: Briefing) -> Moves:
     """Answer the task from the files, or finish by saying what is missing."""
-    yield Call.of("plan", steps=_STEPS if run.wants_paper else _STEPS[:_COMPUTE])
-    reply = yield (yield from _work(run))
+    language = language_of(run.task)
+    steps = _STEPS if run.wants_paper else _STEPS[:_COMPUTE]
+    yield Call.of("plan", steps=[told(say(step), language) for step in steps])
+    reply = yield (yield from _work(run, language))
     if reply.outcome != "done":
-        yield _shortfall("The answer was not accepted", reply)
+        yield _shortfall(say("The answer was not accepted"), reply, language)
 
 
-def _work(run: Briefing) -> Work:
+def _work(run: Briefing, language: Language) -> Work:
     """Make the calls that lead up to `finish`, and return that call."""
     scanned = []
     for name in run.files:
         reply = yield Call.of("ingest", step=_READ, file=name)
         if reply.outcome != "done":
-            return _shortfall(f"{name} was not read", reply)
+            return _shortfall(say("{} was not read", name), reply, language)
         if pages := len(reply.output["pages_without_text"]):
-            scanned.append(f"{name} has no text on {pages} of its pages, which were not read.")
+            scanned.append(
+                say("{} has no text on {} of its pages, which were not read.", name, pages)
+            )
     filings = []
     for name in run.files:
         reply = yield Call.of("statements", step=_REBUILD, document=name)
         if reply.outcome != "done":
-            return _shortfall(f"The statements in {name} were not rebuilt", reply)
+            return _shortfall(say("The statements in {} were not rebuilt", name), reply, language)
         filings.append(Filing.model_validate_json(reply.text))
     if wanted := paper_asked(run.task):
         return (yield from write(run, wanted, _COMPUTE))
-    analysis = analyse(run.task, filings)
-    if isinstance(analysis, Unanswered):
-        if not analysis.settled and (finish := (yield from from_tables(run, _COMPUTE))):
-            return finish
-        return Call.of(
-            "finish",
-            missing=analysis.missing,
-            found=[*analysis.found, *scanned],
-            instead=alternatives(run.task, analysis, filings),
-        )
-    return (yield from _answer(run, widened(analysis, run.focus)))
+    analysis = yield from _analysed(run.task, filings, language)
+    if isinstance(analysis, Analysis):
+        return (yield from _answer(run, widened(analysis, run.focus)))
+    if not analysis.settled and (finish := (yield from from_tables(run, _COMPUTE))):
+        return finish
+    return Call.of(
+        "finish",
+        missing=analysis.missing,
+        found=[*analysis.found, *(told(each, language) for each in scanned)],
+        instead=alternatives(run.task, analysis, filings),
+    )
+
+
+def _analysed(
+    task: str, filings: Sequence[Filing], language: Language
+) -> Generator[Call, Reply, Analysis | Unanswered]:
+    """Analyse the task again after each conflict that the person settles."""
+    chosen: list[str] = []
+    while isinstance(analysis := analyse(task, filings, chosen), Unanswered) and analysis.choices:
+        if not (document := (yield from file_chosen(analysis, language, _COMPUTE))):
+            break
+        chosen.append(document)
+    return analysis
 
 
 def _answer(run: Briefing, analysis: Analysis) -> Work:
+    language = analysis.question.language
     asked, *others = analysis.measures
     reply = yield Call.of("compute", step=_COMPUTE, figure=asked.figure)
     if reply.outcome != "done":
-        return _shortfall(f"“{asked.figure.name}” was not computed", reply)
+        return _shortfall(say("“{}” was not computed", asked.figure.name), reply, language)
     computed = [(asked, reply.output), *(yield from _those_that_can_be_had(others))]
-    notes = list(analysis.notes)
-    if len(computed) < len(analysis.measures):
-        notes.append("Some further figures were not computed, and are left out.")
+    # A verdict or a revision may rest on any of the figures.
+    whole = len(computed) == len(analysis.measures)
+    left_out = say("Some further figures were not computed, and are left out.")
+    notes = [*analysis.revisions, *analysis.notes] if whole else [*analysis.notes, left_out]
     if run.wants_paper:
         yield Call.of("note", step=_WRITE, text=paper.entry(run.task, computed, notes))
+    verdict = [analysis.verdict] if analysis.verdict and whole else []
+    given = [sentence(each.lead, result, language) for each, result in computed]
     return Call.of(
         "finish",
-        answer=phrasing.answer([(each.lead, result) for each, result in computed], notes),
+        answer=paragraph([*verdict, *given, *notes], language),
         figures=[result["name"] for _, result in computed],
         set_aside=analysis.set_aside,
     )
@@ -97,6 +120,6 @@ def _those_that_can_be_had(
     return computed
 
 
-def _shortfall(what: str, reply: Reply) -> Call:
-    why = f"the step {_OUTCOMES[reply.outcome]}: {reply.text}"
-    return Call.of("finish", missing=f"{what}, because {why}", found=[])
+def _shortfall(what: str, reply: Reply, language: Language) -> Call:
+    why = say("{}, because the step {}: {}", what, say(_OUTCOMES[reply.outcome]), reply.text)
+    return Call.of("finish", missing=told(why, language), found=[])

@@ -7,12 +7,19 @@ from tieout.finance.analyst.zones import lines_in, parts_of
 from tieout.finance.filing import Line, Statement
 from tieout.finance.question import UnansweredError
 from tieout.finance.vocabulary import Item, vocabulary
-from tieout.finance.vocabulary.words import plain
+from tieout.finance.vocabulary.language import one_by_one, say
+from tieout.finance.vocabulary.words import is_chinese, plain
+
+PRIMARY = ("income", "balance", "cash_flow", "comprehensive_income")
 
 
 def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> list[int]:
     """The indexes of the lines that add up to the item; none if it is not printed."""
     lines = statement.lines
+    if item.chinese and is_in_chinese(statement):
+        item = item.chinese
+    if statement.kind in PRIMARY and statement.kind not in item.statements:
+        return []
     zoned = item.zone is not None and statement.kind == "balance"
     zone = lines_in(item.zone or "", statement) if zoned else range(len(lines))
     usable = [
@@ -25,12 +32,27 @@ def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> li
     ]
     allowed = [i for i in usable if not (item.never and re.search(item.never, _path(lines[i])))]
     nonzero = [i for i in usable if any(float(value or 0) for value in _values(lines[i]))]
-    whole = _whole(item, statement, allowed)
-    pieces = _pieces(item, statement, allowed)
-    if whole is None:
-        if pieces and (others := left_out(item, statement, pieces, nonzero)):
+    tagged = _tagged(item, statement, allowed)
+    try:
+        whole = _whole(item, statement, allowed)
+    except UnansweredError:
+        if not tagged:
+            raise
+        whole = tagged[0]
+    if whole is not None:
+        return _unless_rivalled(item, statement, whole, allowed, nonzero) or tagged
+    if pieces := _pieces(item, statement, allowed):
+        if others := left_out(item, statement, pieces, nonzero):
             raise _ambiguous(item.title, statement, [*pieces, *others])
         return pieces
+    return tagged and (_unless_rivalled(item, statement, tagged[0], allowed, nonzero) or tagged)
+
+
+def _unless_rivalled(
+    item: Item, statement: Statement, whole: int, allowed: Sequence[int], nonzero: Sequence[int]
+) -> list[int]:
+    """The row that bears the item's name, unless others show that it is not all of it."""
+    lines = statement.lines
     if item.settled and re.search(item.settled, _label(lines[whole])):
         return [whole]
     if _matching(item.unless, lines, nonzero):
@@ -49,9 +71,14 @@ def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> li
             *rivals,
         }:
             return [index]
+    pieces = _pieces(item, statement, allowed)
     if {whole, *rivals} <= set(pieces) and not left_out(item, statement, pieces, nonzero):
         return pieces
     raise _ambiguous(item.title, statement, [whole, *rivals])
+
+
+def is_in_chinese(statement: Statement) -> bool:
+    return 2 * sum(is_chinese(line.label) for line in statement.lines) > len(statement.lines)
 
 
 def left_out(
@@ -84,9 +111,11 @@ def describe(statement: Statement, index: int) -> str:
     line = statement.lines[index]
     heading = line.section[-1].rstrip(":") if line.section else ""
     if not line.label:
-        return f"the total under “{heading}”"
+        return say("the total under “{}”", heading)
     twins = sum(other.label == line.label for other in statement.lines) > 1
-    return f"“{line.label}” under “{heading}”" if twins and heading else f"“{line.label}”"
+    # A Chinese row's number and its remark on signs are no part of its name.
+    label = plain(line.label) if is_chinese(line.label) and not twins else line.label
+    return say("“{}” under “{}”", label, heading) if twins and heading else f"“{label}”"
 
 
 def _label(line: Line) -> str:
@@ -132,6 +161,17 @@ def _whole(item: Item, statement: Statement, allowed: Sequence[int]) -> int | No
     return totals[-1] if totals else None
 
 
+def _tagged(item: Item, statement: Statement, among: Sequence[int]) -> list[int]:
+    """The one line, if there is one, that XBRL calls by the surest of the item's concepts."""
+    lines = statement.lines
+    for concept in item.concepts:
+        found = [at for at in among if (lines[at].concept or "").endswith(f":{concept}")]
+        within = {part for index in found for part in parts_of(statement, index)}
+        if found := [index for index in found if index not in within]:
+            return found[:1] if len({_values(lines[index]) for index in found}) == 1 else []
+    return []
+
+
 def _pieces(item: Item, statement: Statement, allowed: Sequence[int]) -> list[int]:
     found = _matching(item.pieces, statement.lines, allowed)
     within = {part for index in found for part in parts_of(statement, index)}
@@ -154,8 +194,12 @@ def _values(line: Line) -> tuple[str | None, ...]:
 def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> UnansweredError:
     rows = [describe(statement, index) for index in sorted(found)]
     return UnansweredError(
-        f"More than one row bears on {title}: {'; '.join(rows)}. "
-        "Say which is meant, or define the figure in the question.",
+        say(
+            "More than one row bears on {}: {}. Say which is meant, or define the figure "
+            "in the question.",
+            title,
+            one_by_one(rows),
+        ),
         near=[statement.lines[index].label for index in sorted(found)],
     )
 

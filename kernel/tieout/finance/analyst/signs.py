@@ -8,6 +8,7 @@ from tieout.finance.analyst.quantity import Quantity
 from tieout.finance.filing import Line, Statement
 from tieout.finance.question import UnansweredError
 from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.language import say
 from tieout.finance.vocabulary.words import plain
 
 _MOST_PARTS = 10
@@ -16,6 +17,8 @@ _MOST_PARTS = 10
 def signed(quantity: Quantity, sign: str) -> Quantity:
     """Apply an item's `sign` to a quantity of one cell."""
     [cell] = quantity.inputs.values()
+    if cell.statement.from_facts and sign != "positive":
+        return quantity  # Tags give an expense or a payment as positive.
     if sign == "positive" or (sign == "outflow" and quantity.estimate < 0):
         return quantity.absolute() if quantity.estimate < 0 else quantity
     if sign == "outflow":
@@ -45,12 +48,15 @@ def _payments_are_positive(line: Line) -> bool:
 
 def _is_charge(cell: Cell) -> bool:
     """Whether a positive amount in this row is an expense."""
+    for line in cell.statement.lines:
+        if re.fullmatch(vocabulary().rows["always_spent"], plain(line.label)):
+            return max(_values(line)) > 0
     positive = _charges_are_positive(cell.statement, cell.row)
     if positive is not None:
         return positive
     signs = {value > 0 for value in _values(cell.line) if value}
     if len(signs) > 1 or re.search(vocabulary().rows["credit"], cell.line.label.lower()):
-        raise UnansweredError(f"It is not clear whether {cell.description} is an expense.")
+        raise UnansweredError(say("It is not clear whether {} is an expense.", cell.description))
     return signs != {False}
 
 

@@ -8,6 +8,7 @@ from tieout.finance.analyst import calendar
 from tieout.finance.analyst.quantity import Quantity
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Trend, When
+from tieout.finance.vocabulary.language import say
 
 
 def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[When]) -> Quantity:
@@ -17,11 +18,11 @@ def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[Whe
             return reduce(add, values) / Quantity.number(len(values))
         case "sum":
             if first.is_balance or not first.dimension.money:
-                raise UnansweredError("Balances and ratios cannot be added up over years.")
+                raise UnansweredError(say("Balances and ratios cannot be added up over years."))
             return reduce(add, values)
         case "change" | "yearly_change":
             return last - first
-        case "decrease":
+        case "decrease" | "fall":
             return first - last
         case "growth" | "decline":
             _check_base(first, periods[0])
@@ -32,16 +33,22 @@ def over_periods(trend: Trend, values: Sequence[Quantity], periods: Sequence[Whe
             _check_base(first, periods[0])
             years = periods[-1].year - periods[0].year
             if last.estimate <= 0 or periods[0].quarter != periods[-1].quarter:
-                raise UnansweredError("Compound growth needs positive values, whole years apart.")
+                raise UnansweredError(
+                    say("Compound growth needs positive values, whole years apart.")
+                )
             multiple = (last / first).root(years) if years > 1 else last / first
             return (multiple - Quantity.number(1)).showing("percent")
 
 
 def _check_base(first: Quantity, when: When) -> None:
     if first.shown_as:
-        raise UnansweredError("Growth in a percentage is ambiguous. Ask for its change in points.")
+        raise UnansweredError(
+            say("Growth in a percentage is ambiguous. Ask for its change in points.")
+        )
     if first.estimate <= 0:
         raise UnansweredError(
-            f"The figure for {calendar.name(when)} is not positive, so growth has no meaning. "
-            "Ask for the change."
+            say(
+                "The figure for {} is not positive, so growth has no meaning. Ask for the change.",
+                calendar.name(when),
+            )
         )

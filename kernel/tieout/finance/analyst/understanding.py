@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from tieout.figures.display import in_chinese, scale_name
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.focus import FOCUSES
-from tieout.finance.analyst.phrasing import capitalised, listed, spelt_out, subject
+from tieout.finance.analyst.phrasing import spelt_out, subject
 from tieout.finance.question import Question, UnansweredError, read_question
 from tieout.finance.question.sketch import Sketch, sketch
 from tieout.finance.question.syntax import (
@@ -20,10 +21,18 @@ from tieout.finance.question.syntax import (
     walk,
 )
 from tieout.finance.vocabulary import Metric, vocabulary
+from tieout.finance.vocabulary.language import (
+    both,
+    capitalised,
+    language_of,
+    listed,
+    one_by_one,
+    say,
+    told,
+)
 from tieout.ledger.terms import Fact
 from tieout.modules import Understanding
 
-_SCALES = {3: "thousands", 6: "millions", 9: "billions", 12: "trillions"}
 _UNITS = {
     "percent": "a percentage",
     "points": "percentage points",
@@ -31,7 +40,11 @@ _UNITS = {
     "days": "days",
     "amount": "an amount, in the scale of the statements",
 }
-_LENGTHS = {None: "period", 3: "quarter", 12: "fiscal year"}
+_LATEST = {
+    None: "The latest period in the files",
+    3: "The latest quarter in the files",
+    12: "The latest fiscal year in the files",
+}
 
 
 def understand(task: str) -> Understanding:
@@ -41,27 +54,34 @@ def understand(task: str) -> Understanding:
         facts, doubt = dict(_read(read_question(task, said.companies), said)), None
     except UnknownWordsError as unknown:
         facts = dict(_guessed(said))
-        doubt = (
-            f"The built-in analyst does not understand {unknown.words}. "
-            "It can answer only if the files have a row or a company by that name."
+        doubt = say(
+            "The built-in analyst does not understand {}. "
+            "It can answer only if the files have a row or a company by that name.",
+            unknown.words,
         )
     except UnansweredError as refusal:
         facts, doubt = dict(_guessed(said)), refusal.missing
     if said.companies:
         facts = {"Company": listed([company.name for company in said.companies]), **facts}
-    told = tuple(Fact(label=label, value=value) for label, value in facts.items())
-    return Understanding(told, doubt, FOCUSES)
+    language = language_of(task)
+    given = tuple(Fact(label=label, value=told(value, language)) for label, value in facts.items())
+    return Understanding(given, doubt and told(doubt, language), FOCUSES)
 
 
 def _read(question: Question, said: Sketch) -> Iterator[tuple[str, str]]:
     ask = question.ask
-    yield "Measure", capitalised(subject(ask))
-    if isinstance(ask, Over) and ask.periods:
+    what = say("parent company {}", subject(ask)) if question.of_parent else subject(ask)
+    yield "Measure", capitalised(what)
+    if question.comparison.periods:
+        yield "Period", _span(question.comparison.periods, each=True)
+    elif question.comparison.own_periods:
+        yield "Period", _span([*question.comparison.own_periods.values()], each=True)
+    elif isinstance(ask, Over) and ask.periods:
         yield "Period", _span(ask.periods, each=ask.listed and ask.trend in ("average", "sum"))
     elif question.when:
         yield "Period", _span([question.when] if question.definitions else said.periods)
     else:
-        yield "Period", f"The latest {_LENGTHS[question.months]} in the files"
+        yield "Period", say(_LATEST[question.months])
     yield "Shown as", _shown(question.format, _usual(question))
     names = {
         node.key: subject(node)
@@ -70,24 +90,29 @@ def _read(question: Question, said: Sketch) -> Iterator[tuple[str, str]]:
         if isinstance(node, Term)
     }
     definitions = [
-        f"{capitalised(names[key])} = {spelt_out(meaning)}"
+        say("{} {} {}", capitalised(names[key]), "=", spelt_out(meaning))
         for key, meaning in question.definitions.items()
         if key in names
     ]
     if definitions:
-        yield "Definition", "; ".join(definitions)
+        yield "Definition", one_by_one(definitions)
 
 
 def _guessed(said: Sketch) -> Iterator[tuple[str, str]]:
     titles = [entry.title for key in said.terms if (entry := vocabulary().entry(key))]
-    yield "Measure", f"Not clear; it mentions {listed(titles[:3])}" if titles else "Not clear"
-    yield "Period", _span(said.periods) if said.periods else "The latest period in the files"
+    yield (
+        "Measure",
+        say("Not clear; it mentions {}", listed(titles[:3])) if titles else say("Not clear"),
+    )
+    yield "Period", _span(said.periods) if said.periods else say(_LATEST[None])
     yield "Shown as", _shown(said.format)
 
 
 def _span(periods: Sequence[When], *, each: bool = False) -> str:
     names = [calendar.as_asked(when) for when in periods]
-    return capitalised(listed(names) if each else " to ".join(dict.fromkeys([names[0], names[-1]])))
+    if each or names[0] == names[-1]:
+        return capitalised(listed(list(dict.fromkeys(names))))
+    return capitalised(say("{} to {}", names[0], names[-1]))
 
 
 def _usual(question: Question) -> str | None:
@@ -106,9 +131,13 @@ def _usual(question: Question) -> str | None:
 
 
 def _shown(asked: Format, usual: str | None = None) -> str:
-    amount = " ".join(filter(None, [asked.currency, _SCALES.get(asked.scale or 0)]))
-    places = {None: "", 0: "to a whole number", 1: "to 1 decimal place"}.get(
-        asked.places, f"to {asked.places} decimal places"
-    )
-    unit = amount or _UNITS.get(asked.unit or usual or "", "the measure's usual unit")
-    return capitalised(", ".join(filter(None, [unit, places, "unsigned" * asked.unsigned])))
+    scale = asked.scale or 0
+    amount = " ".join(filter(None, [asked.currency, scale and f"{scale_name(scale)}s"]))
+    if amount:
+        shown: str = both(amount, in_chinese("", "money", scale, asked.currency))
+    else:
+        shown = say(_UNITS.get(asked.unit or usual or "", "the measure's usual unit"))
+    if asked.places is not None:
+        places = {0: "{}, to a whole number", 1: "{}, to 1 decimal place"}
+        shown = say(places.get(asked.places, "{}, to {} decimal places"), shown, asked.places)
+    return capitalised(say("{}, unsigned", shown) if asked.unsigned else shown)

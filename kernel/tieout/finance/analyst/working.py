@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import assert_never
 
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.lookup import Lookup, NotPrintedError, is_complete
-from tieout.finance.analyst.phrasing import capitalised, subject
+from tieout.finance.analyst.phrasing import subject
 from tieout.finance.analyst.quantity import DAYS, DIMENSIONS, RATIO, Quantity
+from tieout.finance.analyst.rows import is_in_chinese
+from tieout.finance.analyst.trees import (
+    as_ingredient,
+    has_average,
+    periods_named,
+    refuse_unlike_spans,
+    spelt,
+    stands_for,
+    with_depreciation_whole,
+)
 from tieout.finance.analyst.trends import over_periods
 from tieout.finance.filing import Filing
 from tieout.finance.question import Question, UnansweredError, read_formula
@@ -25,10 +34,10 @@ from tieout.finance.question.syntax import (
     Share,
     Term,
     When,
-    walk,
 )
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, Metric, vocabulary
+from tieout.finance.vocabulary.language import capitalised, either, say
 from tieout.finance.vocabulary.words import plain
 
 _DAYS_IN_YEAR = ("360", "365", "366")
@@ -55,7 +64,8 @@ class Working:
         self._filings = filings
         self._used: set[tuple[str, bool]] = set()
         self._terms = 0
-        self.lookup = Lookup(filings, question.sources)
+        self.lookup = Lookup(filings, question)
+        self._in_chinese = all(is_in_chinese(each) for f in filings for each in f.statements)
 
     def build(self, node: Node, scope: Scope) -> Quantity:
         match node:
@@ -89,8 +99,10 @@ class Working:
         [last] = periods
         balance = self.build(over.of, replace(scope, when=last, averaged=True)).is_balance
         if over.trend in ("sum", "cagr") or (over.trend == "average" and not balance):
-            raise UnansweredError(f"The question does not say which years the {over.trend} spans.")
-        from_opening = balance and over.trend in ("average", "change", "decrease")
+            raise UnansweredError(
+                say("The question does not say which years the {} spans.", subject(over))
+            )
+        from_opening = balance and over.trend in ("average", "change", "decrease", "fall")
         return [calendar.opening(last) if from_opening else calendar.year_before(last), last]
 
     def is_averaged_already(self, over: Over) -> bool:
@@ -98,29 +110,29 @@ class Working:
         if over.trend != "average" or over.years or len(over.periods) > 1:
             return False
         metric = vocabulary().metrics.get(over.of.key) if isinstance(over.of, Term) else None
-        return metric is not None and _has_average(metric)
+        return metric is not None and has_average(metric)
 
     def check_all_used(self) -> None:
         keys = {key for key, _ in self._used}
         for key in sorted(self._question.definitions.keys() - keys):
             words = entry.title if (entry := vocabulary().entry(key)) else key.partition(":")[2]
-            raise UnansweredError(f"The question defines “{words}”, but does not ask for it.")
+            raise UnansweredError(say("The question defines “{}”, but does not ask for it.", words))
         for ingredient in self._question.ingredients:
-            term, averaged = _ingredient(ingredient)
+            term, averaged = as_ingredient(ingredient)
             wanted = {(term.key, averaged)} if averaged is not None else set()
             if term.key not in keys or not wanted <= self._used:
                 raise UnansweredError(
-                    f"It is not clear how “{term.words}” is to be used. Give the formula."
+                    say("It is not clear how “{}” is to be used. Give the formula.", term.words)
                 )
 
     def _term(self, term: Term, scope: Scope) -> Quantity:
         self._terms += 1
         if self._terms > _MOST_TERMS:
-            raise UnansweredError(f"The formula would have more than {_MOST_TERMS} terms.")
+            raise UnansweredError(say("The formula would have more than {} terms.", _MOST_TERMS))
         quantity = self._meaning(self._as_instructed(term, scope), scope)
         kinds = {cell.statement.kind for cell in quantity.inputs.values()}
         if "cash" in term.traits and kinds != {"cash_flow"}:
-            raise UnansweredError(f"The statements do not give “{term.words}” in cash.")
+            raise UnansweredError(say("The statements do not give “{}” in cash.", term.words))
         return quantity
 
     def _meaning(self, term: Term, scope: Scope) -> Quantity:
@@ -133,73 +145,96 @@ class Working:
         if isinstance(entry, Item):
             return self._item(term, entry, scope)
         if term.key.startswith(COINED):
-            raise UnansweredError(f"The question does not say what “{term.words}” is.")
+            raise UnansweredError(say("The question does not say what “{}” is.", term.words))
         return self.lookup.row(term, scope.when, scope.basis)
 
     def _as_instructed(self, term: Term, scope: Scope) -> Term:
         """The term, or the variant or source of it that the question says to use."""
         for ingredient in self._question.ingredients:
-            wanted, _ = _ingredient(ingredient)
+            wanted, _ = as_ingredient(ingredient)
             deriving = wanted.key != term.key and wanted.key in scope.built_in
-            if _stands_for(wanted, term) and not deriving:
+            if stands_for(wanted, term) and not deriving:
                 return replace(wanted, source=wanted.source or term.source)
         return term
 
     def _defined(self, term: Term, entry: Item | Metric | None, scope: Scope) -> Quantity:
         meaning = self._question.definitions[term.key]
-        years = [self.fiscal(when).year for when in _periods(meaning)]
+        years = [self.fiscal(when).year for when in periods_named(meaning)]
         if years and max(years) != scope.when.year:
             raise UnansweredError(
-                f"The definition of “{term.words}” is for FY{max(years)}, "
-                f"and the question needs it for FY{scope.when.year}."
+                say(
+                    "The definition of “{}” is for FY{}, and the question needs it for FY{}.",
+                    term.words,
+                    max(years),
+                    scope.when.year,
+                )
             )
         quantity = self.build(meaning, replace(scope, within=(*scope.within, term.key)))
         unit = entry.unit if isinstance(entry, Item) and not entry.may_mean else None
         if unit and quantity.dimension != DIMENSIONS[unit]:
-            raise UnansweredError(f"The definition of “{term.words}” does not give an amount.")
+            raise UnansweredError(
+                say("The definition of “{}” does not give an amount.", term.words)
+            )
         coined_rate = any(word in term.key for word in ("margin", "growth", "cagr"))
         percent = entry.percent == "always" if isinstance(entry, Metric) else coined_rate
+        # Chinese gives a return as a percentage, however it is defined.
+        if isinstance(entry, Metric) and self._question.language != "en":
+            percent = entry.percent != "never"
         return quantity.showing("percent") if percent and quantity.dimension == RATIO else quantity
 
     def _metric(self, term: Term, metric: Metric, scope: Scope) -> Quantity:
         if metric.amount and (self._question.format.scale is not None or term.key in scope.within):
             return self._term(Term(metric.amount, term.words), scope)
-        formula = read_formula(metric.formula)
-        quantity = self.build(formula, replace(scope, built_in=(*scope.built_in, metric.key)))
+        formula = (self._in_chinese and metric.chinese) or metric.formula
+        formula = formula.replace("365", self._question.year_days or "365")
+        inner = replace(scope, built_in=(*scope.built_in, metric.key))
+        quantity = self.build(read_formula(formula), inner)
         mixed = len({cell.period.months is None for cell in quantity.inputs.values()}) > 1
         if mixed and scope.when.months != 12:
-            raise UnansweredError(f"The {metric.title} is defined only for a whole year.")
-        if _has_average(metric) and "closing" in term.traits:
+            raise UnansweredError(say("The {} is defined only for a whole year.", metric.title))
+        if has_average(metric) and "closing" in term.traits:
             raise UnansweredError(
-                f"The {metric.title} averages two year-ends. Give the formula to use one."
+                say("The {} averages two year-ends. Give the formula to use one.", metric.title)
             )
-        told = (_ingredient(each) for each in self._question.ingredients)
-        if not any(averaged is False for _, averaged in told):
-            self.lookup.notes.append(f"{capitalised(metric.title)} is taken as {metric.formula}.")
+        given = (as_ingredient(each) for each in self._question.ingredients)
+        if not any(averaged is False for _, averaged in given):
+            self.lookup.notes.append(
+                say("{} is taken as {}.", capitalised(metric.title), spelt(formula))
+            )
         return quantity if metric.percent == "never" else quantity.showing("percent")
 
     def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
         if item.may_mean:
             raise UnansweredError(
-                f"“{term.words}” may mean {' or '.join(item.may_mean)}. Say which."
+                say(
+                    "“{}” may mean {}. Say which.", term.words, either([*map(spelt, item.may_mean)])
+                )
             )
         payment = term.source == "cash_flow" and "income" in item.statements
         item = vocabulary().meant(item, {"paid"} if payment else term.traits)
+        if self._in_chinese and item.chinese and item.chinese.total and "total" in term.traits:
+            item = vocabulary().items[item.chinese.total]
         if "balance" in item.statements and term.traits & {"paid", "spent", "earned"}:
             raise UnansweredError(
-                f"“{term.words}” is a balance on one day, and the question asks for a flow. "
-                "Name a row of the income or cash flow statement."
+                say(
+                    "“{}” is a balance on one day, and the question asks for a flow. Name a row of "
+                    "the income or cash flow statement.",
+                    term.words,
+                )
             )
         if "balance" not in item.statements and "held" in term.traits and item.unit == "money":
             raise UnansweredError(
-                f"“{term.words}” is a flow over a period, and the question asks for a balance. "
-                "Name a row of the balance sheet."
+                say(
+                    "“{}” is a flow over a period, and the question asks for a balance. Name a row "
+                    "of the balance sheet.",
+                    term.words,
+                )
             )
         # A cash flow statement prints the movement in a balance under the balance's own name.
         from_cash_flow = term.source == "cash_flow" or self._question.sources == {"cash_flow"}
         if from_cash_flow and "balance" in item.statements and item.key != "cash":
             raise UnansweredError(
-                f"“{term.words}” is a balance, which the cash flow statement does not give."
+                say("“{}” is a balance, which the cash flow statement does not give.", term.words)
             )
         if term.source not in (None, *item.statements):
             with suppress(NotPrintedError):
@@ -218,22 +253,46 @@ class Working:
                 if isinstance(node, Term):
                     return self.build(replace(node, words=term.words), inner)
                 if is_complete(item, quantity := self.build(node, inner)):
-                    self.lookup.notes.append(f"No row gives {item.title}, so it is {formula}.")
+                    self.lookup.notes.append(
+                        say("No row gives {}, so it is {}.", item.title, spelt(formula))
+                    )
                     return quantity
+        if item.unit == "money" and "balance" not in item.statements:
+            with suppress(NotPrintedError):
+                return self._between_reports(item, term, scope, absent)
         raise absent
 
+    def _between_reports(
+        self, item: Item, term: Term, scope: Scope, absent: NotPrintedError
+    ) -> Quantity:
+        """A quarter or second half that is not printed, from the year so far at each end of it."""
+        if not (ends := calendar.so_far(scope.when)):
+            raise absent
+        longer, shorter = (self.lookup.item(item, term, when, scope.basis) for when in ends)
+        self.lookup.notes.append(
+            say(
+                "No column gives {}, so it is {} less {}.",
+                calendar.name(scope.when),
+                calendar.name(ends[0]),
+                calendar.name(ends[1]),
+            )
+        )
+        return longer - shorter
+
     def _arithmetic(self, node: Arithmetic, scope: Scope) -> Quantity:
-        if whole := _with_depreciation_whole(node):
+        if whole := with_depreciation_whole(node):
             return self.build(whole, scope)
         hundred = Number("100")
         if node.operator == "*" and hundred in (node.left, node.right):
             quantity = self.build(node.right if node.left == hundred else node.left, scope)
             if quantity.dimension != RATIO:
-                raise UnansweredError("Only a ratio can be made a percentage. Put `* 100` last.")
+                raise UnansweredError(
+                    say("Only a ratio can be made a percentage. Put `* 100` last.")
+                )
             return quantity.showing(quantity.shown_as or "percent")
         left = self.build(node.left, scope)
         right = self.build(node.right, _for_divisor(scope) if node.operator == "/" else scope)
-        _refuse_unlike_spans((node.left, left), (node.right, right))
+        refuse_unlike_spans((node.left, left), (node.right, right))
         if node.operator != "*" and left.dimension != right.dimension:
             left = self._as_amount(node.left, scope) or left
             right = self._as_amount(node.right, scope) or right
@@ -253,24 +312,23 @@ class Working:
         if part.dimension == RATIO and node.whole is None:
             return part.showing("percent")
         whole = self.build(node.whole or _REVENUE, _for_divisor(scope))
-        _refuse_unlike_spans((node.part, part), (node.whole or _REVENUE, whole))
+        refuse_unlike_spans((node.part, part), (node.whole or _REVENUE, whole))
         share = (self._as_amount(node.part, scope) or part) / whole
         if share.dimension != RATIO:
-            raise UnansweredError(f"{capitalised(subject(node))} compares unlike things.")
+            raise UnansweredError(say("{} compares unlike things.", capitalised(subject(node))))
         return share.showing("percent")
 
     def _earlier(self, node: Earlier, scope: Scope) -> Quantity:
-        when = calendar.opening(scope.when) if node.opening else calendar.year_before(scope.when)
-        quantity = self.build(node.of, replace(scope, when=when))
-        if node.opening and not quantity.is_balance:
-            raise UnansweredError("Only a balance has a value at the start of a period.")
+        quantity = self.build(node.of, replace(scope, when=calendar.baseline(scope.when, node.at)))
+        if node.at != "year" and not quantity.is_balance:
+            raise UnansweredError(say("Only a balance has a value at the start of a period."))
         return quantity
 
     def _on_basis(self, node: OnBasis, scope: Scope) -> Quantity:
         quantity = self.build(node.of, replace(scope, basis=node.basis))
         unmarked = all(cell.basis == "reported" for cell in quantity.inputs.values())
         if unmarked and node.basis != "original":
-            raise UnansweredError(f"The files give no {node.basis} figure for this.")
+            raise UnansweredError(say("The files give no {} figure for this.", say(node.basis)))
         return quantity
 
     def _over(self, node: Over, scope: Scope) -> Quantity:
@@ -279,47 +337,18 @@ class Working:
         periods = self.periods(node, scope)
         inner = replace(scope, averaged=node.trend == "average")
         values = [self.build(node.of, replace(inner, when=when)) for when in periods]
+        at_start = node.against in ("year_end", "opening")
+        if at_start and not values[0].is_balance:
+            raise UnansweredError(say("Only a balance has a value at the start of a period."))
         if len({when.months for when in periods}) > 1 and not values[0].is_balance:
-            raise UnansweredError("The periods compared are of different lengths.")
+            raise UnansweredError(say("The periods compared are of different lengths."))
         return over_periods(node.trend, values, periods)
 
     def _year_end_wanted(self, node: Node) -> bool:
-        told = (_ingredient(each) for each in self._question.ingredients)
+        given = (as_ingredient(each) for each in self._question.ingredients)
         return isinstance(node, Term) and any(
-            _stands_for(term, node) and averaged is False for term, averaged in told
+            stands_for(term, node) and averaged is False for term, averaged in given
         )
-
-
-def _refuse_unlike_spans(*sides: tuple[Node, Quantity]) -> None:
-    """A flow over several years may not meet one that has only the default year."""
-    for (node, quantity), (other, beside) in permutations(sides):
-        pooled = isinstance(node, Over) and node.trend in ("average", "sum")
-        undated = not any(isinstance(each, At | Over) for each in walk(other))
-        if pooled and undated and not quantity.is_balance and not beside.is_balance:
-            raise UnansweredError(
-                f"It is not clear which years {subject(other)} is for. "
-                "Put the years before the whole measure, or give each item its own."
-            )
-
-
-def _with_depreciation_whole(node: Arithmetic) -> Node | None:
-    """ "... + depreciation + amortization" is one item, which most filers print on one row."""
-    whole = Term("da", "depreciation and amortization")
-    match node:
-        case Arithmetic("+", Term("depreciation"), Term("amortization")):
-            return whole
-        case Arithmetic("+", Arithmetic("+", rest, Term("depreciation")), Term("amortization")):
-            return Arithmetic("+", rest, whole)
-    return None
-
-
-def _stands_for(wanted: Term, term: Term) -> bool:
-    entry = vocabulary().entry(wanted.key)
-    return term.key in (wanted.key, entry and entry.variant_of)
-
-
-def _has_average(metric: Metric) -> bool:
-    return any(isinstance(node, Over) for node in walk(read_formula(metric.formula)))
 
 
 def _for_divisor(scope: Scope) -> Scope:
@@ -331,26 +360,3 @@ def _number(number: Number) -> Quantity:
     if number.percent:
         return Quantity.number(number.text) / Quantity.number(100)
     return Quantity.number(number.text, DAYS if number.text in _DAYS_IN_YEAR else RATIO)
-
-
-def _ingredient(node: Node) -> tuple[Term, bool | None]:
-    """The term to be used, and whether it is to be averaged, if the question says."""
-    if isinstance(node, Term):
-        return node, False if "closing" in node.traits else None
-    if (
-        isinstance(node, Over)
-        and isinstance(node.of, Term)
-        and node == Over("average", node.of, (), True)
-    ):
-        return node.of, True
-    words = " ".join(each.words for each in walk(node) if isinstance(each, Term))
-    raise UnansweredError(f"It is not clear how “{words}” is to be used. Give the formula.")
-
-
-def _periods(node: Node) -> list[When]:
-    return [
-        when
-        for each in walk(node)
-        if isinstance(each, At | Over)
-        for when in ((each.when,) if isinstance(each, At) else each.periods)
-    ]

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.words import folded, is_chinese
 
 _PIECE = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -21,6 +23,7 @@ class Company:
     def called(cls, name: str, aliases: Iterable[str] = ()) -> "Company":
         names = [words for each in (name, *aliases) if (words := _core(each))]
         spellings = {spelling for words in names for spelling in _spellings(words)}
+        spellings |= _chinese_spellings(["".join(words) for words in names])
         initials = {short for words in names for short in _initials(words)}
         return cls(name, frozenset(spellings), frozenset(initials))
 
@@ -28,7 +31,7 @@ class Company:
         squashed = "".join(_core(text))
         capitals = text[:1].isupper()
         if squashed in self.spellings:
-            return capitals or len(squashed) > 3 or not squashed.isalpha()
+            return capitals or len(squashed) > 3 or not squashed.isalpha() or is_chinese(squashed)
         return capitals and squashed in self.initials
 
 
@@ -41,13 +44,29 @@ def same_company(one: str, other: str) -> bool:
     return identity(one) == identity(other)
 
 
-def _core(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _core(name: str) -> tuple[str, ...]:
     """A name's words, without "the", "and" or a legal form."""
-    words = _PIECE.findall(_POSSESSIVE.sub("", name.lower()))
+    words = _PIECE.findall(_POSSESSIVE.sub("", folded(name).lower()))
+    if is_chinese(name):
+        return (_without_ending("".join(words), vocabulary().chinese_company["forms"]),)
     while len(words) > 1 and words[-1] in vocabulary().company["forms"]:
         words.pop()
     inner = [word for word in words[1:-1] if word != "and"]
-    return [word for word in (*words[:1], *inner, *words[1:][-1:]) if word != "the"]
+    return tuple(word for word in (*words[:1], *inner, *words[1:][-1:]) if word != "the")
+
+
+def _without_ending(name: str, endings: Sequence[str]) -> str:
+    return re.sub(f"(?<=..)(?:{'|'.join(endings)})+$", "", name)
+
+
+def _chinese_spellings(names: Sequence[str]) -> set[str]:
+    """Each name without 集团, and the shortest also without the place that it begins with."""
+    lists = vocabulary().chinese_company
+    spellings = {_without_ending(name, lists["groups"]) for name in names if is_chinese(name)}
+    shortest = min(sorted(spellings), key=len, default="")
+    bare = re.sub(f"^(?:{'|'.join(lists['places'])})[省市]?", "", shortest)
+    return spellings | {bare} if len(bare) > 1 and bare not in lists["trades"] else spellings
 
 
 def _spellings(words: Sequence[str]) -> Iterable[str]:

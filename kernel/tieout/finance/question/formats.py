@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tieout.finance.question.syntax import Format, UnansweredError
 from tieout.finance.question.tokens import FORMAT, Kind, Token, quoted
+from tieout.finance.vocabulary.language import say
 
 _MOST_PLACES = 12
 
@@ -16,18 +17,18 @@ def read_format(tokens: Sequence[Token]) -> Format:
         if (other := asked.setdefault(token.kind, token)).value != token.value:
             if {other.value, token.value} != {"percent", "points"}:
                 raise UnansweredError(
-                    f"The question asks for both {quoted([other])} and {quoted([token])}."
+                    say("The question asks for both {} and {}.", quoted([other]), quoted([token]))
                 )
             asked[token.kind] = Token(Kind.UNIT, "points", token.text)
     unit, scale, currency, places, sign = (asked[k].value if k in asked else None for k in FORMAT)
     if places is not None and int(places) > _MOST_PLACES:
-        raise UnansweredError(f"A figure can have at most {_MOST_PLACES} decimal places.")
+        raise UnansweredError(say("A figure can have at most {} decimal places.", _MOST_PLACES))
     if unit is None and any(token.means(Kind.FUNCTION, "/") for token in tokens):
         unit = "quotient"
     if unit in (None, "quotient") and any(token.among("fractional") for token in tokens):
         unit = "ratio"
     if scale is None and any(
-        before.text.lower() == "in" and token.kind is Kind.CURRENCY
+        token.kind is Kind.CURRENCY and (before.text.lower() == "in" or token.among("whole"))
         for before, token in pairwise(tokens)
     ):
         scale = "0"

@@ -19,6 +19,7 @@ from tieout.finance.question.tokens import (
     quoted,
 )
 from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.language import either, say
 
 _LOOSE = (Kind.ASIDE, Kind.NEGATION, Kind.UNKNOWN, Kind.PERSONA)
 _STARTS = (Kind.ASK, Kind.USING, Kind.PERSONA, Kind.WHERE, Kind.DEFINE)
@@ -108,7 +109,7 @@ def _with_bare_sources(clause: Sequence[Token]) -> list[Token]:
 def _measuring(clause: Sequence[Token]) -> list[Token]:
     loose = [list(run) for is_loose, run in groupby(clause, lambda t: t.kind in _LOOSE) if is_loose]
     if loose:
-        raise UnknownWordsError(" or ".join(map(quoted, loose)))
+        raise UnknownWordsError(either([quoted(run) for run in loose]))
     for index, token in enumerate(clause):
         if _is_part_of_a_name(clause, index):
             raise talk.may_matter([token])
@@ -116,7 +117,7 @@ def _measuring(clause: Sequence[Token]) -> list[Token]:
     names = [index for index, token in enumerate(clause) if token.kind is Kind.COMPANY]
     for one, other in pairwise(names):
         if clause[one + 1].value == "'s" and other == one + 2:
-            raise not_understood([clause[other]], ", which may be a part of the company")
+            raise not_understood([clause[other]], say(", which may be a part of the company"))
     return [t for t in clause if t.kind not in (Kind.GLUE, Kind.COMPANY, Kind.INSTRUCTION, *FORMAT)]
 
 
@@ -139,7 +140,7 @@ def _structure(clause: Sequence[Token]) -> list[Token]:
 def _refuse_yes_or_no(clause: Sequence[Token]) -> None:
     if clause[0].means(Kind.LINK, "is") or clause[0].means(Kind.GLUE, "auxiliary"):
         raise UnansweredError(
-            f"{quoted(clause)} asks for a yes or no. The built-in analyst gives figures."
+            say("{} asks for a yes or no. The built-in analyst gives figures.", quoted(clause))
         )
 
 
@@ -148,7 +149,7 @@ def _refuse_counts(clause: Sequence[Token]) -> None:
         item = vocabulary().items.get(second.value) if second.kind is Kind.TERM else None
         if first.among("counting") and item and item.unit == "money" and not has(clause, *FORMAT):
             raise UnansweredError(
-                f"The statements give {quoted([second])} in money, not in number."
+                say("The statements give {} in money, not in number.", quoted([second]))
             )
 
 
@@ -157,12 +158,12 @@ def _refuse_wondering(sentence: Sequence[Token]) -> None:
         manner = second.kind in _LOOSE or second.means(Kind.GLUE, "auxiliary")
         asks = first.among("wondering") and (manner or second.means(Kind.LINK, "is"))
         if asks and has(sentence, Kind.TERM) and not has(sentence, Kind.TREND):
-            raise UnansweredError(_REFUSALS["judgement"].format(quoted([first, second])))
+            raise UnansweredError(say(_REFUSALS["judgement"], quoted([first, second])))
 
 
 def _refuse_qualifiers(clause: Sequence[Token]) -> None:
     for token in clause:
         if token.means(Kind.QUALIFIER, *_REFUSALS):
-            raise UnansweredError(_REFUSALS[token.value].format(quoted([token])))
+            raise UnansweredError(say(_REFUSALS[token.value], quoted([token])))
         if token.kind is Kind.QUALIFIER:
             raise talk.may_matter([token])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tieout.finance.question.tokens import Kind, Token, has, not_understood
 from tieout.finance.vocabulary import Metric, vocabulary
+from tieout.finance.vocabulary.language import say
 
 _PLAIN = (Kind.TERM, Kind.TRAIT, Kind.OPERATOR, Kind.SYMBOL, Kind.SHARE)
 
@@ -30,7 +31,7 @@ def with_formula(before: Sequence[Token], formula: Sequence[Token]) -> list[Toke
         or not all(token.kind in _PLAIN or token.means(Kind.LINK, "to") for token in words)
         or all(token.value != words[-1].value for token in formula)
     ):
-        raise not_understood(formula, ": it is not clear what it defines")
+        raise not_understood(formula, say(": it is not clear what it defines"))
     return in_place_of_terms(before, formula)
 
 

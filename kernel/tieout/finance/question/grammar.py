@@ -25,6 +25,7 @@ from tieout.finance.question.syntax import (
     UnansweredError,
 )
 from tieout.finance.question.tokens import Kind, Token, closing, has, not_understood
+from tieout.finance.vocabulary.language import say
 
 _ATOMS = (Kind.TERM, Kind.NUMBER, Kind.OPEN)
 _CARRIERS = ("cash", "cash flow", "cash flows")
@@ -62,10 +63,10 @@ def parse_measure(tokens: Sequence[Token]) -> Node:
             runs[-1] += tokens[index:stop]
         index = stop
     if not all(has(run, *_ATOMS) for run in runs):
-        raise not_understood(tokens, ": a line item or metric is missing")
+        raise not_understood(tokens, say(": a line item or metric is missing"))
     operands = [_operand(run) for run in runs]
     if any(_repeats(one, other) for one, other in pairwise(operands)):
-        raise not_understood(tokens, ": it names the same figure twice")
+        raise not_understood(tokens, say(": it names the same figure twice"))
     outer = _lift_outer_modifiers(operands, operators)
     return modified(_fold([operand.node() for operand in operands], operators), outer)
 
@@ -84,7 +85,7 @@ def _refuse_open_ranges(tokens: Sequence[Token]) -> None:
     for link, period in pairwise(tokens):
         counted_back = link.value == "through" and has(tokens, Kind.YEARS)
         if period.periods and link.means(Kind.LINK, *spans) and not counted_back:
-            raise not_understood([link, period], ": name both the first period and the last")
+            raise not_understood([link, period], say(": name both the first period and the last"))
 
 
 def _repeats(one: _Operand, other: _Operand) -> bool:
@@ -162,7 +163,7 @@ def _part_first(tokens: Sequence[Token], atoms: Sequence[tuple[int, int]]) -> li
     if any(token.means(Kind.LINK, "to") for token in between):  # "The share of A to B".
         return [*tokens[:share], *tokens[share + 1 : stop], tokens[share], *tokens[stop + 1 :]]
     if has(between, Kind.SYMBOL, Kind.OPERATOR) or any(t.value == "and" for t in between):
-        raise not_understood(tokens, ": it is not clear which is the part and which the whole")
+        raise not_understood(tokens, say(": it is not clear which is the part and which the whole"))
     # A period at the end was said of the whole, so it must not stay beside the part.
     end = atoms[-1][1]
     outer = [token for token in tokens[end:] if token.kind in SCOPED]
@@ -195,7 +196,7 @@ def _operand(run: Sequence[Token]) -> _Operand:
     start, stop = atoms[0]
     before, after = list(run[:start]), list(run[stop:])
     if len(atoms) > 1 or not all(token.kind in MODIFIERS for token in (*before, *after)):
-        raise not_understood(run, " as one figure. Ask for one at a time, or give a formula")
+        raise not_understood(run, say(" as one figure. Ask for one at a time, or give a formula"))
     first = run[start]
     if first.kind is Kind.OPEN:
         return _Operand(before, parse_measure(run[start + 1 : stop - 1]), after)
@@ -244,9 +245,9 @@ def _fold(nodes: Sequence[Node], operators: Sequence[Token]) -> Node:
     left = _fold(nodes[: at + 1], operators[:at])
     right = _fold(nodes[at + 1 :], operators[at + 1 :])
     if operators[at].value == "to" and Number in (type(left), type(right)):
-        raise not_understood([operators[at]], " beside a number")
+        raise not_understood([operators[at]], say(" beside a number"))
     if operators[at].value == "/" and right == Number("2") and _divides_by_a_sum(left):
-        raise UnansweredError("It is not clear what is halved. Put the average in brackets.")
+        raise UnansweredError(say("It is not clear what is halved. Put the average in brackets."))
     if operators[at].kind is Kind.SHARE:
         return Share(left, right)
     sign = "/" if operators[at].value in ("to", "multiple") else operators[at].value

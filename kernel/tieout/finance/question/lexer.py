@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tieout.finance.question.company import Company
+from tieout.finance.question.chinese import in_grammar_order
+from tieout.finance.question.company import Company, same_company
 from tieout.finance.question.cues import with_cues
 from tieout.finance.question.periods import COUNTS, join_periods, period_at, years_at
 from tieout.finance.question.tokens import ROW, Kind, Token
 from tieout.finance.question.verbs import with_verbs_as_formulas
 from tieout.finance.vocabulary import vocabulary
-from tieout.finance.vocabulary.words import HYPHEN, phrase, plain, scan
+from tieout.finance.vocabulary.language import language_of
+from tieout.finance.vocabulary.words import HYPHEN, is_chinese, phrase, plain, scan
 
 Phrases = Mapping[tuple[str, ...], tuple[str, str]]
 
@@ -28,15 +30,17 @@ _OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _OPTIONAL_PLURAL = re.compile(r"(?<=[a-z])\(e?s\)")
 _STEP = re.compile(r"(?:1|0\.(?P<places>0*1))(?P<percent>%)?")
-_LONGEST_NAME = 10
+_LONGEST_NAME = 24
 
 
 def lex(text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()) -> list[Token]:
     """Tokens for all of the text. `labels` are the rows that the filings print."""
     tokens = list(_Lexer(_OPTIONAL_PLURAL.sub("", text), companies, _printed(labels)).tokens())
-    for step in (_former_names, _tickers, _quantities, _steps, join_periods, _subtractions):
+    for step in (_former_names, _tickers, _quantities, _steps):
         tokens = step(tokens)
-    return with_verbs_as_formulas(with_cues(tokens))
+    if language_of(text) != "en":
+        tokens = in_grammar_order(tokens)
+    return with_verbs_as_formulas(with_cues(_subtractions(join_periods(tokens))))
 
 
 class _Lexer:
@@ -109,15 +113,21 @@ class _Lexer:
     def _names(self, start: int) -> Iterator[tuple[int, Token]]:
         for stop in range(start + 1, min(start + _LONGEST_NAME, len(self._words)) + 1):
             last = self._words[stop - 1]
-            if last in ("(", ")", "?", ":", ";"):
+            within = last in "()" and is_chinese(self._words[start])  # 宝安（集团）股份有限公司
+            if last in ("(", ")", "?", ":", ";") and not within:
                 return
             if not last[0].isalnum() or last == "the":
                 continue
-            for company in self._companies:
-                if company.is_named(self._source(start, stop)):
-                    abbreviated = last in vocabulary().company["forms"]
-                    dotted = abbreviated and self._continues_after_dot(stop)
-                    yield stop + dotted, Token(Kind.COMPANY, company.name, "")
+            text = self._source(start, stop)
+            named = list(
+                dict.fromkeys(each.name for each in self._companies if each.is_named(text))
+            )
+            # A name that would do for two companies names neither.
+            named = [name for name in named if same_company(name, text)] or named
+            if len(named) == 1:
+                abbreviated = last in vocabulary().company["forms"]
+                dotted = abbreviated and self._continues_after_dot(stop)
+                yield stop + dotted, Token(Kind.COMPANY, named[0], "")
 
     def _continues_after_dot(self, index: int) -> bool:
         """Whether the word at `index` is the dot of "Inc." in the middle of a sentence."""
@@ -140,12 +150,12 @@ def _printed(labels: Iterable[str]) -> Phrases:
     """Labels as terms, but for those that would hide a meaning which the grammar gives."""
     known = vocabulary().phrases
     printed: dict[tuple[str, ...], tuple[str, str]] = {}
-    for label in labels:
-        bare = tuple(plain(label).split())
+    for label in dict.fromkeys(labels):
+        bare = tuple(plain(label) if is_chinese(label) else plain(label).split())
         trend = known.get(bare[:1], ("",))[0] == Kind.TREND and bare[1:2] == ("in",)
         total = bare[:1] == ("total",) and known.get(bare[1:], ("",))[0] == Kind.TERM
         if bare and not total and not (trend and bare[2:] in known):
-            meaning = (Kind.TERM.value, ROW + " ".join(bare))
+            meaning = (Kind.TERM.value, ROW + plain(label))
             printed[bare] = printed[phrase(label)] = meaning
     return printed
 

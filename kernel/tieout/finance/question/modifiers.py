@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import cast
 
-from tieout.finance.question.syntax import At, Earlier, Node, OnBasis, Over, Share, Trend
+from tieout.finance.question.syntax import At, Baseline, Earlier, Node, OnBasis, Over, Share, Trend
 from tieout.finance.question.tokens import Kind, Token, has, not_understood
+from tieout.finance.vocabulary.language import say
 
-SCOPED = (Kind.PERIOD, Kind.YEARS, Kind.TREND, Kind.MARGIN, Kind.BASIS, Kind.EARLIER)
+SCOPED = (Kind.PERIOD, Kind.YEARS, Kind.TREND, Kind.MARGIN, Kind.BASIS, Kind.EARLIER, Kind.AGAINST)
 MODIFIERS = (*SCOPED, Kind.TRAIT, Kind.STATEMENT)
 
 # Two trend words that are one idea, as in "year-over-year growth".
@@ -15,6 +16,7 @@ _BLENDS = {
     frozenset({"yearly_change", "growth"}): "growth",
     frozenset({"yearly_change", "decrease"}): "decrease",
     frozenset({"change", "growth"}): "growth",
+    frozenset({"fall", "decline"}): "decline",
     frozenset({"cagr", "growth"}): "cagr",
 }
 
@@ -29,6 +31,10 @@ def modified(node: Node, modifiers: Sequence[Token]) -> Node:
     years = _only(modifiers, Kind.YEARS)
     earlier = _only(modifiers, Kind.EARLIER)
     trend = _trend([token for token in modifiers if token.kind is Kind.TREND])
+    against = _only(modifiers, Kind.AGAINST)
+    trend = trend or ("yearly_change" if against else None)
+    if against and (years or earlier or trend in ("average", "sum", "cagr")):
+        raise not_understood([against], say(" here"))
     spanned = years is not None or len(periods) > 1
     summed = ("altogether", "total") if years else ("altogether",)
     if trend is None and spanned and any(t.means(Kind.TRAIT, *summed) for t in modifiers):
@@ -37,26 +43,27 @@ def modified(node: Node, modifiers: Sequence[Token]) -> Node:
         if spanned:
             raise not_understood(
                 [*dates, *([years] if years else [])],
-                " here: ask for one period, or for an average, a sum, a change or growth",
+                say(" here: ask for one period, or for an average, a sum, a change or growth"),
             )
-        node = Earlier(node, earlier.value == "opening") if earlier else node
+        node = Earlier(node, cast(Baseline, earlier.value)) if earlier else node
         return At(node, periods[0]) if periods else node
     # "Growth over the prior year" says no more than "growth".
-    if earlier and (earlier.value == "opening" or trend in ("average", "sum") or not periods):
-        raise not_understood([earlier], " here")
+    if earlier and (earlier.value != "year" or trend in ("average", "sum") or not periods):
+        raise not_understood([earlier], say(" here"))
     listed = not any(token.value == "range" for token in dates)
-    return Over(trend, node, periods, listed, int(years.value) if years else None)
+    baseline = cast(Baseline, against.value) if against else None
+    return Over(trend, node, periods, listed, int(years.value) if years else None, baseline)
 
 
 def _only(modifiers: Sequence[Token], kind: Kind) -> Token | None:
     found = {token.value: token for token in modifiers if token.kind is kind}
     if len(found) > 1:
-        raise not_understood(list(found.values()), " together")
+        raise not_understood(list(found.values()), say(" together"))
     return next(iter(found.values()), None)
 
 
 def _trend(tokens: Sequence[Token]) -> Trend | None:
     named = frozenset(token.value for token in tokens)
     if len(named) > 1 and named not in _BLENDS:
-        raise not_understood(tokens, " together")
+        raise not_understood(tokens, say(" together"))
     return cast(Trend | None, _BLENDS.get(named) or next(iter(named), None))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
-from tieout.finance.question.tokens import Kind, Token, closing, has
+from tieout.finance.question.tokens import Kind, Token, closing, has, written
 from tieout.finance.vocabulary.words import phrase
 
 COINED = "coined:"
@@ -115,6 +115,6 @@ def _renamed(tokens: Sequence[Token], head: Sequence[Token], key: str) -> list[T
         places = [at for at, each in enumerate(renamed) if each.kind not in _SILENT]
         places = places[-len(wanted) :]
         if wanted and [_identity(renamed[at]) for at in places] == wanted:
-            text = " ".join(each.text for each in renamed[places[0] :])
+            text = written(renamed[places[0] :])
             renamed[places[0] :] = [Token(Kind.TERM, key, text)]
     return renamed

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import replace
 
-from tieout.finance.question.syntax import UnansweredError, When
+from tieout.finance.question import chinese_periods
+from tieout.finance.question.syntax import OPEN_QUARTER, OPEN_YEAR, When, day
 from tieout.finance.question.tokens import Kind, Token
 from tieout.finance.vocabulary.words import HYPHEN
 
@@ -31,48 +32,65 @@ _QUARTER = (
     r"(?:q (?P<q>[1-4])|(?P<q_first>[1-4]) (?:q|(?:st|nd|rd|th) (?:fiscal )?quarter)"
     rf"|(?P<ordinal>{'|'.join(_ORDINALS)}) (?:fiscal )?quarter)"
 )
-_LENGTH = (
-    rf"(?:(?:(?P<months>{_COUNT}) month(?: period)?|(?:fiscal )?(?P<span>year|quarter)"
+_ENDING = (
+    rf"(?:(?P<months>{_COUNT}) month(?: period)?|(?:fiscal )?(?P<span>half year|year|quarter)"
     r"|(?P<weeks>1[2-4]|2[67]|39|40|5[23]) week(?: period)?)"
-    r" (?:ended|ending|to) (?:on )?)?"
+    r" (?:ended|ending|to) (?:on |in )?"
 )
+_LENGTH = rf"(?:{_ENDING})?"
+_HALF = (
+    r"(?:h (?P<half>[12])|(?P<half_first>[12]) h|(?P<half_word>first|second) half(?: year)?"
+    r"|(?P<interim>half year))"
+)
+_SO_FAR = r"(?P<first>first )?(?P<months>three|six|nine|3|6|9) month(?: period)?"
 _PERIODS = [
     re.compile(pattern + " ")
     for pattern in (
         rf"{_LENGTH}{_MONTH} {_DAY} (?:, )?(?P<year>{_FULL})",
         rf"{_LENGTH}{_DAY} {_MONTH} (?:, )?(?P<year>{_FULL})",
+        rf"{_LENGTH}(?P<year>{_FULL}) (?P<month_number>[01][0-9]) (?P<day>[0-3][0-9])",
+        rf"(?:{_ENDING}|end of ){_MONTH} (?:, )?(?P<year>{_FULL})",
         rf"{_QUARTER} {_OF}{_YEAR}",
         r"q (?P<q>[1-4]) (?P<year>[0-9]{2})",
         rf"{_YEAR} {_QUARTER}",
-        rf"(?P<half>h 1|1 h|first half) {_OF}{_YEAR}",
-        rf"(?:first )?(?P<months>three|six|nine|3|6|9) month {_OF}{_YEAR}",
+        rf"{_HALF} {_OF}{_YEAR}",
+        rf"{_YEAR} {_HALF}",
+        rf"{_SO_FAR} {_OF}{_YEAR}",
+        rf"(?P<months>[369]) m {_YEAR}",
         _YEAR,
+        # "Q1:" numbers a question.
+        rf"{_QUARTER}(?! [:.)] )",
+        _HALF,
+        _SO_FAR,
+        r"(?P<to_date>(?:fiscal )?(?:ytd|year to date))(?: through| to)?",
     )
 ]
 _YEARS = re.compile(rf"(?:(?:last|past) )?({_COUNT}) (?:fiscal )?(?:year|yr)(?: period)? ")
-_LONGEST = 14
+_LONGEST = 24
 _RANGE = frozenset({"to", "through", "-", HYPHEN})
 _LIST = frozenset({"and", ","})
 
 
 def period_at(words: Sequence[str], start: int) -> tuple[int, When] | None:
     """The period written from `start`, and the index after it."""
-    for pattern in _PERIODS:
-        if found := _match(pattern, words, start):
-            return found[0], _when(found[1])
+    for patterns, read in ((chinese_periods.PERIODS, chinese_periods.when), (_PERIODS, _when)):
+        if found := _match(patterns, words, start):
+            return found[0], read(found[1])
     return None
 
 
 def years_at(words: Sequence[str], start: int) -> tuple[int, int] | None:
     """The count in "three-year", and the index after it."""
-    found = _match(_YEARS, words, start)
+    if found := _match([chinese_periods.YEARS], words, start):
+        return found[0], chinese_periods.number(found[1][1])
+    found = _match([_YEARS], words, start)
     return found and (found[0], _count(found[1][1]))
 
 
 def join_periods(tokens: Sequence[Token]) -> list[Token]:
     """Make one token of "FY2019 to FY2021" and of "2019, 2020 and 2021"."""
     joined: list[Token] = []
-    for token in tokens:
+    for token in _with_years(_to_date(tokens)):
         start = _partner(joined) if token.kind is Kind.PERIOD else None
         if start is None:
             joined.append(token)
@@ -84,6 +102,32 @@ def join_periods(tokens: Sequence[Token]) -> list[Token]:
         periods = first.periods + token.periods
         joined[start:] = [Token(Kind.PERIOD, "range" if ranged else "list", text, periods)]
     return joined
+
+
+def _to_date(tokens: Sequence[Token]) -> list[Token]:
+    """In "Q2 YTD" and "YTD revenue for FY2025", the other periods run from their year's start."""
+    lone = [token for token in tokens if any(when.to_date for when in token.periods)]
+    if not lone or len(lone) == sum(token.kind is Kind.PERIOD for token in tokens):
+        return list(tokens)
+
+    def so_far(when: When) -> When:
+        whole_year = when.months == 12 and when.end is None
+        return replace(when, quarter=OPEN_QUARTER if whole_year else when.quarter, to_date=True)
+
+    return [replace(t, periods=tuple(map(so_far, t.periods))) for t in tokens if t not in lone]
+
+
+def _with_years(tokens: Sequence[Token]) -> list[Token]:
+    """In "from Q1 to Q2 FY2025", the one year named is that of both."""
+    parts = [when for token in tokens for when in token.periods if when.months != 12]
+    years = {when.year for when in parts if when.year != OPEN_YEAR and when.end is None}
+    if len(years) != 1:
+        return list(tokens)
+    [year] = years
+    return [
+        replace(token, periods=tuple(replace(w, year=w.year or year) for w in token.periods))
+        for token in tokens
+    ]
 
 
 def _partner(before: Sequence[Token]) -> int | None:
@@ -103,31 +147,35 @@ def _partner(before: Sequence[Token]) -> int | None:
 
 
 def _match(
-    pattern: re.Pattern[str], words: Sequence[str], start: int
+    patterns: Sequence[re.Pattern[str]], words: Sequence[str], start: int
 ) -> tuple[int, re.Match[str]] | None:
     window = range(start, min(start + _LONGEST, len(words)))
     kept = [index for index in window if words[index] != HYPHEN or index == start]
-    match = pattern.match("".join(f"{words[index]} " for index in kept))
+    text = "".join(f"{words[index]} " for index in kept)
+    match = next(filter(None, (pattern.match(text) for pattern in patterns)), None)
     return match and (kept[match[0].count(" ") - 1] + 1, match)
 
 
 def _when(match: re.Match[str]) -> When:
-    part = match.groupdict()
-    year = int(part.get("fiscal") or part["year"])
-    year += 2000 if year < 100 else 0
-    months = _count(part["months"]) if part.get("months") else None
-    if part.get("day"):
-        try:
-            end = date(year, _MONTHS.index(part["month"][:3]) + 1, int(part["day"]))
-        except ValueError:
-            raise UnansweredError(f"“{match[0].strip()}” is not a date.") from None
-        months = round(int(part["weeks"]) / 13) * 3 if part["weeks"] else months
-        months = months or {"year": 12, "quarter": 3}.get(part["span"], 0)
-        return When(year, months=months, end=end)
+    part = {name: text for name, text in match.groupdict().items() if text}
+    year = int(part.get("fiscal") or part.get("year") or OPEN_YEAR)
+    year += 2000 if year < 100 and ("fiscal" in part or "year" in part) else 0
+    months = _count(part["months"]) if "months" in part else None
+    if "month" in part or "month_number" in part:
+        month = int(part.get("month_number") or _MONTHS.index(part["month"][:3]) + 1)
+        end = day(year, month, int(part.get("day", 1)), match[0].strip())
+        months = round(int(part["weeks"]) / 13) * 3 if "weeks" in part else months
+        months = months or {"year": 12, "half year": 6, "quarter": 3}.get(part.get("span", ""), 0)
+        return When(year, months=months, end=end, in_month="day" not in part)
     if quarter := part.get("q") or part.get("q_first") or _ORDINALS.get(part.get("ordinal", "")):
         return When(year, int(quarter), 3)
-    months = 6 if part.get("half") else months or 12
-    return When(year, months // 3, months)
+    half = part.get("half") or part.get("half_first") or _ORDINALS.get(part.get("half_word", ""))
+    if half or "interim" in part:
+        return When(year, 2 * int(half or 1), 6)
+    if "to_date" in part:
+        return When(OPEN_YEAR, OPEN_QUARTER, 0, to_date=True)
+    months = months or 12
+    return When(year, months // 3 if year or "first" in part else OPEN_QUARTER, months)
 
 
 def _count(word: str) -> int:

@@ -6,7 +6,9 @@ from functools import cache
 from itertools import accumulate, takewhile
 
 from tieout.finance.question import glosses
+from tieout.finance.question.chinese import refuse_unknown
 from tieout.finance.question.company import Company
+from tieout.finance.question.comparing import without_comparison
 from tieout.finance.question.formats import read_format
 from tieout.finance.question.framing import without_framing
 from tieout.finance.question.grammar import parse_measure
@@ -25,6 +27,8 @@ from tieout.finance.question.tokens import (
     quoted,
     split,
 )
+from tieout.finance.vocabulary.language import language_of, say
+from tieout.finance.vocabulary.words import phrase
 
 MAX_LENGTH = 2000
 MAX_NESTING = 8
@@ -34,6 +38,7 @@ _OPERATORS = (Kind.SYMBOL, Kind.OPERATOR, Kind.SHARE)
 _LENGTHS = {"quarter": 3, "year": 12}
 _LEADS = (Kind.USING, Kind.ASK, Kind.STATEMENT, Kind.PAUSE)
 _OPERANDS = (Kind.TERM, Kind.NUMBER)
+_SETTINGS = (Kind.ENTITY, Kind.YEAR_DAYS)
 
 
 def read_question(
@@ -41,12 +46,17 @@ def read_question(
 ) -> Question:
     """Account for every word of a question, or raise `UnansweredError` quoting those left over."""
     if len(text) > MAX_LENGTH:
-        raise UnansweredError(f"The question is longer than {MAX_LENGTH:,} characters.")
+        raise UnansweredError(say("The question is longer than {:,} characters.", MAX_LENGTH))
     tokens = lex(text, companies, labels)
     _check_size(tokens)
     tokens, dated = _without_document_dates(with_coined_names(tokens))
+    language, several = language_of(text), len({company.name for company in companies}) > 1
+    tokens, named, comparison = without_comparison(tokens, several=several)
     refuse_strangers(tokens, companies)
-    named = frozenset(token.value for token in tokens if token.kind is Kind.COMPANY)
+    refuse_unknown(tokens, in_chinese=language != "en")
+    of_parent = _is_of_parent(tokens)
+    year_days = next((token.value for token in tokens if token.kind is Kind.YEAR_DAYS), None)
+    tokens = [replace(t, kind=Kind.GLUE) if t.kind in _SETTINGS else t for t in tokens]
     reader = _Reader()
     for sentence in split(tokens, Kind.STOP):
         sentence = [replace(t, kind=Kind.PAUSE) if t.kind is Kind.STOP else t for t in sentence]
@@ -65,6 +75,10 @@ def read_question(
         sources=frozenset(t.value for t in tokens if t.kind is Kind.STATEMENT) - {"any"},
         companies=named,
         format=read_format(tokens),
+        language=language,
+        of_parent=of_parent,
+        year_days=year_days,
+        comparison=comparison,
     )
 
 
@@ -101,10 +115,12 @@ class _Reader:
 
     def ask(self) -> list[Token]:
         if not self.asks:
-            raise UnansweredError("The question names no line item or metric to work out.")
+            raise UnansweredError(say("The question names no line item or metric to work out."))
         if len(self.asks) > 1:
             asked = " and ".join(quoted(ask) for ask in self.asks)
-            raise UnansweredError(f"The question asks for {asked}. Ask for one figure at a time.")
+            raise UnansweredError(
+                say("The question asks for {}. Ask for one figure at a time.", asked)
+            )
         [ask] = self.asks
         lead = [
             token
@@ -112,7 +128,7 @@ class _Reader:
             if token.kind in _LEADS
         ]
         if lead and lead[-1].kind is Kind.USING:
-            raise not_understood(ask, ": it says what to use, and not what to work out")
+            raise not_understood(ask, say(": it says what to use, and not what to work out"))
         return [*ask, *self.stray]
 
     def _respells(self, head: Sequence[Token], body: Sequence[Token]) -> bool:
@@ -166,14 +182,14 @@ class _Reader:
         ):
             self._define(terms[0], body)
         else:
-            raise not_understood([hinge, *body], ": it is not clear what it defines")
+            raise not_understood([hinge, *body], say(": it is not clear what it defines"))
         if rest:
             self.read(rest)
 
     def _define(self, term: Token, body: Sequence[Token]) -> None:
         meaning = parse_measure([token for token in body if token.kind is not Kind.DEFINED])
         if self.definitions.setdefault(term.value, meaning) != meaning:
-            raise UnansweredError(f"The question defines {quoted([term])} in two ways.")
+            raise UnansweredError(say("The question defines {} in two ways.", quoted([term])))
         if latest := max((w for t in body for w in t.periods), key=lambda w: w.year, default=None):
             self.periods.add(latest)
 
@@ -263,12 +279,27 @@ def _up_to_next_clause(body: Sequence[Token]) -> tuple[Sequence[Token], Sequence
     return body, []
 
 
+def _is_of_parent(tokens: Sequence[Token]) -> bool:
+    """Whether the parent company's own statements are asked for, and all through the question."""
+    parent = [at for at, token in enumerate(tokens) if token.means(Kind.ENTITY, "parent")]
+    if not parent:
+        return False
+    group = [t for t in tokens if t.means(Kind.ENTITY, "group") or "consolidated" in phrase(t.text)]
+    terms = [at for at, token in enumerate(tokens) if token.kind is Kind.TERM]
+    inner = bool(terms) and terms[0] < parent[0] < terms[-1]
+    if group or inner or has(tokens, Kind.NEGATION):
+        raise UnansweredError(
+            say("Ask about the group or about the parent company, one at a time.")
+        )
+    return True
+
+
 def _check_size(tokens: Sequence[Token]) -> None:
     depths = accumulate((t.kind is Kind.OPEN) - (t.kind is Kind.CLOSE) for t in tokens)
     if max(depths, default=0) > MAX_NESTING:
-        raise UnansweredError(f"The question nests brackets more than {MAX_NESTING} deep.")
+        raise UnansweredError(say("The question nests brackets more than {} deep.", MAX_NESTING))
     if sum(token.kind in _OPERANDS for token in tokens) > MAX_OPERANDS:
-        raise UnansweredError(f"The question has more than {MAX_OPERANDS} terms and numbers.")
+        raise UnansweredError(say("The question has more than {} terms and numbers.", MAX_OPERANDS))
 
 
 def _without_document_dates(tokens: Sequence[Token]) -> tuple[list[Token], set[When]]:
@@ -276,8 +307,9 @@ def _without_document_dates(tokens: Sequence[Token]) -> tuple[list[Token], set[W
     kept: list[Token] = []
     dated: set[When] = set()
     for token in tokens:
-        if token.kind is Kind.STATEMENT and kept and len(kept[-1].periods) == 1:
-            dated.update(kept.pop().periods)
+        at = -2 if has(kept[-1:], Kind.ENTITY) else -1
+        if token.kind is Kind.STATEMENT and len(kept) >= -at and len(kept[at].periods) == 1:
+            dated.update(kept.pop(at).periods)
         kept.append(token)
     return kept, dated
 
@@ -287,5 +319,5 @@ def _default_period(periods: set[When], ask: Sequence[Token]) -> When | None:
     dates = sum(token.kind is Kind.PERIOD for token in ask)
     terms = sum(token.kind is Kind.TERM for token in ask)
     if dates > 1 and len(periods) > 1 and terms > max(dates, len(periods)):
-        raise not_understood(ask, ": it is not clear which period each item is of")
+        raise not_understood(ask, say(": it is not clear which period each item is of"))
     return max(periods, key=lambda when: when.order, default=None)

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from tieout.finance.question.company import Company
 from tieout.finance.question.syntax import SettledError, UnansweredError
 from tieout.finance.question.tokens import Kind, Token, has, quoted
+from tieout.finance.vocabulary.language import listed, say
 
 # A name may be spelt like a word of the grammar, as "Delta" is.
 _TELLING = (Kind.UNKNOWN, Kind.TREND, Kind.FUNCTION, Kind.OPERATOR, Kind.TRAIT, Kind.QUALIFIER)
@@ -15,13 +16,13 @@ _IN_NAMES = (*_TELLING, Kind.ASIDE, Kind.INSTRUCTION, Kind.CURRENCY, Kind.SCALE)
 
 def refuse_strangers(tokens: Sequence[Token], companies: Sequence[Company]) -> None:
     for name in _strangers(tokens):
-        subjects = " and ".join(dict.fromkeys(company.name for company in companies))
+        subjects = listed(list(dict.fromkeys(company.name for company in companies)))
         # "For Greater China" may name a segment, which some other table gives.
         owns = any(one is name[-1] and two.value == "'s" for one, two in pairwise(tokens))
         raise (SettledError if owns and companies else UnansweredError)(
-            f"The files are about {subjects}, not {quoted(name)}."
+            say("The files are about {}, not {}.", subjects, quoted(name))
             if subjects
-            else f"The files do not say that they are about {quoted(name)}."
+            else say("The files do not say that they are about {}.", quoted(name))
         )
 
 

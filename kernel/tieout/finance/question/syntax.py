@@ -1,14 +1,24 @@
 """What a question means, before any filing is opened."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
+from tieout.finance.vocabulary.language import say
+from tieout.language import Language
+
 Trend = Literal[
-    "average", "sum", "change", "yearly_change", "decrease", "decline", "growth", "cagr"
+    "average", "sum", "change", "yearly_change", "decrease", "fall", "decline", "growth", "cagr"
 ]
+"""`yearly_change` and `fall` leave it open whether an amount or a rate is wanted."""
 Operator = Literal["+", "-", "*", "/"]
+Baseline = Literal["year", "period", "year_end", "opening"]
+"""The same period a year before, the period before, the last year end, or the period's start."""
+Relation = Literal["each", "highest", "lowest", "gap"]
+
+OPEN_YEAR = OPEN_QUARTER = 0
+"""The latest that the files have."""
 
 
 class UnansweredError(Exception):
@@ -31,8 +41,11 @@ class UnknownWordsError(UnansweredError):
 
     def __init__(self, words: str) -> None:
         super().__init__(
-            f"The built-in analyst does not understand {words}. "
-            "It finds no such company, row or metric in these files."
+            say(
+                "The built-in analyst does not understand {}. It finds no such company, row or "
+                "metric in these files.",
+                words,
+            )
         )
         self.words = words
 
@@ -45,10 +58,23 @@ class When:
     quarter: int = 4
     months: int = 12
     end: date | None = None
+    in_month: bool = False
+    """Only the month of `end` was named."""
+    to_date: bool = False
+    """It runs from the start of its fiscal year, however long that makes it."""
+    offset: bool = field(default=False, compare=False)
+    """The company's year is known not to be the calendar's."""
 
     @property
     def order(self) -> tuple[int, int, date, int]:
         return self.year, self.quarter, self.end or date.max, self.months
+
+
+def day(year: int, month: int, number: int, written: str) -> date:
+    try:
+        return date(year, month, number)
+    except ValueError:
+        raise UnansweredError(say("“{}” is not a date.", written)) from None
 
 
 @dataclass(frozen=True)
@@ -92,10 +118,10 @@ class At:
 
 @dataclass(frozen=True)
 class Earlier:
-    """The year before, or for a balance the start of the period."""
+    """The year before, or for a balance the start of the period or of its year."""
 
     of: "Node"
-    opening: bool
+    at: Baseline
 
 
 @dataclass(frozen=True)
@@ -114,6 +140,8 @@ class Over:
     listed: bool = False
     """The periods were named one by one, and are not the two ends of a range."""
     years: int | None = None
+    against: Baseline | None = None
+    """What a change is measured from, where only its last period is named."""
 
 
 Node = Number | Term | Arithmetic | Share | At | Earlier | OnBasis | Over
@@ -155,6 +183,17 @@ class Format:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """How one measure is to be set out for several companies or periods."""
+
+    relation: Relation = "each"
+    periods: tuple[When, ...] = ()
+    """Those in each of which it is wanted."""
+    own_periods: Mapping[str, When] = field(default_factory=dict)
+    """By company, where each was given its own."""
+
+
+@dataclass(frozen=True)
 class Question:
     ask: Node
     when: When | None
@@ -165,5 +204,13 @@ class Question:
     ingredients: tuple[Node, ...]
     """What the question says to use, without saying how."""
     sources: frozenset[str]
-    companies: frozenset[str]
+    companies: Collection[str]
+    """In the order named."""
     format: Format
+    language: Language = "en"
+    of_parent: bool = False
+    """It asks about the parent company alone, and not the group."""
+    year_days: str | None = None
+    comparison: Comparison = field(default_factory=Comparison)
+    chosen: tuple[str, ...] = ()
+    """The files that the person has preferred, where nothing else decided between them."""

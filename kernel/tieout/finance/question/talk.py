@@ -13,6 +13,7 @@ from itertools import dropwhile, pairwise, takewhile
 from tieout.finance.question.syntax import UnansweredError
 from tieout.finance.question.tokens import CONTENT, FORMAT, Kind, Token, has, not_understood
 from tieout.finance.vocabulary import vocabulary
+from tieout.finance.vocabulary.language import say
 from tieout.finance.vocabulary.words import stems
 
 _EDGE = Token(Kind.STOP, "", "")
@@ -24,7 +25,7 @@ _DESCRIBING = (Kind.TERM, Kind.TREND, Kind.YEARS, Kind.MARGIN, Kind.TRAIT)
 
 
 def may_matter(tokens: Sequence[Token]) -> UnansweredError:
-    return not_understood(tokens, ", and it may change which figure is meant")
+    return not_understood(tokens, say(", and it may change which figure is meant"))
 
 
 def is_fallback(sentence: Sequence[Token]) -> bool:

@@ -7,7 +7,8 @@ from enum import StrEnum, auto
 
 from tieout.finance.question.syntax import UnansweredError, When
 from tieout.finance.vocabulary import vocabulary
-from tieout.finance.vocabulary.words import phrase
+from tieout.finance.vocabulary.language import say
+from tieout.finance.vocabulary.words import is_chinese, phrase
 
 ROW = "row:"
 """Begins the key of a term that is a filing's own label."""
@@ -23,12 +24,15 @@ class Kind(StrEnum):
     PERIOD = auto()
     YEARS = auto()
     COMPANY = auto()
+    ENTITY = auto()
     STATEMENT = auto()
+    COMPARE = auto()
 
     TREND = auto()
     MARGIN = auto()
     BASIS = auto()
     EARLIER = auto()
+    AGAINST = auto()
     TRAIT = auto()
 
     SYMBOL = auto()
@@ -47,6 +51,7 @@ class Kind(StrEnum):
     CURRENCY = auto()
     PLACES = auto()
     SIGN = auto()
+    YEAR_DAYS = auto()
 
     ASK = auto()
     USING = auto()
@@ -68,7 +73,7 @@ FORMAT = (Kind.UNIT, Kind.SCALE, Kind.CURRENCY, Kind.PLACES, Kind.SIGN)
 """Kinds that say how to give the answer."""
 CONTENT = (
     *(Kind.TERM, Kind.NUMBER, Kind.PERIOD, Kind.YEARS, Kind.TREND),
-    *(Kind.MARGIN, Kind.BASIS, Kind.EARLIER, Kind.SHARE, Kind.DEFINED),
+    *(Kind.MARGIN, Kind.BASIS, Kind.EARLIER, Kind.AGAINST, Kind.SHARE, Kind.DEFINED),
 )
 """Kinds that say what to measure."""
 
@@ -93,12 +98,20 @@ OPEN, CLOSE = Token(Kind.OPEN, "(", "("), Token(Kind.CLOSE, ")", ")")
 
 
 def quoted(tokens: Iterable[Token]) -> str:
-    text = " ".join(token.text for token in tokens)
-    return "“" + _LOOSE_MARK.sub("", text).rstrip(",:") + "”"
+    return "“" + _LOOSE_MARK.sub("", written(tokens)).rstrip(",:，：") + "”"
+
+
+def written(tokens: Iterable[Token]) -> str:
+    text = ""
+    for token in tokens:
+        text += " " * (bool(text) and not is_chinese(text[-1] + token.text[:1])) + token.text
+    return text
 
 
 def not_understood(tokens: Sequence[Token], why: str = "") -> UnansweredError:
-    return UnansweredError(f"The built-in analyst does not understand {quoted(tokens)}{why}.")
+    return UnansweredError(
+        say("The built-in analyst does not understand {}{}.", quoted(tokens), why)
+    )
 
 
 def split(tokens: Iterable[Token], *kinds: Kind) -> list[list[Token]]:
@@ -121,7 +134,7 @@ def closing(tokens: Sequence[Token], start: int) -> int:
         depth += (tokens[index].kind is Kind.OPEN) - (tokens[index].kind is Kind.CLOSE)
         if depth == 0:
             return index
-    raise not_understood(tokens[start:], ": a bracket is never closed")
+    raise not_understood(tokens[start:], say(": a bracket is never closed"))
 
 
 def has(tokens: Iterable[Token], *kinds: Kind) -> bool:

@@ -1,16 +1,15 @@
 """The vocabulary's entries, and their loader."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from itertools import product
 from typing import Any, Literal
 
 from tieout.finance.filing import StatementKind
-from tieout.finance.vocabulary.words import phrase
+from tieout.finance.vocabulary.language import both
+from tieout.finance.vocabulary.words import phrase, read
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
@@ -29,6 +28,8 @@ class Item:
     """For a name that is too loose to answer: what to offer in its place."""
     labels: Sequence[str] = ()
     """Patterns for the whole label, the surest first. `heading > label` also tests a heading."""
+    concepts: Sequence[str] = ()
+    """What US GAAP and IFRS call it in XBRL, without the prefix, the surest first."""
     outermost: bool = False
     """Whether a row gives way to a subtotal of it that also bears one of the labels."""
     zone: str | None = None
@@ -61,6 +62,10 @@ class Item:
     """The item that it replaces when a question says to use it."""
     paid: str | None = None
     """The item meant when a question asks what was paid."""
+    total: str | None = None
+    """The item meant when a question asks for its total."""
+    chinese: "Item | None" = None
+    """How to find it in a statement that is printed in Chinese."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ class Metric:
     amount: str | None = None
     """The item that the same name means when an amount is wanted."""
     variant_of: str | None = None
+    chinese: str | None = None
+    """Its formula for statements that are printed in Chinese, if that is another."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,7 @@ class Vocabulary:
     everyday: frozenset[str]
     company: Mapping[str, Sequence[str]]
     """Word lists for telling a company's name."""
+    chinese_company: Mapping[str, Sequence[str]]
     rows: Mapping[str, str]
     """Patterns for rows that are asked for by their own label."""
 
@@ -105,44 +113,71 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
+    in_chinese = read("chinese/items")
     items = {
-        key: Item(key, **{"statements": [kind], **fields})
+        key: _item(Item(key, **{"statements": [kind], **fields}), **in_chinese[key])
         for kind in ("income", "balance", "cash_flow")
-        for key, fields in _read(kind).items()
+        for key, fields in read(kind).items()
     }
-    metrics = {key: Metric(key, **fields) for key, fields in _read("metrics").items()}
-    wording, talk = _read("wording"), _read("talk")
-    tokens = wording["tokens"] | talk["tokens"]
+    metrics = {
+        key: _metric(Metric(key, **fields), **in_chinese[key])
+        for key, fields in read("metrics").items()
+    }
+    wording, talk, chinese = read("wording"), read("talk"), read("chinese/wording")
+    tokens = [wording["tokens"], talk["tokens"], chinese["tokens"]]
     phrases: dict[tuple[str, ...], tuple[str, str]] = {}
     for pattern, meaning in _meanings(tokens, [*items.values(), *metrics.values()]):
-        for words in _spellings(pattern):
+        for words in spellings(pattern):
             if phrases.setdefault(words, meaning) != meaning:
                 raise ValueError(f"{' '.join(words)!r} is both {phrases[words]} and {meaning}.")
-    everyday = frozenset(" ".join(_read("everyday").values()).split())
-    classes = {
-        name: frozenset(words for pattern in patterns for words in _spellings(pattern))
-        for name, patterns in talk["classes"].items()
-    }
+    classes: dict[str, frozenset[tuple[str, ...]]] = {}
+    for name, patterns in (*talk["classes"].items(), *chinese["classes"].items()):
+        spelt = frozenset(words for pattern in patterns for words in spellings(pattern))
+        classes[name] = classes.get(name, frozenset()) | spelt
     return Vocabulary(
-        items, metrics, phrases, classes, everyday, wording["company"], wording["rows"]
+        items=items,
+        metrics=metrics,
+        phrases=phrases,
+        classes=classes,
+        everyday=frozenset(" ".join(read("everyday").values()).split()),
+        company=wording["company"],
+        chinese_company=chinese["company"],
+        rows=wording["rows"],
     )
 
 
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
+def _item(
+    item: Item, title: str, names: Sequence[str] = (), *, named: bool = True, **fields: Any
+) -> Item:
+    """The item with what `chinese/items.toml` says of it."""
+    titles = both(item.title, title)
+    usual = {"statements": item.statements, "unit": item.unit, "sign": item.sign, "labels": [title]}
+    return replace(
+        item,
+        title=titles,
+        names=(*item.names, *names, *[title] * named),
+        chinese=Item(item.key, titles, **usual | fields),
+    )
+
+
+def _metric(
+    metric: Metric, title: str, names: Sequence[str] = (), formula: str | None = None
+) -> Metric:
+    names = (*metric.names, *names, title)
+    return replace(metric, title=both(metric.title, title), names=names, chinese=formula)
 
 
 def _meanings(
-    tokens: Mapping[str, Any], entries: Sequence[Item | Metric]
+    tokens: Sequence[Mapping[str, Any]], entries: Sequence[Item | Metric]
 ) -> Iterator[tuple[str, tuple[str, str]]]:
-    for kind, listed in tokens.items():
+    for kind, listed in (each for some in tokens for each in some.items()):
         for value, patterns in listed.items() if isinstance(listed, dict) else [("", listed)]:
             yield from ((pattern, (kind, value)) for pattern in patterns)
     for entry in entries:
         yield from ((name, ("term", entry.key)) for name in (entry.title, *entry.names))
 
 
-def _spellings(pattern: str) -> Iterator[tuple[str, ...]]:
+def spellings(pattern: str) -> Iterator[tuple[str, ...]]:
     """Every run of words that a pattern with `{a|b|}` choices stands for."""
     choices = [[phrase(option) for option in part.split("|")] for part in _CHOICE.split(pattern)]
     for chosen in product(*choices):

@@ -1,20 +1,26 @@
 """Words, spelt one way, so that a question, the vocabulary and a filing can be compared."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 HYPHEN = "‐"
 """Stands for a dash with no space around it, which joins words more often than it subtracts."""
 
+_HAN = "〇㐀-鿿"
+_LETTER = rf"[^\W\d_{_HAN}]"
+_CHINESE = re.compile(f"[{_HAN}]")
 _WORD = re.compile(
-    r"""
-      (?P<possessive>(?<=[^\W_]|[.)])['’]s\b|(?<=s)['’](?!\w))
-    | (?P<initials>(?:[a-z]\.){2,})
-    | (?P<number>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?(?![0-9]))
-    | (?P<word>[^\W\d_]+(?:&[^\W\d_]+|['’](?!s\b)[a-z]{1,2}\b)*)
+    rf"""
+      (?P<character>[{_HAN}])
+    | (?P<possessive>(?<=[^\W_]|[.)])['’]s\b|(?<=s)['’](?!\w))
+    | (?P<initials>(?:[a-z]\.){{2,}})
+    | (?P<number>(?:[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]+)(?:\.[0-9]+)?(?![0-9]))
+    | (?P<word>{_LETTER}+(?:&{_LETTER}+|['’](?!s\b)[a-z]{{1,2}}\b)*)
     | (?P<hyphen>(?<=\S)[-‐‑–](?=\S))
-    | (?P<mark>[^\s"“”'‘’`_])
+    | (?P<mark>[^\s"“”'‘’`_「」『』《》])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -26,7 +32,14 @@ _MARKS = {
     "×": "*",
     "÷": "/",
     "!": ".",
+    "~": HYPHEN,
 }
+_HALF_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "。、【】○", ".,()〇"
+)
+_NUMBERING = re.compile(
+    r"^\W*(?:[一二三四五六七八九十]+[,. ]|[0-9]+[,.])?\s*(?:(?:其中|加|减)\s*:)?"
+)
 _NOT_PLURAL = frozenset({"means", "times", "does", "refers"})
 _ENDINGS = ("ed", "ing", "ly", "ally", "able")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
@@ -44,9 +57,29 @@ class Word(NamedTuple):
 
 
 def scan(text: str) -> list[Word]:
-    return [
-        Word(_spelling(match.lastgroup, match[0]), *match.span()) for match in _WORD.finditer(text)
-    ]
+    """Chinese has no spaces, so each of its characters is a word."""
+    found = _WORD.finditer(folded(text))
+    return [Word(_spelling(match.lastgroup, match[0]), *match.span()) for match in found]
+
+
+def is_chinese(text: str) -> bool:
+    return _CHINESE.search(text) is not None
+
+
+def folded(text: str) -> str:
+    """In simplified characters and half-width marks, with each character in its place."""
+    return text if text.isascii() else text.translate(_foldings())
+
+
+@cache
+def read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _foldings() -> dict[int, int]:
+    pairs = "".join(read("chinese/wording")["characters"]["simplified"].split())
+    return _HALF_WIDTH | str.maketrans(pairs[::2], pairs[1::2])
 
 
 @lru_cache(maxsize=4096)
@@ -58,6 +91,8 @@ def phrase(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def plain(label: str) -> str:
     """A printed label as patterns see it: bare words, with no brackets or allowance amounts."""
+    if is_chinese(label):
+        return "".join(_CHINESE.findall(_NUMBERING.sub("", _ASIDE.sub("", folded(label)))))
     text = _VALUATION.sub(" net", _ASIDE.sub(" ", label.lower()))
     return " ".join(word for word in phrase(text) if word[0].isalpha())
 

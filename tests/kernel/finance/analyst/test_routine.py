@@ -27,7 +27,7 @@ def calls(question, spoil=None, outcome="skipped"):
         while True:
             call = moves.send(reply)
             arguments = json.loads(call.arguments)
-            spoilt = len(made) == spoil
+            spoilt = len(made) == spoil or call.tool == "table_cells"
             reply = (
                 Reply(outcome, "Not now.")
                 if spoilt

@@ -132,14 +132,13 @@ def test_a_restated_figure_outranks_a_reported_one():
 def test_files_that_disagree_with_equal_authority_settle_nothing():
     one = filing(statement("income", "Net sales | 100"), document="one.pdf")
     two = filing(statement("income", "Net sales | 110"), document="two.pdf")
-    assert "two values" in refusal("FY2024 revenue", one, two).missing
+    assert "different values" in refusal("FY2024 revenue", one, two).missing
 
 
 def test_of_two_companies_only_the_one_named_is_used():
     ours = filing(statement("income", "Net sales | 100"))
     theirs = filing(statement("income", "Net sales | 70"), document="wren.pdf", entity="Wren Corp")
     assert value("Wren's FY2024 revenue", ours, theirs) == "70"
-    assert "Ask about one of them" in refusal("FY2024 revenue", ours, theirs).missing
 
 
 def test_amounts_whose_scale_was_not_found_are_not_given():

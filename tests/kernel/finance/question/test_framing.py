@@ -154,7 +154,7 @@ def test_a_word_that_is_idle_elsewhere_still_narrows_an_item(asked):
     ],
 )
 def test_the_company_is_known_by_any_of_its_names(name):
-    assert read(f"What was FY2024 revenue for {name}?").companies == {"Larkspur Tools, Inc."}
+    assert read(f"What was FY2024 revenue for {name}?").companies == ("Larkspur Tools, Inc.",)
 
 
 @pytest.mark.parametrize(
