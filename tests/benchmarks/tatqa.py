@@ -75,7 +75,7 @@ def quickly(questions: list[str], files: list[Path]) -> Iterator[Answer]:
         finding = find(question, sources)
         try:
             value = finding.figure and compute(finding.figure, documents, question).value
-            yield Answer(value, finding.missing or finding.lead)
+            yield Answer(value, finding.missing or finding.before)
         except CheckError as error:
             yield Answer(None, str(error))
 

@@ -55,6 +55,8 @@ def _finding(asked: Asked, worked: Worked, say: Phrases) -> Finding:
     name = say("named", what=worked.subject, period=worked.period) if is_dated else worked.subject
     scale = _scale(asked, worked, say)
     notes = {"source": layout.setting.is_filing, "assumed": layout.is_undated and worked.period}
+    mixed = not worked.period and any(used.entry.moment for used in worked.cells)
+    before, after = say.around(worked.subject, worked.period, mixed=mixed)
     return Finding(
         figure=FigureRequest(
             name=capitalised(name)[:_LONGEST_NAME],
@@ -64,12 +66,12 @@ def _finding(asked: Asked, worked: Worked, say: Phrases) -> Finding:
             scale=scale,
             places=_places(worked, scale) if asked.format.places is None else asked.format.places,
         ),
-        lead=say.lead(worked.subject, worked.period),
+        before=before,
+        after=" ".join([after, *(say(key, place=place) for key, holds in notes.items() if holds)]),
         cells=tuple(
             f"- {name}: {say.dated(say.series(series), say.moment(entry.moment))}, {place}"
             for name, (series, entry) in {used.name: used for used in worked.cells}.items()
         ),
-        notes=tuple(say(key, place=place) for key, holds in notes.items() if holds),
     )
 
 

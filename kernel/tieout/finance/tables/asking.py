@@ -273,7 +273,7 @@ def _sharing(parts: Sequence[Node]) -> tuple[Node, ...]:
 def _pieces(key: str) -> tuple[tuple[str, re.Pattern[str]], ...]:
     """A form as its slots, each with the pattern that ends it."""
     _, *rest = re.split("<([ABC])>", WORDING[f"form.{key}"].pattern)
-    ends = [*rest[1:-1:2], rf"{rest[-1]}\W*$"]
+    ends = [*rest[1:-1:2], rf"{rest[-1]}[ ,.?]*$"]
     return tuple(zip(rest[::2], (re.compile(end, re.IGNORECASE) for end in ends), strict=True))
 
 

@@ -138,7 +138,7 @@ def _rest(series: Series, words: Words, left: set[int]) -> int | None:
 def _is_vouched_for(series: Series, words: Words, at: int) -> bool:
     """Whether the table as a whole is about a word.
 
-    One that tells its rows apart must also stand in a caption with the neighbour that it has here.
+    One that is in some labels must not name any, and a caption must have it with its neighbour.
     """
     word, layout = words[at], series.layout
     if word in listed("turning") | listed("unreal"):
@@ -151,8 +151,11 @@ def _is_vouched_for(series: Series, words: Words, at: int) -> bool:
         return bool(captions)
     pairs = pairwise(words[max(at - 1, 0) : at + 2])
     wanted = [pair for pair in pairs if listed("glue").isdisjoint(pair)]
-    is_a_row = any(each.row.needed == set(pair) for pair in wanted for each in layout.series)
-    return not is_a_row and any(_has_run(each.words, pair) for each in captions for pair in wanted)
+    labels = (label for each in layout.series for label in (each.row, each.column, *each.sections))
+    near = set(words[max(at - 1, 0) : at + 2])
+    if any(word in label.needed and label.needed <= near for label in labels):
+        return False
+    return any(_has_run(each.words, pair) for each in captions for pair in wanted)
 
 
 def _stands_free(caption: Label, word: set[str], said: set[str]) -> bool:

@@ -8,11 +8,11 @@ class Finding(Record):
     """A figure to compute, or else what is missing."""
 
     figure: FigureRequest | None = None
-    lead: str = ""
-    """The subject of the sentence that gives the figure."""
+    before: str = ""
+    after: str = ""
+    """The answer's words on each side of the amount."""
     cells: tuple[str, ...] = ()
     """Each input in words, for the working paper."""
-    notes: tuple[str, ...] = ()
     missing: str | None = None
     found: tuple[str, ...] = ()
     telling: bool = False

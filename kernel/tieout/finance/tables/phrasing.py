@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from tieout.finance.analyst.phrasing import capitalised
 from tieout.finance.tables.labels import Words, alike
 from tieout.finance.tables.moments import Moment
 from tieout.finance.tables.series import Layout, Series
@@ -25,13 +26,19 @@ class Phrases:
     def dated(self, what: str, period: str) -> str:
         return self("dated", what=what, period=period) if period else what
 
-    def lead(self, subject: str, period: str) -> str:
-        """The subject of the sentence that gives a figure."""
-        what = self.dated(subject, period)
-        if self.chinese or what.startswith("“"):
-            return what
-        spanned = f"{subject} from {period}" if " to " in period else what
-        return f"The {spanned.removeprefix('the ')}"
+    def around(self, subject: str, period: str, *, mixed: bool) -> list[str]:
+        """The words before and after the amount, in the answer.
+
+        A sentence dates its number by the year nearest to it, so `mixed` years get their own.
+        """
+        spanned = self("span", a="", b="") in period
+        what = (
+            self("spanned", what=subject, period=period) if spanned else self.dated(subject, period)
+        )
+        if not what.startswith(("“", self("total"))):
+            what = self("definite", what=what)
+        sentence = self("apart" if mixed else "answer", what=what, amount="\0")
+        return capitalised(sentence).split("\0")
 
     def series(self, series: Series, words: Words | None = None) -> str:
         """In the table's own words: with the headings that the question's `words` name, or all."""

@@ -24,8 +24,7 @@ def from_tables(run: Briefing, step: int) -> Generator[Call, Reply, Call | None]
     if reply.outcome != "done":
         missing = say("not_computed", what=finding.figure.name, why=reply.text)
         return Call.of("finish", missing=missing, found=[])
-    told = say("answer", lead=finding.lead, amount=amount(reply.output))
-    answer = " ".join([told, *finding.notes])
+    answer = f"{finding.before}{amount(reply.output)}{finding.after}"
     if run.wants_paper:
         cells = "\n".join(finding.cells)
         entry = say("paper", question=run.task, answer=answer, formula=finding.figure.formula)
