@@ -30,6 +30,12 @@ class _Scope(NamedTuple):
     """Whether its last row is its own total, which stands under none of its subheadings."""
 
 
+def is_blank_row(label: str) -> bool:
+    """Whether a line with no numbers is an item that a Chinese form lists and a company lacks."""
+    text = label.replace(" ", "")
+    return bool(WORDING["form.han"].search(text)) and not WORDING["form.heading"].search(text)
+
+
 def sections(items: Sequence[Item]) -> list[tuple[str, ...]]:
     """For each item, the headings over it, outermost first."""
     found: list[tuple[str, ...]] = []

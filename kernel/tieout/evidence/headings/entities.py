@@ -17,6 +17,7 @@ def read_entity(line: str) -> str | None:
     """The name, if the line is a company's name and nothing more."""
     if chinese := WORDING["entity.chinese"].fullmatch(line.strip()):
         return chinese[1]
+    line = WORDING["entity.particular"].sub("", line)
     name, grouped = WORDING["entity.group"].subn("", line.strip(" _"))
     last = name.rpartition(" ")[2]
     legal = name != last and WORDING["entity.suffix"].fullmatch(last)
@@ -74,6 +75,8 @@ def cover_entity(pages: Sequence[str]) -> str | None:
 
 def _names(cover: Sequence[str]) -> Iterator[str]:
     for index, line in enumerate(cover):
+        if match := WORDING["entity.tagged"].fullmatch(line):
+            yield match[1]
         if match := WORDING["entity.registrant"].search(line):
             above = [
                 text.rpartition("__")[2].strip(" _")

@@ -17,10 +17,11 @@ class Scales:
 
 
 def read_scales(note: str) -> Scales | None:
+    rendered = WORDING["note.rendered"].search(note[-_LONGEST_NOTE:])
+    if rendered and (scales := _rendered(rendered[0])):
+        return scales
     if len(note) > _LONGEST_NOTE:
         return None
-    if (rendered := WORDING["note.rendered"].search(note)) and (scales := _rendered(rendered[0])):
-        return scales
     # Without "per share", any mention of shares is of a number of them.
     text = WORDING["note.per_share"].sub("each", note)
     money = shares = None

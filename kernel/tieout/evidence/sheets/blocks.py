@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time, read_times
-from tieout.evidence.sheets.rows import Piece, Strip, is_wordy
+from tieout.evidence.sheets.rows import Piece, Strip
 
 _LONGEST_HEADING = 80
 _MOST_ABREAST = 20
@@ -98,13 +99,15 @@ class _Run:
         self.headed = False
         self.parted = False
         """Whether an empty line has come since the last numbers."""
+        self.worded = False
+        """Whether the last line was a row of words, which the next may go on with."""
 
     def ends_at(self, strip: Strip) -> bool:
         line = strip.line
         return bool(strip.pieces) and (line.paragraph or line.heading or line.table != self.table)
 
     def add(self, strip: Strip, numbers: Sequence[Piece]) -> None:
-        self.table, self.parted = strip.line.table, False
+        self.table, self.parted, self.worded = strip.line.table, False, False
         for piece in numbers:
             self.columns.update((piece.left, piece.right))
 
@@ -114,6 +117,7 @@ class _Run:
             return
         self.table = strip.line.table
         texts = [piece.text for piece in strip.pieces if piece.left > 1]
+        self.worded = bool(texts and self.columns)
         if texts and not self.columns:
             self.headings.update(piece.text for piece in strip.pieces)
             if len(texts) > 1 or not _has_label(strip, strip.pieces[-1]) or strip.numbers:
@@ -140,7 +144,7 @@ class _Run:
         if self.parted and self.columns:
             return step == 1 or all(piece.text in self.headings for piece in years)
         if self.columns or self.dated:
-            return step == 1 and (len(values) > 2 or len(self.headings) < 3 and not self.columns)
+            return step == 1 and (len(values) > 2 or (len(self.headings) < 3 and not self.columns))
         return step == 1 or not self.headed
 
     def is_headed_anew(self, strip: Strip) -> bool:
@@ -149,17 +153,19 @@ class _Run:
             piece
             for piece in strip.pieces
             if piece.left > 1
-            and is_wordy(piece)
+            and piece.is_wordy
             and not self.columns.isdisjoint(range(piece.left, piece.right + 1))
         ]
         if not over:
             return False
         dated = [read_times(piece.text).dated for piece in over]
         if not _has_label(strip, over[0]):
+            if self.worded and not self.parted:
+                return False
             return len(over) > 1 or dated[0] or is_about_time(over[0].text) or self.parted
-        if all(piece.text in self.headings for piece in over):
+        if (len(over) > 1 or dated[0]) and all(piece.text in self.headings for piece in over):
             return True
-        if any(dated):
+        if sum(dated) > 1 or (dated[0] and is_about_time(over[0].text)):
             return self.parted or not WORDING["cell.of_dates"].search(strip.pieces[0].text)
         worded = all(
             piece.text[0].isalpha() and len(piece.text) < _LONGEST_HEADING for piece in over
@@ -216,52 +222,45 @@ def _abreast(block: Block, most: int) -> Iterator[Block]:
         yield block
         return
     strips = [*block.above, *block.body, *block.below]
-    yield from _stacked([_cropped(strip, 1, cut - 1) for strip in strips])
-    titles = [strip if len(strip.pieces) == 1 else _cropped(strip, cut) for strip in block.above]
-    rest = [_cropped(strip, cut) for strip in strips[len(titles) :]]
-    for part in _stacked([*titles, *rest]):
+    yield from _stacked([strip.cropped(0, cut - 1) for strip in strips])
+    right = [strip.cropped(cut, inf) for strip in strips]
+    for index, strip in enumerate(block.above):
+        if len(strip.pieces) == 1 and not right[index].pieces:
+            right[index] = strip  # A title over both.
+    for part in _stacked(right):
         yield from _abreast(part, most - 1)
 
 
 def _second_labels(block: Block) -> int | None:
     """A column of words between numbers, after an empty column or before the same headings."""
-    between: Counter[int] = Counter()
-    others: Counter[int] = Counter()
+    words: Counter[int] = Counter()
+    numbers: Counter[int] = Counter()
     for strip in block.body:
-        numbers = strip.numbers
-        for piece in strip.pieces:
-            inside = numbers and numbers[0].left < piece.left < numbers[-1].left
-            if inside and is_wordy(piece) and any(map(str.isalpha, piece.text[:3])):
-                between[piece.left] += 1
-            elif piece.number:
-                others[piece.left] += 1
+        numbers.update(piece.left for piece in strip.numbers)
+        words.update(
+            piece.left
+            for piece in strip.pieces
+            if strip.numbers[:1]
+            and strip.numbers[0].left < piece.left < strip.numbers[-1].left
+            and piece.is_wordy
+            and any(map(str.isalpha, piece.text[:3]))
+        )
     heads = [strip.pieces for strip in block.above[-4:] if len(strip.pieces) > 1]
-    for column in sorted(between):
-        if between[column] <= max(others[column], 1):
-            continue
+    for column in sorted(words)[:_MOST_ABREAST]:
         named = [piece.text for pieces in heads for piece in pieces if piece.left == column]
-        if any(WORDING["page.note_column"].match(text) for text in named):
+        if words[column] <= numbers[column] or any(map(_is_no_label, named)):
             continue
         rows = (*heads, *(strip.pieces for strip in block.body))
         gutter = not any(p.left <= column - 1 <= p.right for pieces in rows for p in pieces)
         repeated = any(
-            {p.text for p in pieces if p.left < column}
+            {p.text for p in pieces if 1 < p.left < column}
             & {p.text for p in pieces if p.left > column}
             for pieces in heads
         )
-        if (gutter or repeated) and not any(_is_code(block, column, heads)):
+        if repeated or (gutter and words[column] > 1):
             return column
     return None
 
 
-def _is_code(block: Block, column: int, heads: Sequence[Sequence[Piece]]) -> Iterator[bool]:
-    """For each line of headings, whether it names this column as it does another of values."""
-    first = block.spans[0].left
-    for pieces in heads:
-        own = {piece.text for piece in pieces if piece.left == column}
-        yield any(piece.text in own for piece in pieces if first <= piece.left != column)
-
-
-def _cropped(strip: Strip, left: int, right: int | None = None) -> Strip:
-    pieces = [p for p in strip.pieces if p.left >= left and (right is None or p.left <= right)]
-    return strip._replace(pieces=pieces)
+def _is_no_label(heading: str) -> bool:
+    return bool(WORDING["page.note_column"].match(heading)) or read_times(heading).dated

@@ -41,27 +41,46 @@ def read_caption(block: Block, head: Head, spare: Sequence[Piece], *, last: bool
         len(strip.pieces) == 1 and not strip.numbers and is_about_time(strip.pieces[0].text)
         for strip in block.body
     )
-    timed = named if dates_again else [*named, *lead]
+    titles = _titles(lines, above if block.body[0].line.table is None else lines)
+    leading = [p for line in titles for p in line if not is_sentence([p]) or _leads_in(p.text)]
+    beside = [piece for piece in stub if piece.left <= 1 or is_remark(piece.text)]
+    timed = [*leading, *beside, *(() if dates_again else lead)]
     time = {part.text: part for piece in timed if (part := _time_in(piece))}
-    note = scale_note([*_on_scale(named), *lead]) or _note_elsewhere(block, head, last=last)
+    printed = (*_pieces(head.caption[-2:]), *spare)
+    note = (
+        scale_note([piece for piece in printed if len(_parted(piece)) > 1])
+        or scale_note([*_on_scale(named), *lead])
+        or _note_elsewhere(block, head, last=last)
+    )
     currency = stated_currency([*_on_scale(named), *named, *lead], note)
     corner = [piece for piece in stub if not WORDING["cell.corner"].fullmatch(piece.text)]
-    title = read_title(_titles(lines), corner[:1])
+    title = read_title(titles, corner[:1])
     if corner and WORDING["cell.title"].search(corner[0].text) and corner[0].text not in title:
         title = f"{title}\n{corner[0].text}".strip()
     return Caption(title, last_entity(named), tuple(time.values()), note, currency)
 
 
-def _titles(lines: Sequence[Sequence[Piece]]) -> list[Sequence[Piece]]:
+def _titles(
+    lines: Sequence[Sequence[Piece]], paragraphs: Sequence[Sequence[Piece]]
+) -> list[Sequence[Piece]]:
     """Of paragraphs, only the sentence that leads in to the table is its title."""
     prose = [index for index, line in enumerate(lines) if is_sentence(line)]
     if not prose:
         return list(lines)
     heading = [line for line in lines[: prose[-1]][-1:] if not is_sentence(line)]
-    piece = lines[prose[-1]][0]
-    sentences = [text for text in _SENTENCE_END.split(piece.text) if text]
-    leading = [text for text in sentences if WORDING["cell.lead_in"].search(text)] or sentences
-    return [*heading, [piece.part(leading[-1][:_LONGEST_TITLE])], *lines[prose[-1] + 1 :]]
+    sentences = [
+        line[0].part(text[:_LONGEST_TITLE].strip())
+        for line in paragraphs
+        if is_sentence(line)
+        for text in _SENTENCE_END.split(line[0].text)
+        if text.strip()
+    ]
+    leading = [piece for piece in sentences if _leads_in(piece.text)] or sentences
+    return [*heading, leading[-1:], *lines[prose[-1] + 1 :]]
+
+
+def _leads_in(sentence: str) -> bool:
+    return bool(WORDING["cell.lead_in"].search(sentence))
 
 
 def _parted(piece: Piece) -> list[Piece]:
@@ -119,12 +138,14 @@ def _pieces(strips: Sequence[Strip]) -> list[Piece]:
     return [piece for strip in strips for piece in strip.pieces]
 
 
-def sheet_note(head: Head) -> ScaleNote | None:
-    """A scale that is set over the first table's title, or says "all", is the whole sheet's."""
+def shared_note(head: Head, *, first: bool) -> ScaleNote | None:
+    """A scale for the tables below too: one that says so, or stands over a sheet's first title."""
     pieces = _pieces(head.caption)
     for index, piece in enumerate(pieces):
-        if _is_note(piece) and (note := scale_note(list(_on_scale([piece])))):
-            titled = read_title([pieces[index + 1 :]], ())
-            if titled or WORDING["note.general"].search(piece.text):
-                return note
+        general = WORDING["note.general"].search(piece.text)
+        if not (general or (first and _is_note(piece))):
+            continue
+        note = scale_note(list(_on_scale([piece])))
+        if note and (general or read_title([pieces[index + 1 : index + _NEAR]], ())):
+            return note
     return None

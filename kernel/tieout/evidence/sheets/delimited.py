@@ -44,7 +44,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 def separator_of(text: str) -> str:
-    """A comma may be part of a number or a sentence, so any other that parts numbers comes first."""
+    """A comma may be part of a number, so any other separator that parts numbers comes first."""
     needed = max(1, _rows_with_numbers(text, ",") / 2)
     return next((each for each in "\t;|" if _rows_with_numbers(text, each) >= needed), ",")
 

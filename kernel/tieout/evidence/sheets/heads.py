@@ -10,7 +10,7 @@ from tieout.evidence.headings.entities import read_entity
 from tieout.evidence.headings.periods import is_about_time, read_times
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.sheets.blocks import Block
-from tieout.evidence.sheets.rows import Piece, Strip, is_wordy
+from tieout.evidence.sheets.rows import Piece, Strip
 
 _DEEPEST = 8
 """Lines of headings."""
@@ -58,7 +58,7 @@ def _over(strip: Strip, block: Block) -> list[Piece]:
     """The cells of a line that stand over the numbers. A title starts over the labels."""
     edge = block.spans[0].left
     labelled = max(
-        (p.right for p in block.body[0].pieces if p.right < edge and is_wordy(p)), default=1
+        (p.right for p in block.body[0].pieces if p.right < edge and p.is_wordy), default=1
     )
     return [
         piece
@@ -73,19 +73,15 @@ def _over(strip: Strip, block: Block) -> list[Piece]:
 
 def _lowest(above: Sequence[Strip], over: Sequence[int], block: Block) -> int:
     """The last line of headings. Rows of words, such as "Auditor", may come before any number."""
-    low = over[-1]
-    for upper, lower in reversed(list(pairwise(over))):
-        if not _is_row(above[lower], block):
-            break
-        texts = [piece.text for piece in _over(above[lower], block)]
-        headings = [piece.text for piece in _over(above[upper], block)]
-        if not _is_row(above[upper], block) or any(map(_is_dated, headings)):
+    for upper, lower in pairwise(over):
+        dated = sum(_is_dated(piece.text) for piece in _over(above[upper], block))
+        unbroken = block.body[0].pieces[0].row - above[upper].pieces[0].row == len(above) - upper
+        if unbroken and dated > _is_row(above[upper], block) and _is_row(above[lower], block):
+            texts = [piece.text for piece in _over(above[lower], block)]
             sectioned = any(not is_remark(s.pieces[0].text) for s in above[upper + 1 : lower])
-            adjoins = above[lower].pieces[0].row - above[upper].pieces[0].row == lower - upper
-            full = len(headings) >= len(block.spans) and any(map(_is_dated, headings))
-            if full and adjoins and (sectioned or all(text[0].isdigit() for text in texts)):
-                return upper if not all(map(is_about_time, texts)) or sectioned else low
-    return low
+            if sectioned or all(text[0].isdigit() and not is_about_time(text) for text in texts):
+                return upper
+    return over[-1]
 
 
 def _is_row(strip: Strip, block: Block) -> bool:
@@ -133,7 +129,7 @@ def assign(tiers: Sequence[Strip], block: Block) -> tuple[list[list[Piece]], lis
 
 
 def _anchors(pieces: Sequence[Piece], block: Block, worded: set[int]) -> list[tuple[Piece, range]]:
-    """The columns that each cell is over. One over an empty column goes to the next that is free."""
+    """The columns that each cell is over. One over a gap goes to the next, if that is free."""
     taken = {column for piece in pieces for column in block.columns_of(piece)}
     anchors = []
     for piece in pieces:
@@ -177,20 +173,41 @@ def _groups(
     # Headings that repeat can be told apart only by what spans them.
     grouped = len(anchors) > 1 and len(set(named)) < len(named)
     shares = _partition([over for _, over in anchors], below)
-    merged = any(len(over) > 1 for _, over in anchors)
+    if any(len(over) > 1 for _, over in anchors):
+        yield from ((piece, list(over)) for piece, over in anchors)
+        return
+    # "Actual" and "Budget" share out a line of years. A lone "Restated" is said of one year.
+    shared = all(map(_is_dated, below)) and (
+        anchors[0][1].start == 0 if len(anchors) > 1 else _may_span(anchors[0][0].text)
+    )
     for (piece, over), share in zip(anchors, shares, strict=True):
-        times, group = read_times(piece.text), list(over)
-        timely = is_about_time(piece.text) or times.lengths or times.days or times.years
-        if not merged and (grouped or timely):
-            seen = {below[column] for column in group}
-            dated = not times.dated and any(_is_dated(below[column]) for column in share)
-            for column in sorted(share, key=lambda column: abs(column - over.start)):
-                text = below[column]
-                fits = grouped or not dated or _is_dated(text)
-                if text and text not in seen and fits and not times.repeats(read_times(text)):
-                    seen.add(text)
-                    group.append(column)
-        yield piece, group
+        spans = grouped or shared or _is_timely(piece.text)
+        yield piece, _spread(piece, over.start, share, below, grouped=grouped) if spans else [*over]
+
+
+def _is_timely(text: str) -> bool:
+    times = read_times(text)
+    lead_in = is_about_time(text) and not WORDING["cell.ordinal"].fullmatch(text)
+    return bool(lead_in or times.lengths or times.days or times.years)
+
+
+def _may_span(text: str) -> bool:
+    qualifies = WORDING["time.planned"].search(text) or WORDING.first("column_basis", text)
+    return not (qualifies or is_remark(text) or WORDING["basis.as_reported"].search(text))
+
+
+def _spread(
+    piece: Piece, anchor: int, share: range, below: Sequence[str], *, grouped: bool
+) -> list[int]:
+    """Those columns of its share whose own headings it can complete, each told from the rest."""
+    times = read_times(piece.text)
+    only_dated = not (grouped or times.dated) and any(_is_dated(below[each]) for each in share)
+    found = {below[anchor]: anchor}
+    for column in sorted(share, key=lambda column: abs(column - anchor)):
+        text = below[column]
+        if text and not times.repeats(read_times(text)) and (_is_dated(text) or not only_dated):
+            found.setdefault(text, column)
+    return list(found.values())
 
 
 def _partition(anchors: Sequence[range], below: Sequence[str]) -> list[range]:

@@ -13,13 +13,14 @@ _CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "）", "％"])
 
 
 class Piece(NamedTuple):
-    """A cell's text, or a part of it, and the columns that it takes up."""
+    """A cell's text, or a part of it. Its columns count from 1 at its table's left edge."""
 
     slot: Slot
     page: int
     row: int
     left: int
     """That of its currency sign, where that has a cell of its own."""
+    right: int
     number: Number | None = None
 
     @property
@@ -27,19 +28,20 @@ class Piece(NamedTuple):
         return self.slot.text
 
     @property
-    def right(self) -> int:
-        return self.slot.column + self.slot.width - 1
-
-    @property
     def mark(self) -> Mark:
         return mark_of(self.slot, self.page, self.row)
+
+    @property
+    def is_wordy(self) -> bool:
+        """Whether it has words, and not a number or what stands in for one."""
+        return self.number is None and not WORDING["cell.blank"].fullmatch(self.text)
 
     @property
     def may_be_year(self) -> bool:
         """Whether it is a number that could as well name a period: 2019, "2019 (1)", 20191231."""
         if self.number is None or self.slot.tag or self.number.sign or self.number.unit:
             return False
-        value = self.number.value
+        value = self.number.value.removesuffix(".0")
         if is_year(value):
             return bool(WORDING["cell.year"].match(self.text))
         return len(value) == 8 and bool(WORDING["time.compact"].match(self.text))
@@ -51,62 +53,68 @@ class Piece(NamedTuple):
 class Strip(NamedTuple):
     """A line's pieces from left to right."""
 
-    pieces: Sequence[Piece]
     line: Line
+    pieces: Sequence[Piece]
+    numbers: Sequence[Piece]
+    """Those that follow its label."""
 
-    @property
-    def numbers(self) -> list[Piece]:
-        """Those that follow the label. What comes before a label is an index or a code."""
-        first = next(
-            (i for i, piece in enumerate(self.pieces) if not piece.number and is_wordy(piece)), None
-        )
-        after = [] if first is None else [piece for piece in self.pieces[first:] if piece.number]
-        if after or (first and first == len(self.pieces) - 1 == 1 and self.pieces[0].left == 1):
-            return after
-        return [piece for piece in self.pieces if piece.number and piece.left > 1]
+    @classmethod
+    def of(cls, line: Line, pieces: Sequence[Piece]) -> "Strip":
+        label = next((index for index, piece in enumerate(pieces) if piece.is_wordy), len(pieces))
+        # A number before the label is an index or a code, unless the words are only a comment.
+        numbers = [piece for piece in pieces[label:] if piece.number]
+        return cls(line, pieces, numbers or [p for p in pieces if p.number and p.left > 1])
 
-
-def is_wordy(piece: Piece) -> bool:
-    """Whether a cell has words, and not a number or what stands in for one."""
-    return piece.number is None and not WORDING["cell.blank"].fullmatch(piece.text)
+    def cropped(self, left: int, right: float) -> "Strip":
+        pieces = [
+            piece._replace(left=piece.left - left + 1, right=piece.right - left + 1)
+            for piece in self.pieces
+            if left <= piece.left <= right
+        ]
+        return Strip.of(self.line, pieces)
 
 
 def read_strips(sheet: Sheet, page: int, notation: Notation) -> list[Strip]:
+    edges: dict[int | None, int] = {}
+    for line in sheet.lines:
+        if len(line.slots) > 1:
+            column = line.slots[0].column
+            edges[line.table] = min(column, edges.get(line.table, column))
     return [
-        Strip(
-            [Piece(slot, page, row, slot.column) for slot in line.slots]
-            if line.paragraph or line.heading
-            else list(_pieces(line.slots, page, row, notation)),
-            line,
-        )
+        Strip(line, [Piece(slot, page, row, 1, 1) for slot in line.slots], ())
+        if line.paragraph or line.heading
+        else Strip.of(line, list(_pieces(line, page, row, edges.get(line.table, 1), notation)))
         for row, line in enumerate(sheet.lines, 1)
     ]
 
 
-def _pieces(slots: Sequence[Slot], page: int, row: int, notation: Notation) -> Iterator[Piece]:
-    """Give each number the "$", ")" and "%" that are set in cells of their own."""
-    sign: Slot | None = None
+def _pieces(line: Line, page: int, row: int, edge: int, notation: Notation) -> Iterator[Piece]:
+    """Give each number the currency sign that is set in a cell of its own."""
+    cells = list(_cells(line.slots, notation))
+    sign = None
+    for index, (slot, number) in enumerate(cells, 1):
+        left, right = slot.column - edge + 1, slot.column - edge + slot.width
+        if sign and number:
+            left, number = sign.column - edge + 1, number._replace(sign=sign.text)
+        precedes = not number and index < len(cells) and cells[index][1]
+        sign = slot if precedes and left > 1 and WORDING["cell.sign"].fullmatch(slot.text) else None
+        if not sign:
+            yield Piece(slot, page, row, left, right, number)
+
+
+def _cells(slots: Sequence[Slot], notation: Notation) -> Iterator[tuple[Slot, Number | None]]:
+    """Each cell with its number, which takes in a ")" or "%" from the cells after it."""
     index = 0
     while index < len(slots):
         slot, end = slots[index], index + 1
-        while end < len(slots) and slots[end].text in _CLOSERS:
+        while end < min(len(slots), index + 3) and slots[end].text in _CLOSERS:
             end += 1
-        whole = slot
         if end > index + 1:
             whole = slot._replace(text="".join(each.text for each in slots[index:end]))
-        number = read_cell(whole, notation)
-        if number is None and whole is not slot:
-            whole, end, number = slot, index + 1, read_cell(slot, notation)
-        if number is None and slot.tag:
-            number = Number(slot.tag.value)
-        if number and sign:
-            yield Piece(whole, page, row, sign.column, number._replace(sign=sign.text))
-        elif sign:
-            yield Piece(sign, page, row, sign.column)
-        taken = number and sign
-        sign = slot if not number and WORDING["cell.currency"].fullmatch(slot.text) else None
-        if not (taken or sign):
-            yield Piece(whole, page, row, slot.column, number)
-        index = end
-    if sign:
-        yield Piece(sign, page, row, sign.column)
+            # In "2019 | %", the sign heads a column of its own.
+            if not is_year(slot.text) and (number := read_cell(whole, notation)):
+                yield whole, number
+                index = end
+                continue
+        yield slot, read_cell(slot, notation) or (slot.tag and Number(slot.tag.value))
+        index += 1

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time
-from tieout.evidence.outline import Item
+from tieout.evidence.outline import Item, is_blank_row
 from tieout.evidence.sheets.blocks import Block
-from tieout.evidence.sheets.rows import Piece, Strip, is_wordy
+from tieout.evidence.sheets.rows import Piece, Strip
 
 _COLUMN = 2
 """In ems, the indent of a label that is set one column further in."""
@@ -41,7 +41,7 @@ def read_stubs(
     """`spare` are the headings of other columns, and `first` is the first column of values."""
     edge = block.spans[first].left
     cited = {piece.left for piece in spare if WORDING["page.note_column"].match(piece.text)}
-    units = {piece.left for piece in spare if WORDING["cell.unit_column"].fullmatch(piece.text)}
+    units = {p.left for p in spare if p.left > 1 and WORDING["cell.unit_column"].fullmatch(p.text)}
     strips = [strip for strip in (*lead, *block.body) if strip.pieces]
     labels = [_labels(strip, edge, cited | units) for strip in strips]
     main = _main_column(labels)
@@ -54,7 +54,8 @@ def read_stubs(
         outer = [piece for piece in pieces[:-1] if piece.left < main]
         stubs += [Stub([piece], _indent(piece)) for piece in outer]
         own = pieces[len(outer) :]
-        measure = next((piece for piece in strip.pieces if piece.left in units), None)
+        measures = (p for p in strip.pieces[1:] if p.left in units or _is_measure(p, edge))
+        measure = next(measures, None)
         stub = Stub(own, _indent(own[0]) if own else None, numbers, measure)
         if stubs and _wraps(stubs[-1], stub):
             begun = stubs.pop()
@@ -69,11 +70,16 @@ def _labels(strip: Strip, edge: int, skipped: set[int]) -> list[Piece]:
         for piece in strip.pieces
         if piece.left < edge
         and piece.left not in skipped
-        and (piece.number or is_wordy(piece))
+        and (piece.number or piece.is_wordy or piece.left == 1)
+        and (piece is strip.pieces[0] or not _is_measure(piece, edge))
         and not (piece.left > 1 and WORDING["cell.footnote"].fullmatch(piece.text))
     ]
     # A number before the words is an index or an account's code.
     return [piece for piece in pieces if not piece.number or piece.may_be_year] or pieces[-1:]
+
+
+def _is_measure(piece: Piece, edge: int) -> bool:
+    return piece.left < edge and bool(WORDING["cell.measure"].fullmatch(piece.text))
 
 
 def _main_column(labels: Sequence[Sequence[Piece]]) -> int:
@@ -91,7 +97,7 @@ def _numbers(strip: Strip, block: Block) -> list[Piece | None]:
     for piece in strip.numbers:
         columns = block.columns_of(piece)
         if len(columns) > 1:
-            columns = block.columns_of(piece._replace(left=piece.slot.column))
+            columns = block.columns_of(piece._replace(left=piece.right - piece.slot.width + 1))
         if len(columns) == 1:
             placed[columns.start] = piece
     return placed
@@ -100,11 +106,16 @@ def _numbers(strip: Strip, block: Block) -> list[Piece | None]:
 def _heading(strip: Strip, labels: Sequence[Piece], edge: int) -> Iterator[Stub]:
     """A line with no numbers heads the rows below, unless it has something in their place."""
     rest = [piece for piece in strip.pieces if piece.left >= edge]
-    if not labels and len(rest) == 1 and is_wordy(rest[0]):
+    if not labels and len(rest) == 1 and rest[0].is_wordy:
         yield Stub(rest, _CENTRED)
-    elif labels and len(labels[0].text) < _LONGEST_SECTION:
-        if all(is_remark(piece.text) and not is_about_time(piece.text) for piece in rest):
-            yield Stub([*labels, *rest], _indent(labels[0]))
+    if not labels or len(labels[0].text) > _LONGEST_SECTION or is_blank_row(labels[0].text):
+        return
+    if all(is_aside(piece.text) for piece in rest):
+        yield Stub([*labels, *rest], _indent(labels[0]))
+
+
+def is_aside(text: str) -> bool:
+    return is_remark(text) and not is_about_time(text)
 
 
 def _indent(piece: Piece) -> float:

@@ -1,6 +1,6 @@
 """A sheet's blocks, with their headings, labels and captions, put together as Tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import cast
@@ -10,15 +10,16 @@ from tieout.evidence.assembly import Amount, Entry, Heading, Parts, assemble, is
 from tieout.evidence.captions import Caption, ScaleNote, is_remark, scale_note
 from tieout.evidence.document import Table
 from tieout.evidence.headings import WORDING
-from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.periods import read_times
 from tieout.evidence.headings.scales import Scales, read_currency
 from tieout.evidence.sheets.blocks import Block, find_blocks
-from tieout.evidence.sheets.captions import read_caption, sheet_note
+from tieout.evidence.sheets.captions import read_caption, shared_note
+from tieout.evidence.sheets.currencies import by_currency
 from tieout.evidence.sheets.heads import Head, assign, read_head
 from tieout.evidence.sheets.notation import Notation
 from tieout.evidence.sheets.rows import Piece, Strip, read_strips
 from tieout.evidence.sheets.sheet import Sheet
-from tieout.evidence.sheets.stubs import Stub, read_stubs
+from tieout.evidence.sheets.stubs import Stub, is_aside, read_stubs
 from tieout.evidence.sheets.tags import as_tagged
 from tieout.ledger.figure import CellUnit
 
@@ -36,7 +37,7 @@ def find_tables(sheet: Sheet, page: int, notation: Notation, subject: str | None
     tables: list[Table] = []
     for draft in _drafts(read_strips(sheet, page, notation)):
         caption = replace(draft.caption, title=draft.caption.title or _name(sheet))
-        for parts in _by_currency(_parts(draft, caption, page, notation), draft):
+        for parts in by_currency(_parts(draft, caption, page, notation)):
             table = assemble(replace(parts, id=f"p{page}t{len(tables) + 1}"), subject)
             if table.rows:
                 tables.append(as_tagged(table))
@@ -53,8 +54,9 @@ def _drafts(strips: Sequence[Strip]) -> list[_Draft]:
     general = None
     for block in blocks:
         head = read_head(block)
-        if not drafts and block.body[0].line.table is None:
-            general = sheet_note(head)
+        general = (
+            shared_note(head, first=not drafts and block.body[0].line.table is None) or general
+        )
         last = drafts[-1] if drafts and _adjoins(drafts[-1].block, block, head) else None
         draft = _draft(block, head, last, final=block is blocks[-1])
         if general and not draft.caption.note:
@@ -70,9 +72,8 @@ def _drafts(strips: Sequence[Strip]) -> list[_Draft]:
 
 def _adjoins(before: Block, block: Block, head: Head) -> bool:
     """Whether only new headings, and no title, part a block from the one above it."""
-    same = before.body[0].line.table == block.body[0].line.table
     below = before.body[-1].pieces[0].row < block.body[0].pieces[0].row
-    return same and below and all(is_remark(p.text) for s in head.caption for p in s.pieces)
+    return below and all(is_remark(p.text) for s in head.caption for p in s.pieces)
 
 
 def _texts(columns: Sequence[Sequence[Piece]]) -> list[list[str]]:
@@ -80,19 +81,26 @@ def _texts(columns: Sequence[Sequence[Piece]]) -> list[list[str]]:
 
 
 def _draft(block: Block, head: Head, last: _Draft | None, *, final: bool) -> _Draft:
-    tiers = _completed(head.tiers, last.tiers, block) if last else head.tiers
+    tiers = head.tiers
+    if last and last.block.body[0].line.table == block.body[0].line.table:
+        tiers = _completed(tiers, last.tiers, block)
     columns, spare = assign(tiers, block)
+    if last and not tiers and len(last.columns) == len(columns):
+        columns = list(map(list, last.columns))
     first = _first_values(block, columns)
     spare = [*spare, *(piece for column in columns[:first] for piece in column)]
     caption = read_caption(block, head, spare, last=final)
+    corner = [p for p in spare[-1:] if p.left <= 1 and p.text == caption.title]
     if last:
         caption = _inheriting(caption, last.caption)
-    lead = [s for s in head.lead if not all(_is_aside(piece.text) for piece in s.pieces)]
+    lead = [s for s in head.lead if not all(is_aside(piece.text) for piece in s.pieces)]
+    if corner and caption.title != corner[0].text and corner[0].text not in _corners(last):
+        lead.insert(0, Strip(tiers[-1].line, corner, ()))
     return _Draft(block, tiers, caption, columns[first:], read_stubs(block, lead, spare, first))
 
 
-def _is_aside(text: str) -> bool:
-    return is_remark(text) and not is_about_time(text)
+def _corners(draft: _Draft | None) -> list[str]:
+    return [strip.pieces[0].text for strip in draft.tiers] if draft else []
 
 
 def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> list[Strip]:
@@ -103,7 +111,11 @@ def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> 
 
     if any(len([p for p in strip.pieces if block.columns_of(p)]) > 1 for strip in own):
         times = read_times(" ".join(map(said, own)))
-        over = [s for s in earlier if is_about_time(said(s)) and not read_times(said(s)).dated]
+        over = [
+            strip
+            for strip in earlier
+            if not (each := read_times(said(strip))).dated and (each.days or each.lengths)
+        ]
         return [*(s for s in over if times.dated and not times.repeats(read_times(said(s)))), *own]
     if len(block.spans) == 1:
         return list(own)
@@ -117,7 +129,7 @@ def _inheriting(own: Caption, earlier: Caption) -> Caption:
 
     repeated = [phrase.text for phrase in own.time] == [phrase.text for phrase in earlier.time]
     return Caption(
-        title=earlier.title if own.title in earlier.title else own.title,
+        title=own.title if WORDING["cell.title"].search(own.title) else earlier.title or own.title,
         entity=own.entity or earlier.entity,
         time=earlier.time if repeated or not own.time else own.time,
         note=earlier.note if same(own.note, earlier.note) else own.note,
@@ -127,13 +139,14 @@ def _inheriting(own: Caption, earlier: Caption) -> Caption:
 
 def _first_values(block: Block, columns: Sequence[Sequence[Piece]]) -> int:
     """Count the leading columns whose numbers label the rows: years, codes and notes."""
+    unlabelled = not any(strip.pieces[0].is_wordy for strip in block.body[:1])
     for index, column in enumerate(columns[:-1]):
         heading = " ".join(piece.text for piece in column)
         cells = (p for s in block.body for p in s.numbers if index in block.columns_of(p))
         if read_times(heading).dated or not (
             WORDING["cell.key_column"].fullmatch(heading)
             or (column and WORDING["page.note_column"].match(column[-1].text))
-            or (not heading and any(columns) and all(piece.may_be_year for piece in cells))
+            or ((unlabelled or not heading) and all(piece.may_be_year for piece in cells))
         ):
             return index
     return len(columns) - 1
@@ -176,7 +189,9 @@ def _amount(piece: Piece, stub: Stub) -> Amount:
         note = ScaleNote(Scales(0, 0), piece, piece)
     elif stub.measure:
         note = scale_note([stub.measure])
-        unit = unit or _named_unit(stub.measure.text)
+        named = _named_unit(stub.measure.text)
+        unit = unit or (None if named == "money" else named)
+        sign = sign or (stub.measure.text if read_currency(stub.measure.text) else None)
     places = numbers.places(value) if slot.places is None else slot.places
     return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag)
 
@@ -207,37 +222,3 @@ def _unit(pieces: Sequence[Piece], amounts: Sequence[Amount], usual: int) -> Cel
     # Whatever is so finely printed, the table's scale is not meant for it.
     fine = min(amount.places for amount in amounts) > max(1, usual)
     return "number" if fine and not scale_note(pieces) else None
-
-
-def _by_currency(parts: Parts, draft: _Draft) -> Iterator[Parts]:
-    """A table has one currency, so columns or rows that name different ones are set apart."""
-    caption = parts.caption
-    headed = [read_currency(heading.text) for heading in parts.headings]
-
-    def currency(amount: Amount, column: int, stub: Stub) -> str | None:
-        signed = read_currency(amount.sign or "")
-        stated = (stub.measure and read_currency(stub.measure.text)) or headed[column]
-        # A bare "$" is whichever dollar the headings name.
-        if stated in (None, "USD") and "$" in parts.headings[column].text and caption.currency:
-            stated = caption.currency if "US" not in parts.headings[column].text else stated
-        return (signed if amount.sign != "$" else None) or stated or caption.currency or signed
-
-    found = [
-        [amount and currency(amount, index, stub) for index, amount in enumerate(entry.amounts)]
-        for entry, stub in zip(parts.entries, draft.stubs, strict=True)
-    ]
-    codes = list(dict.fromkeys(code for row in found for code in row if code))
-    if len(codes) < 2:
-        yield replace(parts, caption=replace(caption, currency=next(iter(codes), None)))
-        return
-    for code in codes:
-        entries = [
-            entry._replace(
-                amounts=[
-                    amount if (own or codes[0]) == code else None
-                    for amount, own in zip(entry.amounts, row, strict=True)
-                ]
-            )
-            for entry, row in zip(parts.entries, found, strict=True)
-        ]
-        yield replace(parts, caption=replace(caption, currency=code), entries=entries)

@@ -27,7 +27,7 @@ def as_tagged(table: Table) -> Table:
 
 
 def _valued(cell: Cell, *, signed: bool) -> Cell:
-    """A table that prints negative numbers foots as printed, though a tag may have the other sign."""
+    """A table that prints negative numbers foots as printed, whatever sign its tags have."""
     if cell.tag is None:
         return cell
     size = cell.tag.value.removeprefix("-")
