@@ -16,8 +16,9 @@ _INDENT = " " * 15
 def claim_lines(claim: ClaimResult) -> Iterator[str]:
     about = f"  ({claim.figure.name})" if claim.figure else ""
     yield f"{_TICKS[claim.verdict]} {claim.verdict:<12} {claim.text}{about}"
-    if claim.verdict != "ties" and claim.reason:
-        yield _INDENT + claim.reason
+    if claim.verdict != "ties":
+        right = claim.right and f"The sources give {claim.right}."
+        yield _INDENT + " ".join(filter(None, (right, claim.reason)))
     if claim.verdict == "differs" and claim.figure:
         yield _INDENT + "See " + "; ".join(dict.fromkeys(c.source for c in claim.figure.inputs))
 

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from tieout.errors import InputError
 from tieout.evidence.folders import documents_in, is_report
-from tieout.evidence.formats import media_type_of, read_sheets
+from tieout.evidence.formats import media_type_of, read_sheets, why_unreadable
 from tieout.files import MEGABYTE, read_input
 from tieout.ledger.media import PDF, UNKNOWN
 from tieout.text import storable
@@ -32,10 +32,7 @@ class Attachment:
 
         media_type = media_type_of(self.name, self.data)
         if media_type == UNKNOWN:
-            raise InputError(
-                f"{self.name} is not of a kind that can be read. Give a PDF, an HTML filing, "
-                "company facts, a workbook, a CSV file, or a Word, Markdown or text file."
-            )
+            raise InputError(why_unreadable(self.name))
         if media_type == PDF:
             pdf.check(self.data, self.name)
         else:

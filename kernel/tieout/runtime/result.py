@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from tieout.figures.display import display
+from tieout.language import Language
 from tieout.ledger import events as e
 from tieout.ledger.chain import Head
 from tieout.ledger.figure import (
@@ -178,13 +179,18 @@ def list_runs(home: Home) -> list[Listing]:
 
 
 def result_of(
-    state: RunState, head: Head, *, driven: bool = False, report: str | None = None
+    state: RunState,
+    head: Head,
+    *,
+    driven: bool = False,
+    report: str | None = None,
+    language: Language = "en",
 ) -> Result:
     status: Status = "interrupted" if state.status == "running" and not driven else state.status
     answer = checked_answer(state)
     declined = state.conclusion if isinstance(state.conclusion, e.AnswerDeclined) else None
     checked = state.conclusion if isinstance(state.conclusion, e.DraftChecked) else None
-    figures = {each.figure.name: figure_result(each) for each in figures_of(state)}
+    figures = {each.figure.name: figure_result(each, language) for each in figures_of(state)}
     return Result(
         run=state.id,
         status=status,
@@ -312,7 +318,7 @@ def waiting_call(state: RunState) -> WaitingCall | None:
     )
 
 
-def figure_result(verified: e.FigureVerified) -> FigureResult:
+def figure_result(verified: e.FigureVerified, language: Language = "en") -> FigureResult:
     figure = verified.figure
     return FigureResult(
         name=figure.name,
@@ -320,7 +326,7 @@ def figure_result(verified: e.FigureVerified) -> FigureResult:
         unit=figure.unit,
         scale=figure.scale,
         currency=figure.currency,
-        display=display(figure),
+        display=display(figure, language),
         formula=figure.formula,
         places=figure.places,
         verified=True,

@@ -71,10 +71,8 @@ def _entry(desk: Desk, pair: Pair) -> Entry:
 
 def _profit(filing: Filing, kind: str, check: str) -> Iterator[Pair]:
     for statement in _of_kind(filing, kind):
-        first = statement.lines[0].model_copy(update={"section": (), "parts": ()})
-        as_income = statement.model_copy(update={"kind": "income", "lines": (first,)})
-        family = next((keys for keys in _PROFITS if _rows(as_income, keys)), ())
-        for other in _cells(filing, statement, [0] if family else []):
+        row, family = next(_starting_profit(statement), (0, ()))
+        for other in _cells(filing, statement, [row] if family else []):
             found = [
                 cell
                 for income in _of_kind(filing, "income")
@@ -88,20 +86,26 @@ def _profit(filing: Filing, kind: str, check: str) -> Iterator[Pair]:
                 yield Pair(check, when_of(other.period), [one], other)
 
 
+def _starting_profit(statement: Statement) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The first row, or the second where the opening cash comes first, read as a line of income."""
+    for row, line in enumerate(statement.lines[:2]):
+        alone = line.model_copy(update={"section": (), "parts": ()})
+        as_income = statement.model_copy(update={"kind": "income", "lines": (alone,)})
+        yield from ((row, keys) for keys in _PROFITS if _rows(as_income, keys))
+
+
 def _closing_cash(filing: Filing) -> Iterator[Pair]:
     check = say("Cash: balance sheet against cash flow statement")
-    excuse = say("The two statements may define cash differently. See the note on cash.")
     for closing in _cash(filing, "closing"):
         for balance in _of_kind(filing, "balance"):
-            rows = _rows(balance, ["cash"])
+            rows = _rows(balance, ["cash"]) or _matching(balance, "cash.other")[:1]
             wider = _WORDING["cash.wider"].search(closing.line.label)
             if wider:
                 rows += [n for n in _matching(balance, "cash.restricted") if n not in rows]
             one = [cell for cell in _cells(filing, balance, rows) if _ends_with(cell, closing)]
             unlike = wider or any(_WORDING["cash.other"].search(cell.line.label) for cell in one)
-            overdrawn = _matching(balance, "cash.elsewhere")
             if one:
-                why = excuse if unlike or overdrawn else None
+                why = _other_cash() if unlike or _matching(balance, "cash.elsewhere") else None
                 yield Pair(check, when_of(closing.period), one, closing, why)
 
 
@@ -111,14 +115,18 @@ def _opening_cash(filing: Filing) -> Iterator[Pair]:
     for opening in _cash(filing, "opening"):
         when = when_of(opening.period)
         if closing := closings.get(calendar.opening(when)):
-            yield Pair(check, when, [opening], closing)
+            moved = _matching(opening.statement, "cash.set_apart")
+            yield Pair(check, when, [opening], closing, _other_cash() if moved else None)
+
+
+def _other_cash() -> str:
+    return say("The two statements may define cash differently. See the note on cash.")
 
 
 def _cash(filing: Filing, end: str) -> Iterator[Cell]:
-    """From each statement that has just one such row, since several are of different things."""
+    """The first such row, since later ones break it down."""
     for statement in _of_kind(filing, "cash_flow"):
-        rows = _matching(statement, f"cash.{end}")
-        yield from _cells(filing, statement, rows if len(rows) == 1 else ())
+        yield from _cells(filing, statement, _matching(statement, f"cash.{end}")[:1])
 
 
 def _of_kind(filing: Filing, kind: str) -> list[Statement]:

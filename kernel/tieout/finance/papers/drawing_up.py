@@ -68,7 +68,7 @@ def _credit_review(
 ) -> Iterator[str]:
     made = review(desk, filings)
     first, last = calendar.name(made.periods[0]), calendar.name(made.periods[-1])
-    span = last if first == last else say("{} to {}", first, last)
+    span = last if first == last or made.periods[-1].months != 12 else say("{} to {}", first, last)
     yield say("Credit review of {}, {}.", company or say("an unnamed company"), span)
     if made.headlines:
         figures += [name for _, name in made.headlines]
