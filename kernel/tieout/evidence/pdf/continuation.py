@@ -31,14 +31,14 @@ def run_on(draft: Draft, last: Draft | None, foot: Sequence[Line]) -> Draft:
     """Complete a table from the last one on the page before, or from the text at its foot."""
     if foot and not WORDING["page.ending"].search(foot[-1].text):
         blanks = len(list(takewhile(_is_blank_row, reversed(foot))))
-        grid = _under(foot[-_CARRIED - blanks :], draft.grid)
-        whole = Draft.of(
-            draft.id, grid if grid.notes else without_notes(grid, note_column(grid.above))
-        )
+        repeated = {line.text for line in draft.grid.above}
+        carried = [line for line in foot[-_CARRIED - blanks :] if line.text not in repeated]
+        grid = _under(carried, draft.grid)
+        whole = Draft.of(draft.id, without_notes(grid, note_column(grid.above)))
         headed_there = not any(draft.head.columns)
-        titled_there = _title(whole) and not _title(draft) and (last is None or len(foot) > 1)
-        # After a blank row or two, the headings are only printed again.
-        titled_there = titled_there and (last is None or blanks < len(foot))
+        # One line, or a form's blank rows, may be no more than the end of the last table.
+        captioned = blanks < len(foot) and (len(foot) > 1 or forms.says("han", foot[0].text))
+        titled_there = _title(whole) and not _title(draft) and (last is None or captioned)
         if any(whole.head.columns) and (headed_there or titled_there):
             return whole
     if last is None:
@@ -60,9 +60,9 @@ def _unlike_rows(lines: Sequence[Line]) -> list[Line]:
 
 
 def _aligned(draft: Draft, earlier: Grid) -> Draft:
-    """A table with no headings, in the columns of the one before, of which it may leave some blank."""
+    """The table in the columns of the one before, of which it may leave some blank."""
     grid = without_notes(draft.grid, None if draft.grid.notes else earlier.notes)
-    if len(grid.spans) < len(earlier.spans) and forms.is_form(grid.body):
+    if len(grid.spans) < len(earlier.spans) and grid.is_form:
         spans = list(earlier.spans)
         for span in grid.spans:
             spans[min(range(len(spans)), key=lambda i: abs(spans[i].right - span.right))] = span
@@ -115,9 +115,10 @@ def _headings(draft: Draft) -> list[str]:
 
 
 def _unfinished(draft: Draft) -> list[Line]:
-    """The last line of a page, if it is no row's yet. Its numbers may be on the next."""
+    """The last line of a page, if it begins a label whose numbers may be on the next."""
     taken = {word for stub in draft.stubs for phrase in stub.phrases for word in phrase.words}
-    return [line for line in draft.grid.below[-1:] if line.words[0] not in taken]
+    loose = (line for line in draft.grid.below[-1:] if line.words[0] not in taken)
+    return [line for line in loose if not forms.says("ending", line.text)]
 
 
 def _continuing(draft: Draft, last: Draft) -> Draft:
@@ -131,7 +132,7 @@ def _continuing(draft: Draft, last: Draft) -> Draft:
             if line.text not in (own.entity, *earlier.title.split("\n"))
             and not WORDING["page.continued"].search(line.text)
         ]
-        if forms.is_form(draft.grid.body):
+        if draft.grid.is_form:
             lead = list(_under(_unfinished(last), replace(draft.grid, above=tuple(lead))).above)
         head = replace(last.head, stub=(), lead=tuple(lead))
         stubs = tuple(read_stubs(draft.grid, head))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from tieout.evidence.pdf.lines import Line, Phrase
@@ -18,7 +19,6 @@ _CARRIED_OVER = 2.1
 """In ems, the room that a full line may leave: a closing bracket takes a character down with it."""
 _TIGHTER = 0.88
 """Lines nearer than this share of the distance between rows are in one cell."""
-_FEWEST_BLANKS = 2
 _LONGEST_ITEM = 7
 """Characters in a label that is too short to have been broken by hand."""
 
@@ -34,7 +34,8 @@ class _Setting(NamedTuple):
     left: float
     right: float
     pitch: float
-    has_blanks: bool
+    ruled: bool
+    """Whether rows are left blank, or labels wrap back to the left edge, as in a ruled table."""
 
 
 def says(name: str, text: str) -> bool:
@@ -50,10 +51,6 @@ def may_be_row(line: Line) -> bool:
     """Whether a line with no numbers could stand among a form's rows."""
     texts = [phrase.text for phrase in line.phrases]
     return says("han", line.text) and not any(says("outside", text) for text in texts)
-
-
-def is_form(lines: Sequence[Line]) -> bool:
-    return 2 * sum(says("han", line.text) for line in lines) > sum(bool(x.label) for x in lines)
 
 
 def gather_rows(lines: Sequence[Labelled]) -> list[list[Labelled]]:
@@ -72,22 +69,19 @@ def _setting(lines: Sequence[Labelled]) -> _Setting:
     labels = [label for _, label in lines if label]
     # A heading may run across the columns.
     right = max((label.right for label in labels if not says("heading", label.text)), default=0)
-    short = [
-        (line, label, _drop(line, below.line))
-        for (line, label), below in pairwise(lines)
-        if label and right - label.right > _CARRIED_OVER * line.size
-    ]
-    drops = sorted(drop for *_, drop in short)
-    blanks = sum(
-        not line.entries and is_blank_row(label.text) and _seems_whole(label.text)
-        for line, label, _ in short
-    )
-    return _Setting(
-        left=min((label.left for label in labels), default=0),
-        right=right,
-        pitch=drops[len(drops) // 2] if drops else 0,
-        has_blanks=blanks >= _FEWEST_BLANKS,
-    )
+    drops, ruled = [], False
+    for (line, label), (below, lower) in pairwise(lines):
+        if label is None or lower is None:
+            continue
+        if right - label.right > _CARRIED_OVER * line.size:
+            drops.append(_drop(line, below))
+            whole = says("ending", label.text) and not says("rest", label.text)
+            blank = whole and not line.entries and is_blank_row(label.text)
+            ruled |= blank and abs(lower.left - label.left) < 1
+        else:
+            ruled |= lower.left < label.left - 1 and says("rest", lower.text)
+    left = min((label.left for label in labels), default=0)
+    return _Setting(left, right, median(drops or [0]), ruled)
 
 
 def _drop(upper: Line, lower: Line) -> float:
@@ -112,19 +106,27 @@ def _goes_on(
         return False
     if len(re.findall("[(（]", text)) > len(re.findall("[)）]", text)):
         return True
-    if _wraps(text, last.label, this.label, setting, tight=drop < _TIGHTER * setting.pitch):
+    if says("total", text) or (says("ending", text) and says("heading", this.label.text)):
+        return False
+    numbered = any(each.line.entries for each in row)
+    hangs = (
+        this.label.left > last.label.left + 2
+        and len(row) == 1
+        and not (numbered or says("heading", text) or _seems_whole(text))
+        and not (says("ending", text) and says("total", this.label.text))
+    )
+    # In any other table, labels are broken by hand, short of the margin.
+    if says("rest", this.label.text) or (hangs and not setting.ruled):
         return True
-    # Where no row is left blank, labels are broken by hand, short of the margin.
-    unfinished = not (setting.has_blanks or any(each.line.entries for each in row))
-    hangs = this.label.left > last.label.left + 2 and not says("heading", text)
-    return says("rest", this.label.text) or (unfinished and hangs and not _seems_whole(text))
+    tight = drop < _TIGHTER * setting.pitch
+    return _wraps(text, last.label, this.label, setting, sure=tight or hangs)
 
 
 def _seems_whole(text: str) -> bool:
     return len(text) <= _LONGEST_ITEM and says("ending", text)
 
 
-def _wraps(text: str, upper: Phrase, lower: Phrase, setting: _Setting, *, tight: bool) -> bool:
+def _wraps(text: str, upper: Phrase, lower: Phrase, setting: _Setting, *, sure: bool) -> bool:
     """Whether a line ran out of room. The longest label may reach the margin and yet be whole."""
     size = upper.words[0].size
     room = (setting.right - upper.right) / size
@@ -133,5 +135,5 @@ def _wraps(text: str, upper: Phrase, lower: Phrase, setting: _Setting, *, tight:
     # Only a label's first line is indented.
     outdented = lower.left < min(upper.left - size / 4, setting.left + size / 4)
     if says("ending", text):
-        return tight or (outdented and not says("total", lower.text))
-    return tight or outdented or room < 1
+        return sure or (outdented and not says("total", lower.text))
+    return sure or outdented or room < 1

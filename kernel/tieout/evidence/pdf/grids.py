@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +17,9 @@ _LONGEST_BREAK = 9
 """Lines without numbers that a table may hold in a row. Descriptions of stock run long."""
 _WIDEST_GAP = 7
 """In ems, between two lines of one table."""
-_REFERENCE = re.compile(r"(?!.*(?:\d,\d{3}|\d{4}|[a-z]{4}))(?:.{0,11}\d.{0,11}|.{1,3}、)")
+_REFERENCE = re.compile(
+    r"(?!.*(?:\d,\d{3}|\d{4}|[a-z]{4}))(?:.{0,11}\d.{0,11}|.{1,3}、|[A-Z](?:, ?[A-Z])*)"
+)
 """A note's number, such as "4.1", "12, 13" or "七、61", or the first line of one that wraps."""
 
 
@@ -47,6 +50,12 @@ class Grid:
     """Where references to notes were printed. They are in none of its lines."""
     running: Phrase | None = None
     """The page's running head, if that names the report's period."""
+
+    @cached_property
+    def is_form(self) -> bool:
+        """Whether its labels are Chinese. That of a lone row may be above its numbers."""
+        labelled = [line for line in self.body if line.label] or self.above[-1:]
+        return 2 * sum(forms.says("han", line.text) for line in labelled) > len(labelled)
 
     def entries(self, line: Line) -> list[Entry | None]:
         """A line's entries, one for each column."""
@@ -90,12 +99,11 @@ def find_grids(page: Sequence[Line]) -> list[Grid]:
 
 def _under_scale(grid: Grid, earlier: Grid) -> Grid:
     """A form may change its headings partway down, and goes on in the unit stated over it."""
-    if not forms.is_form(grid.body) or any(forms.says("apart", line.text) for line in grid.above):
+    if not grid.is_form or any(forms.says("apart", line.text) for line in grid.above):
         return grid
+    first = (*grid.above, *grid.body)[0]
     stated = [line for line in earlier.above if forms.says("unit", line.text)]
-    close = (*grid.above, *grid.body)[0].baseline - earlier.body[-1].baseline < 4 * grid.body[
-        0
-    ].size
+    close = first.baseline - earlier.body[-1].baseline < 4 * first.size
     return replace(grid, above=(*stated[-1:], *grid.above)) if close else grid
 
 
@@ -150,7 +158,7 @@ def _uncited(line: Line, notes: Span) -> Line | None:
     words = tuple(word for word in line.words if word not in cited)
     if not words:
         return None
-    kept = line_of(words, line.page)
+    kept = replace(line_of(words, line.page), baseline=line.baseline)
     return kept if line.entries else _as_text(kept)
 
 

@@ -47,7 +47,7 @@ class Stub:
 
 
 def read_stubs(grid: Grid, head: Head) -> list[Stub]:
-    if forms.is_form(grid.body):
+    if grid.is_form:
         return _form_stubs(grid, head)
     lines = [*_lead(grid, head), *grid.body, *grid.below[:1]]
     labels = list(map(_label, lines))

@@ -1,6 +1,7 @@
 """Which tables are the primary statements, reading as few pages as will do."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.evidence.document import Document
@@ -8,10 +9,14 @@ from tieout.finance.filing import StatementKind
 from tieout.finance.statements.found import Found, titled
 from tieout.finance.statements.labels import is_chinese
 from tieout.finance.statements.titles import Run, titled_runs
+from tieout.finance.statements.untitled import find_in_tables
 from tieout.ledger.figure import Period
+from tieout.ledger.media import PDF, WORKBOOKS
 
 _PRIMARY: frozenset[StatementKind] = frozenset(["income", "balance", "cash_flow"])
 _MOST_RUNS = 6
+_SHORT = 8
+"""Pages in a document of which every table is looked at. In a longer one, titles lead the way."""
 _FARTHEST = 15
 """Pages from the rest of its set at which an earnings release may print a statement."""
 _FULL_ENOUGH = 0.7
@@ -28,6 +33,10 @@ def find_primary(document: Document) -> Primary:
 
     Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
     """
+    if document.media_type in WORKBOOKS or (
+        document.media_type != PDF and len(document.pages) <= _SHORT
+    ):
+        return sort_out(_unrivalled(find_in_tables(document)), document.entity)
     every = titled_runs(document.pages)
     runs = sorted(every, key=lambda run: -len(_promised(run)))[:_MOST_RUNS]
     sets: list[Primary] = []
@@ -60,6 +69,35 @@ def sort_out(statements: Sequence[Found], entity: str | None) -> Primary:
     group = _own([found for found in statements if not any(found is a for a in alone)], entity)
     beside = [found for found in group if found.parent_columns]
     return Primary(group, [*beside, *_own(alone, entity)])
+
+
+def _unrivalled(statements: Sequence[Found]) -> list[Found]:
+    """Leave out two sheets that give one statement differently, with nothing to choose by."""
+
+    def rivals(one: Found, other: Found) -> bool:
+        alike = (one.scope, one.tables[0].entity) == (other.scope, other.tables[0].entity)
+        sizes = sorted((len(one.rows), len(other.rows)))
+        if not alike or (sizes[0] < _FULL_ENOUGH * sizes[1] and one.of_group):
+            return False
+        ours, theirs = _values(one), _values(other)
+        return any(ours[key] != theirs[key] for key in ours.keys() & theirs.keys())
+
+    return [
+        found
+        for found in statements
+        if not any(found.covers & other.covers and rivals(found, other) for other in statements)
+    ]
+
+
+def _values(found: Found) -> dict[object, Decimal]:
+    return {
+        (row.section, row.label, column.period, column.basis): Decimal(cell.value).scaleb(
+            cell.scale
+        )
+        for row in found.rows
+        for column, cell in zip(found.tables[0].columns, row.cells, strict=True)
+        if cell
+    }
 
 
 def _precedence(first: Found, document: Document) -> tuple[bool, int]:
@@ -116,7 +154,7 @@ def _size(statements: Sequence[Found]) -> int:
 
 def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     """The first of each kind for each period, and only of the company that reports."""
-    entities = [found.tables[0].entity for found in statements]
+    entities = [found.tables[0].entity for found in statements if found.tables[0].entity]
     # The cover may name the company otherwise than its statements do.
     owner = entity if entities.count(entity) > 1 else next(iter(entities), None)
     grouped = {found.kind for found in statements if found.of_group}
@@ -125,7 +163,8 @@ def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     for found in statements:
         outranked = found.kind in grouped and not found.of_group
         digest = any(_is_digest(found, other) for other in statements)
-        if found.tables[0].entity == owner and not (outranked or digest or found.covers & seen):
+        again = found.kind != "summary" and found.covers & seen
+        if found.tables[0].entity in (owner, None) and not (outranked or digest or again):
             kept.append(found)
             seen |= found.covers
     return kept

@@ -10,6 +10,7 @@ from tieout.finance.statements.labels import names
 from tieout.finance.statements.titles import Scope, may_go_on, read_title, squashed
 from tieout.finance.statements.wording import WORDING
 from tieout.ledger.figure import Period
+from tieout.ledger.media import WORKBOOKS
 
 _NEARLY_BLANK = 40
 _FEWEST_LINES = 3
@@ -28,6 +29,8 @@ class Found:
     """Whose it is, by its title."""
     only: Sequence[int] | None = None
     """Which of the tables' rows are its own, if they hold other statements too."""
+    at_date: bool = False
+    """It is a summary of balances, whatever its columns are headed."""
 
     @cached_property
     def places(self) -> list[tuple[Table, int]]:
@@ -81,6 +84,8 @@ def _next_table(document: Document, found: Found) -> Table | None:
     tables = document.tables(last.page)
     if later := tables[[table.id for table in tables].index(last.id) + 1 :]:
         return later[0]
+    if document.media_type in WORKBOOKS:
+        return None
     following = document.pages[last.page : last.page + 2]
     # A page printed from HTML may overflow onto one that holds only its number.
     skipped = len(following) == 2 and len(following[0].strip()) < _NEARLY_BLANK

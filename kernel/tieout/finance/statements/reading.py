@@ -11,6 +11,7 @@ from tieout.finance.statements.calendar import Calendar, read_calendar
 from tieout.finance.statements.finding import find_primary
 from tieout.finance.statements.footing import foot
 from tieout.finance.statements.found import Found
+from tieout.finance.statements.members import Members, find_members
 from tieout.finance.statements.scaling import check_scales
 from tieout.finance.statements.summaries import find_summaries
 from tieout.finance.statements.titles import squashed
@@ -29,10 +30,12 @@ def read_filing(document: Document) -> Filing:
     extras = (*find_bridges(document), *find_summaries(document))
     others = [found for found in extras if found.tables[0].id not in taken]
     calendar = read_calendar(group or parent or others, document.pages)
+    named = (found.tables[0].entity for found in (*group, *parent))
+    entity = document.entity or next(filter(None, named), None)
     return Filing(
         document=document.name,
-        entity=document.entity,
-        aliases=read_aliases(document.entity, document.pages),
+        entity=entity,
+        aliases=read_aliases(entity, document.pages),
         statements=_footed([*group, *others], calendar, document, of_parent=False),
         of_parent=_footed(parent, calendar, document, of_parent=True),
     )
@@ -41,7 +44,10 @@ def read_filing(document: Document) -> Filing:
 def _footed(
     tables: Sequence[Found], calendar: Calendar, document: Document, *, of_parent: bool
 ) -> tuple[Statement, ...]:
-    rebuilt = [_statement(found, _periods(found, calendar, of_parent)) for found in tables]
+    rebuilt = [
+        _statement(found, _periods(found, calendar, of_parent), find_members(document, found))
+        for found in tables
+    ]
     stated = {
         table.address(index, column)
         for found in tables
@@ -54,7 +60,7 @@ def _footed(
     return tuple(each for each in map(foot, checked) if each.foots or each.kind != "reconciliation")
 
 
-def _statement(found: Found, periods: dict[int, FiscalPeriod]) -> Statement:
+def _statement(found: Found, periods: dict[int, FiscalPeriod], members: Members) -> Statement:
     first = found.tables[0]
     return Statement(
         kind=found.kind,
@@ -63,7 +69,7 @@ def _statement(found: Found, periods: dict[int, FiscalPeriod]) -> Statement:
         currency=first.currency,
         pages=tuple(dict.fromkeys(table.page for table, _ in found.places)),
         periods=tuple(periods.values()),
-        lines=tuple(_lines(found, list(periods))),
+        lines=tuple(_lines(found, list(periods), members)),
         footings=(),
     )
 
@@ -73,7 +79,9 @@ def _periods(found: Found, calendar: Calendar, of_parent: bool) -> dict[int, Fis
     columns = found.tables[0].columns
     placed = {
         index: period
-        for index, period in enumerate(calendar.place(columns, found.kind))
+        for index, period in enumerate(
+            calendar.place(columns, "balance" if found.at_date else found.kind)
+        )
         if period
         and _is_wanted(found, index, of_parent)
         and any((cell := row.cells[index]) and cell.unit != "percent" for row in found.rows)
@@ -104,8 +112,8 @@ def _is_wanted(found: Found, column: int, of_parent: bool) -> bool:
     return of_parent or not WORDING["column.parent_alone"].search(squashed(heading))
 
 
-def _lines(found: Found, columns: Sequence[int]) -> Iterator[Line]:
-    for table, index in found.places:
+def _lines(found: Found, columns: Sequence[int], members: Members) -> Iterator[Line]:
+    for (table, index), member in zip(found.places, members, strict=True):
         row = table.rows[index]
         amounts = tuple(
             Amount(
@@ -121,10 +129,11 @@ def _lines(found: Found, columns: Sequence[int]) -> Iterator[Line]:
         if any(amounts):
             yield Line(
                 label=row.label,
-                section=row.section,
+                section=row.section or ((member,) if member else ()),
                 basis=row.basis,
                 amounts=amounts,
                 concept=_concept(row, columns),
+                member=member,
             )
 
 

@@ -71,8 +71,9 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line], own: int) -> Subt
     The lines after the first `own` give some of those again, by product or class of stock.
     """
     found = _money(lines)
+    netted = kind == "balance" and any(is_line(line, "net_balance") for line in lines)
     every = [
-        Term(index, amounts, _may_be_deducted(kind, lines[index]))
+        Term(index, amounts, _may_be_deducted(kind, lines[index], netted=netted))
         for index, amounts in found.amounts.items()
     ]
     labels = {line.label for line in lines[:own]}
@@ -108,8 +109,12 @@ def find_subtotals(kind: StatementKind, lines: Sequence[Line], own: int) -> Subt
     return found
 
 
-def _may_be_deducted(kind: StatementKind, line: Line) -> bool:
-    if opens_with(line, "less") or _is_said(line, "deducted"):
+def _may_be_deducted(kind: StatementKind, line: Line, *, netted: bool) -> bool:
+    if (
+        opens_with(line, "less")
+        or _is_said(line, "deducted")
+        or (netted and _is_said(line, "owed"))
+    ):
         return True
     if kind in ("balance", "cash_flow"):
         return False

@@ -15,6 +15,7 @@ MANY_UNSIGNED = 11
 """Lines whose signs are tried both ways. With more, chance finds sums that are not there."""
 _LONGEST_RUN = 24
 _MOST_GAINS = 3
+_LARGE = 10**6
 _NEAR = 0.25
 """The share of a total by which a run of lines may miss it, and still be taken for its parts."""
 
@@ -154,8 +155,7 @@ def net_of_costs(target: Vector, terms: Sequence[Term]) -> Sum | None:
 
 def nearest_miss(target: Vector, terms: Sequence[Term]) -> Sum | None:
     """A run that comes to the target in all columns but one."""
-    most = MANY_UNSIGNED if len(target) > 2 or max(map(abs, target)) > 10**6 else FEW_UNSIGNED
-    for sums in running_sums(terms, most):
+    for sums in running_sums(terms, _most_unsigned(target)):
         misses = [
             total
             for total in sums
@@ -172,11 +172,15 @@ def nearest_run(target: Vector, terms: Sequence[Term]) -> Sum | None:
     """The run that comes nearest the target, unless none comes near."""
     runs = [
         (_distance(target, total), signs)
-        for sums in running_sums(terms, FEW_UNSIGNED)
+        for sums in running_sums(terms, _most_unsigned(target))
         for total, signs in sums.items()
     ]
     distance, signs = min(runs, default=(0, ()))
     return Sum.of(terms, signs) if signs and distance <= _NEAR * sum(map(abs, target)) else None
+
+
+def _most_unsigned(target: Vector) -> int:
+    return MANY_UNSIGNED if max(map(abs, target)) > _LARGE else FEW_UNSIGNED
 
 
 def _distance(one: Vector, other: Vector) -> int:

@@ -63,6 +63,18 @@ def read_title(title: str) -> Title | None:
     return Title(cast("StatementKind", kind), read_scope(text), title)
 
 
+def read_name(name: str, *, exact: bool = False) -> Title | None:
+    """The statement that a sheet, a file or a heading is named for, perhaps as briefly as "BS"."""
+    words = " ".join(re.findall(r"[^\W\d_]+|&", simplified(name)))
+    for kind in WORDING.keys("short"):
+        pattern = WORDING[f"short.{kind}"]
+        if pattern.fullmatch(words) or (
+            not exact and pattern.search(words) and not is_of_a_part(name)
+        ):
+            return Title(cast("StatementKind", kind), read_scope(name), name)
+    return read_title(name)
+
+
 def is_of_a_part(title: str) -> bool:
     return bool(WORDING["title.other"].search(squashed(title)))
 

@@ -3,8 +3,7 @@
 from decimal import Decimal
 
 from kernel.evidence.press import opened, press, tied
-from tieout.figures.verifier.pdf import check_cell
-from tieout.figures.verifier.pdf.page import Pages
+from tieout.figures.verifier import reread
 from tieout.finance.statements import read_filing
 
 NAME = "LARKSPUR TOOLS, INC."
@@ -112,12 +111,11 @@ def read(*pages, **manner):
     data = press(*pages, **manner)
     document = opened(data)
     filing = read_filing(document)
-    glyphs = Pages(data, document.sha256)
     for statement in (*filing.statements, *filing.of_parent):
         for line in () if statement.fails_to_foot else statement.lines:
             for amount, period in zip(line.amounts, statement.periods, strict=True):
                 if amount:
-                    check_cell(tied(document, amount.cell, period.printed), glyphs)
+                    reread(tied(document, amount.cell, period.printed), data)
     return filing
 
 
