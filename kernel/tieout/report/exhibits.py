@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tieout.figures.display import display
+from tieout.language import Language
 from tieout.ledger.events import FigureVerified
 from tieout.ledger.figure import Figure
-from tieout.ledger.papers import Agreement, Entry, Exhibit, ExhibitRow
+from tieout.ledger.papers import Agreement, Entry, Exhibit
 
 _NUMBER = re.compile(r"−?\d[\d,.]*%?")
 _ROOM = 30
@@ -46,7 +47,6 @@ class LaidRow:
 
 @dataclass(frozen=True)
 class Laid:
-    exhibit: Exhibit
     rows: Sequence[LaidRow]
     measure: str | None
     """That of every row, if they agree."""
@@ -56,17 +56,16 @@ class Laid:
     charts: Sequence[Series]
 
 
-def lay_out(exhibit: Exhibit, figures: Mapping[str, FigureVerified]) -> Laid:
+def lay_out(exhibit: Exhibit, figures: Mapping[str, FigureVerified], language: Language) -> Laid:
     entries = [entry for row in exhibit.rows for entry in row.entries if entry]
-    charts = (
-        _series(row, exhibit.columns, figures) for row in exhibit.rows if exhibit.kind == "chart"
-    )
+    rows = [
+        LaidRow(row.label, row.entries, _measure(row.entries, figures, language))
+        for row in exhibit.rows
+    ]
+    charts = (_series(row, exhibit.columns, figures) for row in rows if exhibit.kind == "chart")
     return Laid(
-        exhibit=exhibit,
-        rows=[
-            LaidRow(row.label, row.entries, _measure(row.entries, figures)) for row in exhibit.rows
-        ],
-        measure=_measure(entries, figures),
+        rows=rows,
+        measure=_measure(entries, figures, language),
         gaps=list(dict.fromkeys(entry.missing for entry in entries if entry.missing)),
         agreements=Counter(entry.agreement for entry in entries if entry.agreement),
         charts=[each for each in charts if each],
@@ -78,24 +77,22 @@ def digits(figure: Figure) -> str:
     return str(_NUMBER.findall(display(figure))[0])
 
 
-def _words(figure: Figure) -> str:
-    return " ".join(_NUMBER.sub("", display(figure), count=1).split())
-
-
-def _measure(entries: Sequence[Entry | None], figures: Mapping[str, FigureVerified]) -> str | None:
-    found = {_words(figures[each.figure].figure) for each in entries if each and each.figure}
+def _measure(
+    entries: Sequence[Entry | None], figures: Mapping[str, FigureVerified], language: Language
+) -> str | None:
+    present = (figures[each.figure].figure for each in entries if each and each.figure)
+    found = {" ".join(_NUMBER.sub("", display(each, language), 1).split()) for each in present}
     return None if len(found) > 1 else "".join(found)
 
 
 def _series(
-    row: ExhibitRow, columns: Sequence[str], figures: Mapping[str, FigureVerified]
+    row: LaidRow, columns: Sequence[str], figures: Mapping[str, FigureVerified]
 ) -> Series | None:
     """Columns from zero, so that their heights are honest. Unlike amounts are not drawn."""
-    points = {
-        at: figures[each.figure] for at, each in enumerate(row.entries) if each and each.figure
-    }
-    measure = _measure(row.entries, figures)
-    if len(points) < 2 or measure is None or len({p.figure.unit for p in points.values()}) > 1:
+    entries = enumerate(row.entries)
+    points = {at: figures[each.figure] for at, each in entries if each and each.figure}
+    units = {each.figure.unit for each in points.values()}
+    if len(points) < 2 or row.measure is None or len(units) > 1:
         return None
     values = {at: Decimal(each.figure.value) for at, each in points.items()}
     high = max(Decimal(0), *values.values())
@@ -105,4 +102,4 @@ def _series(
         for at, value in values.items()
     ]
     longest = max(map(len, (*columns, *(digits(each.figure) for each in points.values()))))
-    return Series(row.label, measure, bars, float(high / span), longest * len(columns) <= _ROOM)
+    return Series(row.label, row.measure, bars, float(high / span), longest * len(columns) <= _ROOM)

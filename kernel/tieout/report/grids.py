@@ -12,6 +12,8 @@ from tieout.evidence.sheets.document import SheetDocument
 from tieout.evidence.sheets.sheet import Line, Slot
 from tieout.ledger import media
 
+Alignment = Literal["left", "center", "right"]
+
 _LETTER = re.compile(r"[^\W\d]")
 _A1 = re.compile(r"([A-Z]+)(\d+)")
 _MAX_INDENT = 6
@@ -25,7 +27,7 @@ class GridCell:
     width: int = 1
     height: int = 1
     indent: float = 0
-    align: Literal["left", "center", "right"] = "left"
+    align: Alignment = "left"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,6 @@ class GridRow:
 @dataclass(frozen=True)
 class Grid:
     rows: Sequence[GridRow]
-    width: int
     letters: Sequence[str]
     """Its columns' names, if the file is one that a spreadsheet would show."""
     prose: bool
@@ -87,7 +88,6 @@ def _grid(lines: Mapping[int, Line], around: Collection[int], most: int, *, lett
     names = {slot.column: found[1] for slot in slots if (found := _A1.fullmatch(slot.at))}
     return Grid(
         rows=rows,
-        width=len(columns),
         letters=[names.get(column, "A") for column in columns] if lettered else [],
         prose=not lettered and all(line.paragraph for line in drawn.values()),
         narrowed=len(columns) < len(starts),
@@ -122,14 +122,18 @@ def _cells(
         covered.update(
             (number + down, each) for down in range(1, height) for each in range(at, end)
         )
-        align: Literal["left", "center", "right"] = "left"
-        if at and end - at > 1 and not _is_number(slot):
-            align = "center"
-        elif at and (_is_number(slot) or slot.column in numeric):
-            align = "right"
+        align = _alignment(slot, end - at, numeric) if at else "left"
         indent = max(0, min(slot.indent, _MAX_INDENT))
         yield GridCell(slot.text, slot.column, end - at, height, indent, align)
         at = end
+
+
+def _alignment(slot: Slot, width: int, numeric: Collection[int]) -> Alignment:
+    if not slot.text.strip(")% "):  # The tail of the number in the cell before.
+        return "left"
+    if _is_number(slot) or (width == 1 and slot.column in numeric):
+        return "right"
+    return "center" if width > 1 else "left"
 
 
 def _is_number(slot: Slot) -> bool:

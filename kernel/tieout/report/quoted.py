@@ -7,6 +7,7 @@ from itertools import accumulate
 from tieout.evidence.sheets.document import SheetDocument
 from tieout.evidence.sheets.sheet import mark_of
 from tieout.ledger.figure import Citation, Mark
+from tieout.ledger.media import HTML, WORD
 
 
 def quoted(citation: Citation, texts: Sequence[str]) -> list[int]:
@@ -32,7 +33,12 @@ def marks_of(citation: Citation, document: SheetDocument) -> list[Mark]:
 
 
 def place_of(citation: Citation, document: SheetDocument) -> str | None:
-    return next(map(document.place, marks_of(citation, document)), None)
+    """A paragraph of a web page or a Word file has no address that a person could look up."""
+    for mark in marks_of(citation, document):
+        line = document.sheets[mark.page - 1].lines[mark.box.top - 1]
+        unnumbered = line.table is None and document.media_type in (HTML, WORD)
+        return None if unnumbered else document.place(mark)
+    return None
 
 
 def _letters(text: str) -> str:

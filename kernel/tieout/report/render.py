@@ -13,7 +13,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from tieout.evidence.library import Library
-from tieout.figures.display import display, scale_name
+from tieout.figures.display import display, in_chinese, scale_name
 from tieout.figures.sentences import MARKER
 from tieout.language import Language, translator, words
 from tieout.ledger import events as e
@@ -92,7 +92,9 @@ def render(
             figure_named=state.figures,
             figure_number={each.figure.name: number for number, each in enumerate(figures, 1)},
             source_number={each.name: number for number, each in enumerate(claims.sources, 1)},
-            exhibits=[(each, lay_out(each.exhibit, state.figures)) for each in state.exhibits]
+            exhibits=[
+                (each, lay_out(each.exhibit, state.figures, language)) for each in state.exhibits
+            ]
             if answer
             else [],
             excerpts=sorted(
@@ -172,8 +174,10 @@ def _links(text: str, citations: int) -> Iterator[tuple[str, int | None]]:
             yield piece, None
 
 
-def _measure(cell: TiedCell) -> str:
+def _measure(cell: TiedCell, language: Language) -> str:
     """What a printed number counts, such as "USD million"."""
+    if language != "en":
+        return in_chinese("", cell.unit, cell.scale, cell.currency)
     words = (cell.currency, scale_name(cell.scale), _UNITS.get(cell.unit))
     return " ".join(filter(None, words))
 

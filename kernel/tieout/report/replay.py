@@ -7,7 +7,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from tieout.errors import CheckError, InputError
-from tieout.language import Translate
+from tieout.language import Language, translator
 from tieout.ledger import events as e
 from tieout.ledger.chain import Entry, Link, open_link
 from tieout.ledger.figure import Citation
@@ -38,14 +38,14 @@ class Replay(Record):
     moments: tuple[Moment, ...]
 
 
-def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> Replay:
+def replay(data: bytes, name: str, trusted: Mapping[str, str], language: Language) -> Replay:
     if (b'"tieout-trace"' if is_trace(data) else b'id="tieout-') not in data:
         raise InputError(f"{name} is neither a Tieout report nor a trace.")
     verification, entries = examine(data, trusted, ())
     shown = entries or _legible(data)
     events = [entry.event for entry in entries]
     figures = {
-        each.figure.name: figure_result(each)
+        each.figure.name: figure_result(each, language)
         for each in events
         if isinstance(each, e.FigureVerified)
     }
@@ -71,7 +71,7 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], t: Translate) -> 
         ),
         citations=answer.citations if answer else (),
         sources=tuple(sources_in(entries)),
-        moments=moments(shown, round_starts(shown), t),
+        moments=moments(shown, round_starts(shown), translator(language)),
     )
 
 

@@ -92,7 +92,8 @@ class Overview(Record):
 
 def overview_of(state: RunState, head: Head, language: Language, *, driven: bool) -> Overview:
     policy, waiting = state.policy, state.open_round and state.open_round.waiting
-    result, t = result_of(state, head, driven=driven), translator(language)
+    result = result_of(state, head, driven=driven, language=language)
+    t = translator(language)
     return Overview(
         language=language,
         result=result,

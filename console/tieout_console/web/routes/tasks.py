@@ -118,5 +118,5 @@ def add(app: Bottle, console: Console) -> None:
     def replay_file() -> Replay:
         name = query(Upload).file_name
         with console.home() as home:
-            signers, t = home.keys.report_signers(), translator(home.settings.language)
-        return replay(raw_body(MAX_REPORT, name), name, signers, t)
+            signers, language = home.keys.report_signers(), home.settings.language
+        return replay(raw_body(MAX_REPORT, name), name, signers, language)

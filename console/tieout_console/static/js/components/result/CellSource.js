@@ -8,7 +8,7 @@ import { Sheet } from "./Sheet.js";
 const tagged = ({ concept, value, scale, period, dimensions }) => [
   concept,
   scale ? `${value} × 10^${scale}` : value,
-  period.end && (period.months ? t("Tagged: {months} months to {end}", period) : t("Tagged: at {end}", period)),
+  period.end && (period.months ? t("{months} months to {end}", period) : t("at {end}", period)),
   ...dimensions.map(([axis, member]) => `${axis} = ${member}`),
 ].filter(Boolean).join(" · ");
 

@@ -5,6 +5,8 @@ const HEIGHT = 68;
 const MARGIN = 22; // Room for a line of text, above and below.
 const ROOM = 30; // Characters across a chart. If their words need more, only the first and last columns have any.
 
+const NAMINGS = [/^(?<name>.+), (?<period>.*\d{4}.*)$/, /^(?<period>\d{4}年[末度]?)(?<name>[^至\d].*)$/];
+
 /** @typedef {{name: string, points: {period: string, figure?: Figure}[]}} Series */
 
 /** @param {Figure} figure */
@@ -13,13 +15,13 @@ const endOf = ({ inputs }) => inputs.map(({ period }) => period?.end ?? `${perio
 /** Whom a figure is about. A file that names nobody stands for itself. @param {Figure} figure */
 const subjectOf = ({ inputs }) => [...new Set(inputs.map(({ entity, sha256 }) => entity?.toLowerCase() ?? sha256))].sort();
 
-/** One company's figures whose names differ only after the last comma, and whose units agree, in order of time.
+/** One company's figures whose names differ only in their period, and whose units agree, in order of time.
  * @param {Figure[]} figures @returns {Series[]} */
 export function seriesOf(figures) {
   /** @type {Map<string, Series>} */
   const found = new Map();
   for (const figure of figures.toSorted((a, b) => endOf(a).localeCompare(endOf(b)))) {
-    const [, name, period] = figure.name.match(/^(.+)(?:, |，)(.*\d{4}.*)$/) ?? [];
+    const { name, period } = NAMINGS.map((naming) => figure.name.match(naming)).find(Boolean)?.groups ?? {};
     const key = JSON.stringify([name, subjectOf(figure), figure.unit, figure.scale, figure.currency]);
     if (name) found.set(key, { name, points: [...(found.get(key)?.points ?? []), { period, figure }] });
   }

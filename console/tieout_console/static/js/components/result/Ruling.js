@@ -1,7 +1,7 @@
 import { html } from "../../html.js";
 import { t } from "../../words.js";
 
-/** Why a claim does not tie. @param {{claim: Claim}} props */
+/** Why a claim does not tie. The reason for any slip but a year's only says it again. @param {{claim: Claim}} props */
 export function Ruling({ claim: { right, slip, reason } }) {
   const slips = {
     year: t("Likely slip: the wrong year."),
@@ -11,5 +11,5 @@ export function Ruling({ claim: { right, slip, reason } }) {
   };
   return html`
     ${right && html`<p class="ruling">${t("The sources give")} <strong class="mono">${right}</strong> ${slip && slips[slip]}</p>`}
-    ${reason && html`<p class="quiet small">${reason}</p>`}`;
+    ${reason && (!slip || slip === "year") && html`<p class="quiet small">${reason}</p>`}`;
 }

@@ -19,7 +19,7 @@ export function Welcome({ tab }) {
     const composer = /** @type {HTMLTextAreaElement} */ (document.getElementById(`composer-${tab.id}`));
     composer.focus();
     composer.select();
-    document.execCommand("insertText", false, template.task); // The one way that Undo can take back.
+    document.execCommand("insertText", false, t(template.task)); // The one way that Undo can take back.
   }
 
   return html`
@@ -41,7 +41,7 @@ export function Welcome({ tab }) {
         <h2 class="label">${t("Templates")} · ${t(name.charAt(0).toUpperCase() + name.slice(1))}</h2>
         <ul class="templates">
           ${templates.map((each, number) => html`
-            <li><button onClick=${() => choose(name, number, each)}>${t(each.title)}<span class="sub">${each.task}</span></button></li>`)}
+            <li><button onClick=${() => choose(name, number, each)}>${t(each.title)}${t(each.task) !== t(each.title) && html`<span class="sub">${t(each.task)}</span>`}</button></li>`)}
         </ul>`)}
     </div>`;
 }
