@@ -1,14 +1,14 @@
 import re
 
 import pytest
-from tieout.evidence.plain import PlainDocument
 
 from kernel.evidence.press import opened, press
+from kernel.figures import typesetting
+from kernel.figures.cells import Memory
 from tieout.errors import CheckError
 from tieout.figures.quotations import cite
 from tieout.figures.verifier import requote
 from tieout.ledger.media import PDF, PLAIN_TEXT
-from tieout.ledger.record import digest
 
 TEXT = """Risk Factors
 Demand was weak in the U.S. market. We do not
@@ -18,7 +18,7 @@ leased — hold no manu-
 facturing plant. We can't pass costs on to customers. The margin moved by -2.5 points in all.
 公司不存在对持续经营能力产生重大
 怀疑的事项。收入为三亿五千万元，较上年有所增长。"""
-PAGE = PlainDocument("page.txt", digest(TEXT.encode()), [TEXT])
+PAGE = typesetting.opened("page.txt", TEXT.encode())
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_a_quotation_that_is_not_there_is_refused_with_a_way_to_mend_it(quote, w
 
 def test_the_page_is_a_hint_and_a_sentence_that_runs_over_a_page_says_so():
     pages = ["Costs rose in the year. We do not", "expect to default soon. Costs rose in the year."]
-    document = PlainDocument("a.pdf", "0" * 64, pages)
+    document = Memory([], "a.pdf", pages=pages)
     assert [cite("Costs rose in the year", [document], n).page for n in (None, 2, 9)] == [1, 2, 2]
     clipped = cite("expect to default", [PAGE, document], 2)
     assert (clipped.document, clipped.before) == ("a.pdf", "…")
@@ -95,3 +95,18 @@ def test_the_verifier_finds_a_passage_in_a_pdf_only_as_it_is(change):
     requote(citation, data, PDF)
     with pytest.raises(CheckError):
         requote(citation.model_copy(update=change), data, PDF)
+
+
+@pytest.mark.parametrize("suffix", typesetting.WRITERS)
+def test_the_verifier_finds_a_passage_in_every_format_only_as_it_is(suffix):
+    prose = ["Risks", "Costs rose. We do not expect to default on our notes. Sales fell."]
+    rows = [["Item", "2024", "2023"], ["Sales of optical glass", "9,480", "8,215"]]
+    data = typesetting.WRITERS[suffix](prose, rows)
+    document = typesetting.opened(f"report{suffix}", data)
+    citation = cite("expect to default", [document])
+    assert citation.passage == "We do not expect to default on our notes."
+    requote(citation, data, document.media_type)
+    requote(cite("Sales of optical glass", [document]), data, document.media_type)
+    for change in ({"before": ""}, {"before": "We do "}, {"after": ""}, {"quote": "|"}):
+        with pytest.raises(CheckError):
+            requote(citation.model_copy(update=change), data, document.media_type)

@@ -35,19 +35,31 @@ def ink_of(picture: Image.Image) -> Image.Image:
 
 def slant(picture: Image.Image) -> float:
     """The turn anticlockwise, in degrees, that makes the lines of text level."""
-    small = ImageOps.invert(picture.reduce(max(1, max(picture.size) // _THUMBNAIL)))
-
-    def sharpness(angle: float) -> int:
-        turned = small.rotate(angle, Image.Resampling.BILINEAR)
-        rows = turned.resize((1, turned.height), Image.Resampling.BOX).tobytes()
-        return sum((one - other) ** 2 for one, other in pairwise(rows))
-
-    best = 0.0
-    for step, reach in ((0.5, 2 * MAX_SKEW), (0.1, 3), (0.025, 2)):
-        best = max(
-            [best + step * n for n in sorted(range(-reach, reach + 1), key=abs)], key=sharpness
-        )
+    small, best = _small(picture), 0.0
+    for step, reach in ((1, MAX_SKEW), (0.3, 2), (0.1, 2), (0.033, 2)):
+        angles = [best + step * n for n in sorted(range(-reach, reach + 1), key=abs)]
+        best = max(angles, key=lambda angle: _sharpness(small, angle))
     return best
+
+
+def may_be_sideways(picture: Image.Image) -> bool:
+    """A guess, which saves the long time that Tesseract takes to fail on such a page."""
+    small, skews = _small(picture), range(-MAX_SKEW, MAX_SKEW + 1)
+    across, down = (
+        max(_sharpness(each, angle) for angle in skews)
+        for each in (small, small.transpose(Image.Transpose.ROTATE_90))
+    )
+    return down > across
+
+
+def _small(picture: Image.Image) -> Image.Image:
+    return ImageOps.invert(picture.reduce(max(1, max(picture.size) // _THUMBNAIL)))
+
+
+def _sharpness(small: Image.Image, angle: float) -> int:
+    """How abruptly the ink comes and goes down the page, which is most when its lines are level."""
+    rows = small.rotate(angle).resize((1, small.height), Image.Resampling.BOX).tobytes()
+    return sum((one - other) ** 2 for one, other in pairwise(rows))
 
 
 def turned(picture: Image.Image, angle: float) -> Image.Image:

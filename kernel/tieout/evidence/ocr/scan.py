@@ -2,13 +2,14 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PIL.Image import Image
 
 from tieout.evidence.ocr import tesseract
 from tieout.evidence.ocr.hocr import HAN, Found, read_hocr
-from tieout.evidence.ocr.picture import slant, turned, without_rules
+from tieout.evidence.ocr.picture import may_be_sideways, slant, turned, without_rules
 from tieout.evidence.ocr.tesseract import CHINESE, ENGLISH, OcrError
 from tieout.ledger.figure import Box
 
@@ -36,7 +37,7 @@ class Scan(NamedTuple):
 
 def read_scan(picture: Image, pixels_per_point: float, language: str) -> Scan:
     """`language` is the one to try first. A page that cannot be made out has no words."""
-    installed = [each for each in (ENGLISH, CHINESE) if each in tesseract.languages()]
+    installed = {ENGLISH, CHINESE}.intersection(tesseract.languages())
     first, *others = sorted(installed or [ENGLISH], key=lambda each: each != language)
     dpi = round(72 * pixels_per_point)
 
@@ -53,11 +54,17 @@ def read_scan(picture: Image, pixels_per_point: float, language: str) -> Scan:
         )
         return confidence, Scan(scaled, language, angle, shown, upright)
 
-    attempts = [attempt(0, first)]
-    turn = tesseract.turn(picture, dpi) if attempts[0][0] < _SURE else 0
-    for each in [first] * bool(turn) + others:
-        if attempts[-1][0] < _SURE:
-            attempts.append(attempt(turn, each))
+    def ways() -> Iterator[tuple[int, str]]:
+        if is_upright := not may_be_sideways(picture):
+            yield 0, first
+        turn = tesseract.turn(picture, dpi)
+        yield from ((turn, each) for each in [first] * (turn != 0 or not is_upright) + others)
+
+    attempts = []
+    for way in ways():
+        attempts.append(attempt(*way))
+        if attempts[-1][0] >= _SURE:
+            break
     confidence, scan = max(attempts, key=lambda each: each[0])
     if confidence < _LEGIBLE and CHINESE not in installed:
         raise OcrError(

@@ -30,7 +30,10 @@ def check_cell(cell: TiedCell, data: bytes) -> None:
     facts = _parsed(data, cell.sha256)
     try:
         concept = facts["facts"][taxonomy][name]
-        tag = _tag(f"{taxonomy}:{name}", measure, concept["units"][measure][int(pointer[5])])
+        history = concept["units"][measure]
+        fact = history[int(pointer[5])]
+        tag = _tag(f"{taxonomy}:{name}", measure, fact)
+        is_superseded = _is_superseded(fact, history)
         label = str(concept.get("label") or name)
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError):
         raise CheckError("there is no fact where its value is marked.") from None
@@ -39,6 +42,8 @@ def check_cell(cell: TiedCell, data: bytes) -> None:
         raise CheckError(f"the fact is {tag.value}, not {cell.value[:60]}.")
     if cell.period != tag.period:
         raise CheckError(f"its period is not the fact's, which ends on {tag.period.end}.")
+    if is_superseded and cell.basis != "original":
+        raise CheckError(f"a later filing gives another value, so it is not {cell.basis}.")
     for text, at in ((cell.row, pointer[1]), *((mark.text, mark.at) for mark in cell.row_marks)):
         if gist(text) != gist(label) or at not in (pointer[1], f"{pointer[1]}/label"):
             raise CheckError(f"its concept is labelled {label[:200]!r}, not {text[:200]!r}.")
@@ -56,6 +61,21 @@ def text_of(data: bytes, sha256: str) -> str:
 def _parsed(data: bytes, sha256: str) -> Any:
     with reading_as("company facts"):
         return _KEPT.get(sha256, lambda: json.loads(decoded(data), parse_float=Decimal))
+
+
+def _is_superseded(fact: Any, history: Any) -> bool:
+    """Not by a proxy statement, which is not audited, nor by a filing that only rounds it."""
+    later = [
+        other
+        for other in history
+        if (other.get("start"), other["end"]) == (fact.get("start"), fact["end"])
+        and (other.get("filed") or "") > (fact.get("filed") or "")
+        and not re.match(r"(?:DEF|PRE)\w? ?14", other.get("form") or "")
+    ]
+    last = max(later, key=lambda other: other["filed"], default=fact)
+    one, other = (Decimal(each["val"]).normalize() for each in (fact, last))
+    zeros = max(int(each.as_tuple().exponent) for each in (one, other))
+    return abs(one - other) > (Decimal(10) ** zeros / 2 if zeros >= 3 else 0)
 
 
 def _tag(concept: str, measure: str, fact: Any) -> Tag:

@@ -13,7 +13,7 @@ from tieout.ledger.figure import Mark, Tag
 
 MAX_COLUMNS = 16_384
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"""(?:=?"|')?(?:19|20)\d\d(?:\.0)?(?![\d.,%])""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Spot:
     @property
     def is_amount(self) -> bool:
         """A bare year is not one, since it may be a heading."""
-        return self.is_number and not _YEAR.fullmatch(self.text.replace(" ", ""))
+        return self.is_number and not _YEAR.match(self.text.replace(" ", ""))
 
     def distance(self, other: "Spot") -> int:
         """How many columns lie between the two, plus one; zero where they overlap."""
@@ -53,7 +53,17 @@ class Row:
 
     @cached_property
     def has_amounts(self) -> bool:
-        return self.table is not None and any(spot.is_amount for spot in self.spots)
+        if self.table is None:
+            return False
+        numbers = [spot for spot in self.spots if spot.is_number]
+        return any(spot.is_amount for spot in numbers) or not self._are_years(numbers)
+
+    def _are_years(self, numbers: Sequence[Spot]) -> bool:
+        """After a label, a lone 1969 is an amount, and so are 1969 and 2044."""
+        if not numbers or self.spots[0] is numbers[0] or len(self.spots) > len(numbers) + 1:
+            return True
+        years = [int(re.sub(r"\D", "", spot.text)[:4]) for spot in numbers]
+        return 0 < max(years) - min(years) <= 2 * len(years)
 
 
 Finder = Callable[[str], Iterable[Spot]]

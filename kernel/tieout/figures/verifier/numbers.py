@@ -8,8 +8,8 @@ from functools import lru_cache
 from tieout.figures.verifier.wording import plain
 
 _LONGEST = 80
-_CODES = "USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|SGD|NZD|INR|SEK|NOK|DKK|KRW|BRL|ZAR"
-CURRENCY = re.compile(rf"(?:US|HK|NZ|NT|[ACRS])?\$|[€£¥₹₩元]|{_CODES}")
+CODES = "USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|SGD|NZD|INR|SEK|NOK|DKK|KRW|BRL|ZAR"
+CURRENCY = re.compile(rf"(?:U\.?S\.? ?|HK|NZ|NT|CA|AU|[ACRS])?\$|Rs\.?|[€£¥₹₩元]|{CODES}")
 _NIL = re.compile(r"\(?(?:-{1,3}|-0-|nil)%?\)?%?", re.IGNORECASE)
 _SIGNED = re.compile(
     r"(?P<open>\()?(?P<sign>[-+])?(?P<digits>[0-9.,' ]+)%?(?P<trailing>-)?(?(open)\))%?"
@@ -19,7 +19,7 @@ _CELL = re.compile(
     r"(?:(?P<scale>thousands?|[mb]illions?|trillions?|bn|mn|mm|[kmb]|[百千]?万|[千亿])股?"
     r"|x|times|pts?\.?|ppts?|pp|bps?|days|years?|cents|¢|p|股)?"
     rf'(?P<close>[ )%-]*(?:{CURRENCY.pattern})?)"?'
-    r"(?: ?(?:\((?:\d\d?|[a-z])\)|\[\w\w?\]|[*†‡]+),?){0,3}",
+    r"(?: ?,?(?:\((?:\d\d?|[a-z])\)|\[\w\w?\]|[*†‡]{1,3}),?){0,4}",
     re.IGNORECASE,
 )
 _DIGITS = {
@@ -40,7 +40,7 @@ def readings(text: str) -> Mapping[str, Fraction]:
     if len(text) > _LONGEST:
         return {}
     bare = " ".join(CURRENCY.sub("", plain(text)).replace("’", "'").split())
-    bare = re.sub(r"(?<![0-9]) | (?![0-9])|^'", "", bare)
+    bare = re.sub(r"(?<![0-9]) | (?![0-9])|^'(?!0)", "", bare)
     if _NIL.fullmatch(bare):
         return dict.fromkeys(_DIGITS, Fraction(0))
     bare, power = re.sub(r"[eE][-+]?[0-9]{1,2}$", "", bare), re.search(r"[eE][-+]?\d+$", bare)
@@ -57,16 +57,22 @@ def readings(text: str) -> Mapping[str, Fraction]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def cell_readings(text: str) -> Mapping[str, Fraction]:
     """The same of a whole cell, which may also hold a measure, a scale and footnote marks."""
-    cell = _CELL.fullmatch(plain(text)) if len(text) <= _LONGEST else None
+    cell = _cell(text)
     return readings(cell["number"] + cell["close"] if cell else text)
 
 
 def scale_word(text: str) -> str | None:
     """The "million" of a cell that holds "$1.2 million"."""
-    cell = _CELL.fullmatch(plain(text))
+    cell = _cell(text)
     return cell["scale"] if cell else None
+
+
+def _cell(text: str) -> re.Match[str] | None:
+    """A raised digit is a footnote's mark, which folding would join to the number."""
+    return _CELL.fullmatch(plain(text.rstrip("⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾"))) if len(text) <= _LONGEST else None
 
 
 def read_number(text: str) -> Fraction | None:

@@ -45,6 +45,8 @@ def requote(citation: Citation, data: bytes, media_type: str) -> None:
         closes = cut_end or _CLOSED.search(text[start:end]) or _LINE_END.match(text, end)
         if opens and closes:
             return
+    if media_type == PDF and not offsets:
+        raise CheckError(f"There is no text on {place}. Words read from a scan cannot be quoted.")
     raise CheckError(f"There is no sentence on {place} that reads “{passage[:200]}”.")
 
 

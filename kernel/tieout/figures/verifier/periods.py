@@ -30,6 +30,8 @@ def check_period(period: Period, texts: Sequence[str]) -> None:
         " ".join(texts)
     ):
         raise CheckError(f"the heading {printed!r} is not of {period.year}.")
+    if re.search(r"(?i)\b(?:vs|versus)\b", " ".join(texts[dated:])):
+        raise CheckError(f"the heading {printed!r} compares periods, and is not one.")
     if period.end and not _ends_on(period.end, texts, is_opening):
         raise CheckError(f"the heading {printed!r} does not end on {period.end}.")
     is_balance = is_opening or _CLOSING.search(wording.gist("".join(texts[dated:])))

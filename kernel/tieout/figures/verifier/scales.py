@@ -6,26 +6,34 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.errors import CheckError
+from tieout.figures.verifier.numbers import CODES
 from tieout.figures.verifier.wording import squeeze
 from tieout.ledger.figure import TiedCell
 
-_POWERS = {
+_WORDS = {
     "tenthousand": 4, "hundredmillion": 8, "thousand": 3, "million": 6, "billion": 9,
-    "trillion": 12, "000": 3, "bn": 9, "b": 9, "mn": 6, "mm": 6, "m": 6, "k": 3,
-    "百万": 6, "千万": 7, "千": 3, "万": 4, "亿": 8,
+    "trillion": 12, "lakh": 5, "crore": 7,
+    "百万": 6, "百萬": 6, "千万": 7, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8,
 }  # fmt: skip
+_BESIDE_CURRENCY = {"bln": 9, "bn": 9, "b": 9, "mln": 6, "mio": 6, "mn": 6, "mm": 6, "m": 6, "k": 3}
+_POWERS = _WORDS | _BESIDE_CURRENCY | {"000": 3, "t": 3}
+_CODES = CODES.casefold()
 _SCALE = re.compile(
-    r"(tenthousand|hundredmillion|thousand|[mb]illion|trillion|(?<![\d,.])000(?!,?\d)"
-    r"|(?:(?<=[$€£¥])|(?<=usd|eur|gbp|rmb|cny|chf|jpy|sek|nok|dkk))(?:bn|mn|mm|[kmb])(?![a-z])|百万|千万|[千万亿])"
-    r"s?(ofshares|股)?"
+    rf"({'|'.join(_WORDS)}|(?<![\d,.])000(?!,?\d)|(?<![a-z])[ktm](?=(?:{_CODES})(?![a-z]))"
+    rf"|(?:(?<=[$€£¥₹])|(?<={_CODES}))(?:{'|'.join(_BESIDE_CURRENCY)})(?![a-z])"
+    r"|(?:(?<![a-z])|(?<=in))(?:bln|bn|mln|mio|mn))s?(ofshares|股)?"
 )
 _PER_SHARE = re.compile(r"per-?(?:[a-z]{0,20})(?:share|unit|ads)|eps|每股")
 _STATES_SCALE = re.compile(
-    r"\bin (?:\S+ ){0,2}(?:thousand|[mb]illion)s|(?:^|\(\W{0,2})(?:thousand|[mb]illion)s"
-    r"|[$€£] ?(?:thousand|[mb]illion)|单位 ?:|[$€£] ?(?:m|mn|bn|000)\b|['’]000|[千万亿]元\)",
+    r"\bin ?(?:\S+ ){0,2}(?:thousand|[mb]illion)s|\bin (?:thousand|[mb]illion)\b"
+    r"|(?:^|\(\W{0,2})(?:thousand|[mb]illion)s"
+    r"|[单單]位 ?:|['‘’]000|[千万亿]元\)"
+    rf"|(?:[$€£]|{CODES})[ '’]?(?:thousand|[mb]illion|(?:m|mn|bn|000s?)\b)",
     re.IGNORECASE,
 )
-_EDGAR = re.compile(r".*-[a-z]{3}\(\W{1,3}\)|[$€£¥]/sharesinunits,?")
+_EDGAR = re.compile(
+    r"^(?:.*-)?[a-z]{3}\(\W{1,3}\)(?=$|\W{0,4}(?:shares)?in[tmbu])|[$€£¥]/sharesinunits,?"
+)
 """EDGAR's workbooks name the currency after the title, and then each scale that is not one."""
 _AMOUNT = re.compile(r"[$€£¥]\d[\d,.]*(?:thousand|[mb]illion)")
 _FULL_COUNT = 10**6
@@ -97,7 +105,10 @@ def check_unit(cell: TiedCell, around: Iterable[str]) -> None:
     if cell.basis == "adjustment" and re.search(r"\.\d\d$|^0$", cell.value):
         # A reconciling item takes its unit from the rows that it stands between.
         context += "".join(squeeze(text).casefold() for text in around)
-    of_shares = re.search(r"share|stock|unit|basic|dilut|eps|ads|dividend|股", context)
+    of_shares = re.search(
+        r"share|stock|unit|basic|dilut|eps|ads|dividend|option|grant|right|award|rsu|warrant|price|股",
+        context,
+    )
     if cell.unit in ("money_per_share", "shares") and not of_shares:
         raise CheckError(f"nothing in its label or headings makes it {cell.unit}.")
     in_cents = bool(re.search(r"\.\d\d$", cell.value)) and not re.search(r"\d", label)

@@ -24,7 +24,7 @@ _YEAR = re.compile(
 )
 _SPACED_YEAR = re.compile(r"(?<!\d)(?:1 9|2 0) ?\d ?\d(?!\d)|(?<!\d)20 ?\d \d(?!\d)")
 _STRADDLING = re.compile(r"(?<![\d/-])(19|20)?(\d\d) ?[/-] ?(?:19|20)?(\d\d)(?![\d/-])")
-_MONTH_RANGE = re.compile(r"(?<!\d)(\d\d?)月?[-~至](\d\d?)月")
+_MONTH_RANGE = re.compile(rf"(?<!\d)(\d\d?)月?[-~至](\d\d?)月|{_MONTH}\.?(?:-|to){_MONTH}")
 _CALENDAR_ENDS = {
     r"第一季度|一季报": (3, 31),
     r"半年|第二季度": (6, 30),
@@ -38,14 +38,17 @@ _COUNTS = {
     "thirtysix": 36, "thirtynine": 39, "forty": 40, "fiftytwo": 52, "fiftythree": 53,
 }  # fmt: skip
 _COUNTED = re.compile(rf"({'|'.join(_COUNTS)}|\d\d?)(?:fiscal)?(month|week)")
+_CODED_LENGTH = re.compile(
+    r"(?<![a-z])(?:(?<![\d$€£.])([369]|12)M|H[12Y]|(?<!\d)[12]H)(?![a-z])", re.IGNORECASE
+)
 _NAMED_LENGTHS = {
-    r"threequarters|九个月|前三季|三季度报告|^9m(?![a-z])|\d9m$": 9,
-    r"twoquarters|half|(?<![a-z])(?:h[12y]|[12]h(?![a-z]))|^6m(?![a-z])|半年|六个月": 6,
-    r"quarter|q[1-4]|[1-4]q|季度|三个月|^3m(?![a-z])": 3,
+    r"threequarters|九个月|前三季|三季度报告": 9,
+    r"twoquarters|half|半年|六个月": 6,
+    r"quarter|q[1-4]|[1-4]q|季度|三个月": 3,
 }
 _PERMITS: dict[Basis, str] = {
     "original": r"reported|previous|original|asfiled|before|调整前|更正前|重述前",
-    "restated": r"restate|revis|recast|corrected|asadjusted|reclassified|调整后|更正后|重述",
+    "restated": r"restate|revis|recast|corrected|asadjusted|reclassified|调整后|更正后|重述|重列",
     "adjusted": r"adjusted|non(?:gaap|ifrs)|proforma|underlying|core|excluding|调整|扣除",
     "adjustment": r"adjust|restate|reclass|correct|revis|effect|impact|reconcil|gaap|调整|更正",
 }
@@ -111,9 +114,9 @@ def days(text: str) -> set[tuple[int, int]]:
 
 
 def calendar_ends(text: str) -> set[tuple[int, int]]:
-    """The last day of a Chinese period, whose year is by law the calendar's."""
-    if (months := _MONTH_RANGE.search(squeeze(text))) and 1 <= int(months[2]) <= 12:
-        return {(int(months[2]), monthrange(year, int(months[2]))[1]) for year in (2023, 2024)}
+    """The last day of a range of months, or of a Chinese period, whose year is the calendar's."""
+    if months := _month_range(text):
+        return {(months[-1], monthrange(year, months[-1])[1]) for year in (2023, 2024)}
     letters = _letters(text)
     return next(
         ({day} for words, day in _CALENDAR_ENDS.items() if re.search(words, letters)), set()
@@ -123,11 +126,13 @@ def calendar_ends(text: str) -> set[tuple[int, int]]:
 def lengths(text: str) -> set[int]:
     """The length in months of the period that the text names. Weeks may round either way."""
     letters = _letters(text)
-    if months := _MONTH_RANGE.search(squeeze(text)):
-        return {int(months[2]) - int(months[1]) + 1}
+    if months := _month_range(text):
+        return {len(months)}
     if counted := _COUNTED.search(letters):
         count = _COUNTS.get(counted[1]) or int(counted[1])
         return {count} if counted[2] == "month" else {round(count * 12 / 52), 3 * round(count / 13)}
+    if coded := _CODED_LENGTH.search(plain(text)):
+        return {int(coded[1] or 6)}
     for words, length in _NAMED_LENGTHS.items():
         if re.search(words, letters):
             return {length}
@@ -143,6 +148,16 @@ def compelled(text: str) -> Basis | None:
     """The basis that the words leave no doubt of."""
     letters = _letters(text)
     return next((basis for basis, words in _COMPELS.items() if re.search(words, letters)), None)
+
+
+def _month_range(text: str) -> list[int]:
+    """The months of "1-6月" or "Oct-Mar"."""
+    found = _MONTH_RANGE.search(squeeze(text).casefold())
+    if found is None:
+        return []
+    ends = filter(None, found.groups())
+    first, last = (int(end) if end.isdecimal() else _MONTHS.index(end[:3]) + 1 for end in ends)
+    return [(first + step - 1) % 12 + 1 for step in range((last - first) % 12 + 1)]
 
 
 def _letters(text: str) -> str:

@@ -23,7 +23,7 @@ _WORD = re.compile(r"(?:[$€£¥] +)?\S+(?: [%)])?")
 _AMOUNT = re.compile(r"\d[,.]\d|[$€£¥]|^\(?\d{3}\)?$")
 _MARKUP = re.compile(
     r"\\(?P<escaped>[^\w\s])|!?\[(?P<link>[^\[\]]*)\]\([^()]*\)|<sup>[^<]*</sup>|\[\^\w+\]"
-    r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--.*?-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+])\s"
+    r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--.*?-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+](?=\s+[^\W\d]))\s"
 )
 
 
@@ -86,13 +86,20 @@ def _pieces(line: str) -> Iterator[tuple[str, tuple[int, int], tuple[int, int]]]
 
 def _runs(line: str) -> Iterator[tuple[int, int]]:
     """One space parts two numbers, and a long label from an amount, but not a number's digits."""
-    for run in _SPACED.finditer(line):
+    runs = list(_SPACED.finditer(line))
+    is_row = all(cell_readings(run[0]) for run in runs[1:2])
+    for run in runs:
         words = list(_WORD.finditer(line, *run.span()))
         if cell_readings(run[0]) or len(words) == 1:
             yield run.span()
         elif all(cell_readings(word[0]) for word in words):
             yield from (word.span() for word in words)
-        elif cell_readings(words[-1][0]) and _AMOUNT.search(words[-1][0]):
+        elif (
+            is_row
+            and run is runs[0]
+            and cell_readings(words[-1][0])
+            and _AMOUNT.search(words[-1][0])
+        ):
             yield run.start(), words[-2].end()
             yield words[-1].span()
         else:

@@ -44,6 +44,8 @@ class Column(NamedTuple):
         spots = [spot for spot in row.spots if spot.right >= self.start]
         if direct := [spot for spot in spots if not spot.distance(value)]:
             return direct
+        if by_group := self._by_group(spots):
+            return by_group
         before = [spot for spot in spots if spot.right < value.left][-1:]
         after = [spot for spot in spots if spot.left > value.right][:1]
         if before and spots[0].left <= self.start and not row.ragged:
@@ -59,12 +61,22 @@ class Column(NamedTuple):
         rows = self.grid.rows[max(0, self.head - reach) : self.value.top + reach]
         return [spot.text for row in rows for spot in row.spots]
 
+    def _by_group(self, spots: Sequence[Spot]) -> Sequence[Spot]:
+        """Where the lowest headings repeat (2024, 2023, 2024, 2023), each run has one above."""
+        titles = [spot for spot in self.grid.rows[self.head].spots if spot.right >= self.start]
+        firsts = [title for title in titles if title.text == titles[0].text]
+        if len(firsts) < 2 or len(firsts) != len(spots):
+            return ()
+        return [spots[max(0, sum(first.left <= self.value.right for first in firsts) - 1)]]
+
     def _by_order(self, row: Row) -> Sequence[Spot]:
         """Typed text need not line up, nor a table with the one whose headings it borrows."""
         own = self.grid.rows[self.value.top]
         if not row.ragged and row.table in (None, own.table):
             return ()
         amounts = [spot for spot in own.spots if spot.left > self.edge and spot.is_number]
+        if len(row.spots) < len(self.grid.rows[self.head].spots) - 1:
+            return ()
         if len(row.spots) - len(amounts) not in (0, 1) or len(amounts) > _MOST_BY_ORDER:
             return ()
         met = {next((s for s in row.spots if not s.distance(each)), None) for each in amounts}

@@ -6,7 +6,6 @@ from tieout.errors import CheckError
 from tieout.figures.verifier import headings, periods, wording
 from tieout.figures.verifier.grid import Grid, Row, Spot
 from tieout.figures.verifier.sheets.column import CAPTION_ROWS, Column
-from tieout.figures.verifier.wording import gist
 from tieout.ledger.figure import Period, TiedCell
 
 _HEAD_ROWS = 3
@@ -15,7 +14,8 @@ _HEAD_ROWS = 3
 
 def check_column(cell: TiedCell, grid: Grid, value: Spot, edge: int) -> Column:
     pieces = [(grid.at(m, "its column heading", in_part=True), m.text) for m in cell.column_marks]
-    pieces.sort(key=lambda piece: piece[0].top)
+    # A caption comes first, even where it is written under the headings.
+    pieces.sort(key=lambda piece: (piece[0].left > edge, piece[0].top))
     texts = [text for _, text in pieces]
     printed = " ".join(texts)
     headings.check_heading(cell, printed)
@@ -30,7 +30,12 @@ def check_column(cell: TiedCell, grid: Grid, value: Spot, edge: int) -> Column:
             if wording.lengths(spot.text) and wording.years(spot.text):
                 headings.check_unmarked(cell, spot.text)
         for row in _head_rows(column):
-            if len(over := column.over(row)) == 1 and _is_short(over[0]):
+            over = column.over(row)
+            # A length of time covers its neighbours, and a "Restated" may be of its own column.
+            is_sure = len(over) == 1 and (
+                not over[0].distance(value) or wording.lengths(over[0].text)
+            )
+            if is_sure and _is_short(over[0]):
                 headings.check_unmarked(cell, over[0].text)
     if cell.period:
         _check_period(cell, cell.period, column, texts)
@@ -44,7 +49,7 @@ def _check_over(column: Column, piece: Spot, text: str) -> None:
     if row.table is None or piece.left <= column.edge:
         # A caption, or words in the corner, serve every column that has none of their sort.
         is_rivalled = any(spot != piece and headings.are_alike(text, spot.text) for spot in over)
-    elif gist(text) != gist(piece.text) and len(row.spots) > 1:
+    elif len(row.spots) > 1 and headings.says_more(piece.text, text):
         raise CheckError(f"its column heading reads {piece.text[:200]!r}, not {text[:200]!r}.")
     else:
         is_rivalled = all(spot.distance(piece) for spot in over)

@@ -11,7 +11,7 @@ from tieout.figures.verifier.sheets.column import CAPTION_ROWS, Column
 from tieout.figures.verifier.wording import gist, plain
 from tieout.ledger.figure import Mark, TiedCell
 
-_LONGEST_NOTE = 200
+_LONGEST_NOTE, _LONGEST_PARAGRAPH = 200, 5_000
 
 
 def check_scale(cell: TiedCell, column: Column) -> None:
@@ -27,8 +27,15 @@ def check_scale(cell: TiedCell, column: Column) -> None:
             raise CheckError(f"{note.text[:200]!r} states the scale of another row.")
     check_stated(cell, words)
     for spot in _nearer(cell, column, note) if cell.unit in ("money", "shares") else ():
-        if spot == note or settles(cell, plain(spot.text[-_LONGEST_NOTE:])):
+        if spot == note or any(settles(cell, words) for words in _remarks(spot.text)):
             return
+
+
+def _remarks(text: str) -> list[str]:
+    """Of a long paragraph, only what is in brackets, and its end, which leads in to the table."""
+    text = plain(text[-_LONGEST_PARAGRAPH:])
+    asides = re.findall(r"\([^()]{1,200}\)", text[:-_LONGEST_NOTE])
+    return [text[-_LONGEST_NOTE:], *reversed(asides)]
 
 
 def _whole_phrase(note: Spot, mark: Mark) -> str:
@@ -48,7 +55,10 @@ def _nearer(cell: TiedCell, column: Column, note: Spot | None) -> Iterator[Spot]
     """
     rows, value, head = column.grid.rows, column.value, column.head
     yield from (s for s in rows[value.top].spots if s.right < value.left and not s.is_amount)
+    while not cell.column_marks and head and rows[head - 1].has_amounts:
+        head -= 1
     above = note if note and note.top <= value.top else None
+    body = next((top for top in range(head + 1, value.top) if rows[top].has_amounts), value.top)
     sections = {gist(name) for name in cell.section}
     for top in reversed(range(above.top if above else max(0, head - CAPTION_ROWS), value.top)):
         row = rows[top]
@@ -59,6 +69,6 @@ def _nearer(cell: TiedCell, column: Column, note: Spot | None) -> Iterator[Spot]
         if row.table is not None:
             yield from column.over(row)
         for spot in row.spots:
-            is_for_all = top <= head or gist(spot.text) in sections or spot.text.startswith("(")
+            is_for_all = top < body or gist(spot.text) in sections or spot.text.startswith("(")
             if spot.left <= column.edge and is_for_all:
                 yield spot

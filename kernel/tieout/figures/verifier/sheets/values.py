@@ -21,7 +21,7 @@ def check_value(cell: TiedCell, grid: Grid) -> Spot:
     if len(spots) > 1:
         raise CheckError("more than one cell stands where its value is marked.")
     spot = _with_signs(grid, spots[0])
-    text, marked = plain(spot.text[:200]), cell_readings(cell.mark.text)
+    text, marked = spot.text[:200], cell_readings(cell.mark.text)
     found = {".": Fraction(spots[0].text)} if spot.stored else cell_readings(text)
     if spot.stored and "(" in text:
         found = {".": -found["."]}
@@ -30,7 +30,7 @@ def check_value(cell: TiedCell, grid: Grid) -> Spot:
         text, found = cell.mark.text, {sign: 100 * size for sign, size in found.items()}
     if not found.items() & marked.items():
         raise CheckError(f"its value reads {spot.text[:200]!r}, not {cell.mark.text[:200]!r}.")
-    if "%" in text and cell.unit != "percent":
+    if "%" in plain(text) and cell.unit != "percent":
         raise CheckError(f"{text} is a percentage, not {cell.unit}.")
     if cell.tag:
         _check_tagged(cell, grid, spot, negative=min(found.values()) < 0)
@@ -49,7 +49,7 @@ def check_value(cell: TiedCell, grid: Grid) -> Spot:
 def _with_signs(grid: Grid, spot: Spot) -> Spot:
     row = grid.rows[spot.top].spots
     for before in [each for each in reversed(row) if each.right < spot.left][:2]:
-        if not _OPENS.fullmatch(plain(before.text)):
+        if not _OPENS.fullmatch(plain(before.text)) or (before is row[0] and before.text.isalpha()):
             break
         spot = replace(spot, text=before.text + spot.text, left=before.left)
     for after in [each for each in row if each.left > spot.right][:2]:
