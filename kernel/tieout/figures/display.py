@@ -49,7 +49,8 @@ _CHINESE_SUFFIXES: dict[FigureUnit, str] = {
 def display(figure: Figure, language: Language = "en") -> str:
     """Such as 24.26, 17.50%, −2.50 points, USD 8.738 billion or 1,435.76亿元."""
     number = f"{Decimal(figure.value):,f}".replace("-", "−")
-    if language != "en":
+    # English has no word for 万 or 亿.
+    if language != "en" or (figure.currency == "CNY" and figure.scale % 3):
         return in_chinese(number, figure.unit, figure.scale, figure.currency)
     words = (figure.currency, number, scale_name(figure.scale))
     return " ".join(filter(None, words)) + _SUFFIXES.get(figure.unit, "")

@@ -46,7 +46,8 @@ def _candidates(said: Sketch, refusal: Unanswered, filings: Sequence[Filing]) ->
     asked = refusal.question.companies if refusal.question else ()
     companies = [name for name in by_company(filings) if name != UNNAMED]
     # Where the company is in doubt, a question that named none would hide whose figure it gives.
-    unsure = len(companies) > 1 or (said.companies and not refusal.question)
+    in_chinese = is_chinese(refusal.missing)  # Which gives a name no capital to know it by.
+    unsure = len(companies) > 1 or (not refusal.question and (said.companies or in_chinese))
     owners = list(asked or companies)[:_MOST] if unsure else []
     for words in _measures(said, refusal, periods):
         asking = "What were the {}?" if _PLURAL.fullmatch(words) else "What was the {}?"

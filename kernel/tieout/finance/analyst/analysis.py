@@ -86,7 +86,7 @@ def _of_those_asked(question: Question, companies: Mapping[str, Sequence[Filing]
         if taken
         else say("A file that names no company is left out.")
     )
-    return replace(analysis, notes=(*analysis.notes, told(said, question.language)))
+    return analysis.noting(said)
 
 
 def _contents(filing: Filing) -> str:

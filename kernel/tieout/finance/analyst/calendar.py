@@ -112,12 +112,16 @@ def baseline(when: When, against: Baseline) -> When:
             return replace(when, year=year, quarter=quarter + 1)
 
 
-def so_far(when: When) -> tuple[When, When] | None:
-    """The two periods from the start of the year whose difference is this one."""
+def as_difference(when: When) -> tuple[When, When] | None:
+    """Two periods that reports print, of which the first less the second is this one."""
     before = when.quarter - when.months // 3
-    if when.months not in (3, 6) or before < 1:
-        return None
-    return replace(when, months=3 * when.quarter), replace(when, quarter=before, months=3 * before)
+    if when.months in (3, 6) and before > 0:
+        so_far = replace(when, months=3 * when.quarter)
+        return so_far, replace(when, quarter=before, months=3 * before)
+    if when.months in (3, 6) and before == 0:
+        following = replace(when, quarter=when.quarter + 1)
+        return replace(following, months=when.months + 3), replace(following, months=3)
+    return None
 
 
 def periods_of(over: Over, named: Sequence[When], when: When) -> list[When]:

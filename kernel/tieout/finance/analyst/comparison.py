@@ -41,29 +41,30 @@ def compared(question: Question, companies: Mapping[str, Sequence[Filing]]) -> A
     said = say(
         "The files do not give it for {}. Ask about that alone to learn why.", listed([*refusals])
     )
-    return replace(analysis, notes=(told(said, question.language), *analysis.notes))
+    return analysis.noting(said)
 
 
 def side_by_side(analyses: Mapping[str, Analysis]) -> Analysis:
     question = next(iter(analyses.values())).question
     relation, language = question.comparison.relation, question.language
     named = {name: _owned(name, each, analyses) for name, each in analyses.items()}
-    notes, verdict = list(_cautions(analyses)), None
+    verdict = None
     if relation in ("highest", "lowest") and not _currencies(analyses)[1:]:
         sign = -1 if relation == "highest" else 1
         named = dict(sorted(named.items(), key=lambda each: sign * _estimate(each[1])))
         verdict = told(_verdict(named), language)
     asked = [replace(each, measures=each.measures[:1]) for each in named.values()]
-    in_full = len(named) <= _MOST_IN_FULL or question.comparison.periods
+    in_full = (
+        len(named) <= _MOST_IN_FULL or question.comparison.periods or question.comparison.every_year
+    )
     whole = joined(asked[0], [*asked[1:], *(named.values() if in_full else ())])
     return replace(
         whole,
         measures=(*([_gap(analyses)] if relation == "gap" else ()), *whole.measures),
-        notes=(*(told(note, language) for note in notes), *whole.notes),
         filings=[filing for each in analyses.values() for filing in each.filings],
         verdict=verdict,
         companies=analyses,
-    )
+    ).noting(*_cautions(analyses))
 
 
 def _owned(name: str, analysis: Analysis, analyses: Mapping[str, Analysis]) -> Analysis:

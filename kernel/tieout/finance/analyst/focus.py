@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.comparison import side_by_side
-from tieout.finance.analyst.measures import format_of_parts, worked
+from tieout.finance.analyst.measures import MOST_YEARS, format_of_parts, worked
 from tieout.finance.analyst.results import Analysis, joined
 from tieout.finance.question import Question, UnansweredError
 from tieout.finance.question.syntax import Over, When, redated
@@ -26,7 +26,6 @@ FOCUSES = (
         about="Also the same figure for each period that the files give.",
     ),
 )
-_MOST_YEARS = 12
 
 
 def widened(analysis: Analysis, focus: str | None) -> Analysis:
@@ -61,7 +60,7 @@ def widened(analysis: Analysis, focus: str | None) -> Analysis:
 def _other_years(analysis: Analysis) -> list[int]:
     asked = analysis.when
     years = set(calendar.years_like(asked, analysis.filings)) - {asked.year}
-    return sorted(sorted(years, key=lambda year: (abs(year - asked.year), year))[:_MOST_YEARS])
+    return sorted(sorted(years, key=lambda year: (abs(year - asked.year), year))[:MOST_YEARS])
 
 
 def _moved(analysis: Analysis, to: When) -> Question:

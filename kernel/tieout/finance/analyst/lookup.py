@@ -160,10 +160,14 @@ class Lookup:
         self._pass_over(namesakes, say("It has the name asked for, but is not {}.", item.title))
         label = plain(cell.line.label)
         surplus = set(re.findall(vocabulary().rows["qualified"], label)) - set(phrase(term.words))
-        piece = item.pieces and not re.fullmatch("|".join(item.labels), label)
-        # A reader cannot tell which row a name in another language, or a short one, was taken for.
-        renamed = is_chinese(label) and label != told(item.title, self.question.language)
-        if namesakes or surplus or piece or (renamed and label != plain(term.words)):
+        if is_chinese(label):
+            # The reader may not know Chinese, and the row may go by none of the item's names.
+            names = {plain(term.words), told(item.title, self.question.language)}
+            named = vocabulary().phrases.get(phrase(label)) == ("term", item.key)
+            doubtful = label not in names and not (named and self.question.language != "en")
+        else:
+            doubtful = bool(item.pieces and not re.fullmatch("|".join(item.labels), label))
+        if namesakes or surplus or doubtful:
             asked = term.words if is_chinese(term.words) else told(item.title, "zh-Hans")
             self.notes.append(say("For {}, the row used is {}.", both(term.words, asked), rows))
 

@@ -1,6 +1,7 @@
 """The figures that answer a question about one company."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from tieout.finance.analyst import calendar
@@ -27,18 +28,34 @@ from tieout.finance.question.syntax import (
 )
 from tieout.finance.vocabulary.language import both, capitalised, say, spoken, told
 
+MOST_YEARS = 12
+
 
 def in_its_periods(question: Question, filings: Sequence[Filing]) -> Analysis:
     """Work in each period named, or else in the latest for which the files give the figure."""
-    if named := question.comparison.periods or tuple(filter(None, [question.when])):
-        first, *others = (worked(question, filings, calendar.fiscal(w, filings)) for w in named)
-        analysis = joined(first, others)
-        if named[0].year != OPEN_YEAR:
-            return analysis
-        said = say(
-            "The question names no year, so the latest is used: {}.", calendar.name(first.when)
-        )
-        return replace(analysis, notes=(spoken(said, question.language), *analysis.notes))
+    if question.comparison.every_year:
+        return _in_every_year(question, filings)
+    named = question.comparison.periods or tuple(filter(None, [question.when]))
+    if not named:
+        return _in_the_latest(question, filings)
+    first, *others = (worked(question, filings, calendar.fiscal(w, filings)) for w in named)
+    if named[0].year == OPEN_YEAR:
+        latest = calendar.name(first.when)
+        first = first.noting(say("The question names no year, so the latest is used: {}.", latest))
+    return joined(first, others)
+
+
+def _in_every_year(question: Question, filings: Sequence[Filing]) -> Analysis:
+    latest = _in_the_latest(question, filings).when
+    analyses = []
+    for year in calendar.years_like(latest, filings)[-MOST_YEARS:]:
+        with suppress(NotPrintedError):
+            analyses.append(worked(question, filings, replace(latest, year=year)))
+    first, *others = analyses or [worked(question, filings, latest)]
+    return joined(first, others)
+
+
+def _in_the_latest(question: Question, filings: Sequence[Filing]) -> Analysis:
     refusal = UnansweredError(say("The files have no statement for a period of that length."))
     for latest in calendar.latest_periods(filings, question.months):
         when = calendar.fiscal(latest, filings)
@@ -48,7 +65,7 @@ def in_its_periods(question: Question, filings: Sequence[Filing]) -> Analysis:
             refusal = absent
             continue
         said = say("The question names no period, so the latest is used: {}.", calendar.name(when))
-        return replace(analysis, notes=(spoken(said, question.language), *analysis.notes))
+        return analysis.noting(said)
     raise refusal
 
 

@@ -64,7 +64,8 @@ def subject(node: Node) -> str:
             entry = vocabulary().meant(entry, node.traits) if isinstance(entry, Item) else entry
             return entry.title if entry else without_amounts(node.words)
         case Arithmetic():
-            left, right = (_operand(side) for side in (node.left, node.right))
+            left = subject(node.left) if _runs_on(node) else _operand(node.left)
+            right = _operand(node.right)
             # An answer may hold a constant only beside an operator.
             if isinstance(node.left, Number) or isinstance(node.right, Number):
                 return say("{} {} {}", left, node.operator, right)
@@ -91,8 +92,10 @@ def spelt_out(node: Node) -> str:
     match node:
         case Arithmetic():
             left, right = (
-                say("({})", spelt_out(side)) if _is_grouped(side, node) else spelt_out(side)
-                for side in (node.left, node.right)
+                say("({})", spelt_out(side))
+                if isinstance(side, Arithmetic) and apart
+                else spelt_out(side)
+                for side, apart in ((node.left, not _runs_on(node)), (node.right, True))
             )
             return say("{} {} {}", left, node.operator, right)
         case At():
@@ -101,11 +104,9 @@ def spelt_out(node: Node) -> str:
             return subject(node)
 
 
-def _is_grouped(side: Node, whole: Arithmetic) -> bool:
-    """Whether an operand needs brackets, which the start of a longer sum does not."""
-    if not isinstance(side, Arithmetic):
-        return False
-    return not (side is whole.left and {side.operator, whole.operator} <= {"+", "-"})
+def _runs_on(node: Arithmetic) -> bool:
+    """Whether it only lengthens the sum on its left, which then needs no brackets."""
+    return isinstance(node.left, Arithmetic) and {node.left.operator, node.operator} <= {"+", "-"}
 
 
 def dated(what: str, period: str) -> str:

@@ -28,6 +28,8 @@ _IN_WORDS = {
 _SCALED = ("money", "shares")
 _NAMED_SCALES = (0, 3, 6, 9, 12)
 _MOST_PLACES = 12
+_MOST_KEPT = {"en": 9, "zh-Hans": 3}
+"""The most decimal places that are shown only to keep an amount's printed digits."""
 
 
 def figure_request(
@@ -54,7 +56,7 @@ def figure_request(
         inputs={key: cell.request() for key, cell in {**quantity.inputs, **explaining}.items()},
         unit=cast(FigureUnit, unit),
         scale=scale,
-        places=_places(quantity, unit, scale) if asked.places is None else asked.places,
+        places=_places(quantity, unit, scale, language) if asked.places is None else asked.places,
         bridges=bridges,
     )
 
@@ -106,15 +108,16 @@ def _scale(cells: Sequence[Cell], asked: Format, language: Language) -> int:
     return min(scale for scale in _NAMED_SCALES if scale >= own)
 
 
-def _places(quantity: Quantity, unit: str, scale: int) -> int:
+def _places(quantity: Quantity, unit: str, scale: int, language: Language) -> int:
     """Enough to lose no printed digit of an amount, and two for a ratio that is not tiny."""
     value = abs(quantity.estimate) / 10**scale
     if unit in (*_SCALED, "money_per_share"):
         cells = quantity.inputs.values()
         places = max(0, *(printed_places(cell) + scale - cell.amount.scale for cell in cells))
-        # A sum comes out exact, and an average may.
-        if math.isclose(value, round(value, places), rel_tol=1e-12):
-            return min(places, _MOST_PLACES)
+        if places > _MOST_KEPT[language] and value > 1e-9:
+            places = max(2, 3 - math.floor(math.log10(value)))
+        elif math.isclose(value, round(value, places), rel_tol=1e-12):
+            return min(places, _MOST_PLACES)  # A sum comes out exact, and an average may.
         places = max(places, 2)
     else:
         places = max(2, 1 - math.floor(math.log10(value))) if value > 1e-9 else 2

@@ -9,6 +9,7 @@ from tieout.finance.analyst.quantity import Quantity
 from tieout.finance.filing import Filing
 from tieout.finance.question import Question
 from tieout.finance.question.syntax import When
+from tieout.finance.vocabulary.language import spoken
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Analysis:
     @property
     def figures(self) -> list[FigureRequest]:
         return [measure.figure for measure in self.measures]
+
+    def noting(self, *notes: str) -> "Analysis":
+        """With these notes before its own."""
+        first = (spoken(note, self.question.language) for note in notes)
+        return replace(self, notes=(*first, *self.notes))
 
 
 @dataclass(frozen=True)

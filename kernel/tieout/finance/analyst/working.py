@@ -265,8 +265,8 @@ class Working:
     def _between_reports(
         self, item: Item, term: Term, scope: Scope, absent: NotPrintedError
     ) -> Quantity:
-        """A quarter or second half that is not printed, from the year so far at each end of it."""
-        if not (ends := calendar.so_far(scope.when)):
+        """A quarter or half that is not printed, as the difference of two periods that are."""
+        if not (ends := calendar.as_difference(scope.when)):
             raise absent
         longer, shorter = (self.lookup.item(item, term, when, scope.basis) for when in ends)
         self.lookup.notes.append(

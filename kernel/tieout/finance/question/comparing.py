@@ -21,23 +21,43 @@ def without_comparison(
     `several` says that the files are about more than one company.
     """
     names = _companies(tokens)
-    tokens = _with_comparing_words(tokens) if several and len(names) != 1 else list(tokens)
-    tokens, periods = _without_listed_periods(tokens)
-    relation = _ranking(tokens, possible=several and len(names) != 1)
+    across = several and len(names) != 1
+    # With a company that the files lack, it is that name which is to be refused.
+    stranger = any(t.kind is Kind.UNKNOWN and t.text.istitle() for t in tokens[1:]) and names
+    tokens = _with_comparing_words(tokens) if across or stranger else list(tokens)
+    if has(tokens, Kind.COMPARE) and not has(tokens, Kind.TREND):
+        for token in tokens:
+            if token.means(Kind.EARLIER, "year"):
+                raise not_understood([token], say(": name each period"))
+    every_year = not has(tokens, Kind.PERIOD, Kind.YEARS) and _says(tokens, "yearly")
+    tokens, periods = _without_listed_periods(tokens, across=across)
+    relation = _ranking(tokens, possible=across)
     dates: dict[str, When] = {}
     if len(names) > 1:
         tokens, subtracts = _said_once(tokens, names)
         tokens, dates = _without_own_periods(tokens, names)
-        gap = _gap_words(tokens)
-        if subtracts or gap:
-            if len(names) > 2:
-                raise UnansweredError(say("A difference is between two companies. Name them."))
+        if (gap := _gap_words(tokens)) or subtracts:
             names = names[::-1] if any(tokens[at].value == "decrease" for at in gap) else names
-            tokens, relation = [t for at, t in enumerate(tokens) if at not in gap], "gap"
-    elif several and not names and has(tokens, Kind.COMPARE) and _gap_words(tokens):
+            tokens = [t for at, t in enumerate(tokens) if at not in gap and t.value != "between"]
+            relation = "gap"
+    unsaid = across and not names and has(tokens, Kind.COMPARE) and _gap_words(tokens)
+    if unsaid or (relation == "gap" and len(names) > 2):
         raise UnansweredError(say("A difference is between two companies. Name them."))
+    if across and _are_added(tokens):
+        raise UnansweredError(say("The figures of different companies are not added up."))
     kept = [replace(t, kind=Kind.GLUE) if t.kind is Kind.COMPARE else t for t in tokens]
-    return kept, names, Comparison(relation, periods, dates)
+    return kept, names, Comparison(relation, periods, dates, every_year)
+
+
+def _says(tokens: Sequence[Token], *values: str) -> bool:
+    return any(token.means(Kind.COMPARE, *values) for token in tokens)
+
+
+def _are_added(tokens: Sequence[Token]) -> bool:
+    """Whether a sum is asked of one item in one period, which can only be over the companies."""
+    summed = any(t.means(Kind.FUNCTION, "+") or t.means(Kind.TRAIT, "altogether") for t in tokens)
+    spanned = has(tokens, Kind.YEARS) or sum(len(token.periods) for token in tokens) > 1
+    return summed and not spanned and sum(token.kind is Kind.TERM for token in tokens) == 1
 
 
 def _companies(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -49,26 +69,25 @@ def _companies(tokens: Sequence[Token]) -> tuple[str, ...]:
 
 def _with_comparing_words(tokens: Sequence[Token]) -> list[Token]:
     """Words that would otherwise be idle, or refused: "which of the two has the higher"."""
-    choosing = any(token.among("whose") for token in tokens)
+    offered = any(a.text == "or" and b.kind is Kind.COMPANY for a, b in pairwise(tokens))
+    choosing = offered or any(token.among("whose") for token in tokens)
+    comparing = any(token.among("compare") for token in tokens)
     read = list(tokens)
     for at, token in enumerate(tokens):
         follows = at > 0 and read[at - 1].kind is Kind.COMPARE
-        if token.among("compare", "whose") or (token.among("pair") and _counts_firms(tokens, at)):
-            read[at] = replace(token, kind=Kind.COMPARE, value="each")
-        elif choosing and token.among("highest", "lowest"):
-            relation = "highest" if token.among("highest") else "lowest"
+        asking = token.means(Kind.GLUE, "auxiliary") or (follows and token.value == "is")
+        if token.among("ranking") or (choosing and token.among("highest", "lowest")):
+            relation = "lowest" if token.among("lowest") else "highest"
             read[at] = replace(token, kind=Kind.COMPARE, value=relation)
-        elif choosing and token.text == "or":
-            read[at] = replace(token, kind=Kind.LINK, value="and")
-        elif choosing and (
-            token.means(Kind.GLUE, "auxiliary") or (follows and token.value == "is")
+        elif (
+            token.among("compare", "whose")
+            or (token.among("pair") and _counts_firms(tokens, at))
+            or ((choosing or comparing) and asking)
+            or (comparing and token.among("wondering"))
         ):
             read[at] = replace(token, kind=Kind.COMPARE, value="each")
-    if any(token.among("compare") for token in tokens):  # "How do they compare?"
-        read = [
-            replace(t, kind=Kind.GLUE, value="word") if t.among("wondering") else t for t in read
-        ]
-        read = [replace(t, value="word") if t.means(Kind.GLUE, "auxiliary") else t for t in read]
+        elif choosing and token.text == "or":
+            read[at] = replace(token, kind=Kind.LINK, value="and")
     return read
 
 
@@ -78,21 +97,29 @@ def _counts_firms(tokens: Sequence[Token], at: int) -> bool:
     return not has(beside, Kind.SYMBOL, Kind.OPERATOR)
 
 
-def _without_listed_periods(tokens: Sequence[Token]) -> tuple[list[Token], tuple[When, ...]]:
-    """ "Compare FY2023 and FY2024 revenue" asks for the figure in each, and for no trend."""
+def _without_listed_periods(
+    tokens: Sequence[Token], *, across: bool
+) -> tuple[list[Token], tuple[When, ...]]:
+    """Take out periods in each of which the figure is wanted: "compare FY2023 and FY2024"."""
     dates = [token for token in tokens if token.kind is Kind.PERIOD]
-    each = any(token.kind is Kind.COMPARE or token.among("compare") for token in tokens)
-    trending = has(tokens, Kind.TREND, Kind.FUNCTION, Kind.AGAINST, Kind.YEARS)
-    if not each or trending or len(dates) != 1 or len(dates[0].periods) < 2:
+    periods = tuple(dict.fromkeys(when for token in dates for when in token.periods))
+    pooled = has(tokens, Kind.FUNCTION, Kind.YEARS) or any(
+        token.means(Kind.TREND, "average", "cagr") for token in tokens
+    )
+    if has(tokens, Kind.TREND, Kind.AGAINST):
+        # "Respectively" may be said of the companies, and the two periods be a change's ends.
+        each = _says(tokens, "yearly") or (_says(tokens, "apiece") and not across)
+    else:
+        each = has(tokens, Kind.COMPARE) or any(token.among("compare") for token in tokens)
+    apart = len(dates) > 1 and (across or sum(t.kind is Kind.TERM for t in tokens) > 1)
+    if not each or pooled or apart or len(periods) < 2:
         return list(tokens), ()
-    periods = dates[0].periods
     if dates[0].value == "range":
         first, last = min(periods, key=lambda w: w.order), max(periods, key=lambda w: w.order)
         if first != replace(last, year=first.year) or last.year - first.year > _MOST_YEARS:
             raise not_understood(dates, say(": name each period"))
         periods = tuple(replace(last, year=year) for year in range(first.year, last.year + 1))
-    kept = [t for t in tokens if t is not dates[0] and not t.among("compare")]
-    return kept, periods
+    return [t for t in tokens if t not in dates and not t.among("compare")], periods
 
 
 def _ranking(tokens: Sequence[Token], *, possible: bool) -> Relation:

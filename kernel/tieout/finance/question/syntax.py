@@ -191,6 +191,8 @@ class Comparison:
     """Those in each of which it is wanted."""
     own_periods: Mapping[str, When] = field(default_factory=dict)
     """By company, where each was given its own."""
+    every_year: bool = False
+    """It is wanted in each year that the files have."""
 
 
 @dataclass(frozen=True)
