@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from tieout.evidence.markup.aligned import Grid, Placed
-from tieout.evidence.markup.runs import is_rule
+from tieout.evidence.markup.runs import Grid, Placed, is_rule
 
 _BAR = re.compile(r"(?<!\\)[|│║]")
 _DELIMITER = re.compile(r"[>\s]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+")

@@ -1,9 +1,11 @@
 """The runs of characters on a line of text, and where each stands in a fixed-width font."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import east_asian_width
+
+MAX_COLUMNS = 200
 
 _SIGN = r"(?:US)?[$€£¥￥]"
 _VALUE = re.compile(
@@ -11,6 +13,7 @@ _VALUE = re.compile(
     r" ?%? ?[)）]? ?[%x*]?(?:\(\w\))?|[-−–—]{1,3}|[nN]\.?/?[aAmM]\.?)"
 )
 _GROUPED = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d.,])|^\d\d?\.\d\d?\.\d{4}$")
 _LEADER = re.compile(r"\.{3,}|(?:\. ){2,}\.(?!\d)|…{2,}|·{3,}")
 _RUN = re.compile(rf"(?:(?<!\S){_SIGN} +(?=[-−–—(\d.]))?\S+(?:[ \xa0]\S+)*")
 _WORD = re.compile(rf"(?:{_SIGN} +)?\S+(?: [%)])?")
@@ -19,6 +22,26 @@ _RULE = re.compile(
     r"(?=.*[-=_─━═]{3})[-=_+|:\s\u2500-\u257f]+|(?:\s*</?(?:TABLE|CAPTION|S|C|FN|PAGE)>)+\s*"
 )
 _TAB = 8
+
+
+class Placed(NamedTuple):
+    """A cell, by its code points in the line and its columns in the table."""
+
+    start: int
+    end: int
+    column: int
+    width: int = 1
+
+
+Grid = dict[int, list[Placed]]
+"""A table's cells, by the index of their line."""
+
+
+class Band(NamedTuple):
+    """The stretch of the page that a column takes up."""
+
+    left: int
+    right: int
 
 
 class Run(NamedTuple):
@@ -39,6 +62,38 @@ class Run(NamedTuple):
     @property
     def is_value(self) -> bool:
         return bool(_VALUE.fullmatch(self.text))
+
+    @property
+    def is_amount(self) -> bool:
+        """A value that is not a year or a date, which would head a column."""
+        return self.is_value and not _YEAR.search(self.text)
+
+    def distance(self, band: Band) -> float:
+        """From being aligned with a column at its right, its middle or its left."""
+        middle = (band.left + band.right) / 2
+        return min(
+            abs(self.right - band.right), abs(self.middle - middle), abs(self.left - band.left)
+        )
+
+    def nearest(self, columns: Sequence[Band]) -> int:
+        return min(range(len(columns)), key=lambda index: self.distance(columns[index]))
+
+    def touched(self, columns: Sequence[Band]) -> list[int]:
+        return [
+            n for n, band in enumerate(columns) if self.left < band.right and band.left < self.right
+        ]
+
+
+def whole(runs: Sequence[Run]) -> Placed:
+    """Runs as one label."""
+    return Placed(runs[0].start, runs[-1].end, 1)
+
+
+def is_row(runs: Sequence[Run]) -> bool:
+    """Whether a line has amounts after a gap. Justified prose may too, but among more words."""
+    if not 1 < len(runs) <= MAX_COLUMNS or not any(run.is_amount for run in runs[1:]):
+        return False
+    return runs[-1].is_value or 2 * sum(run.is_value for run in runs) >= len(runs) - 1
 
 
 def is_rule(line: str) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from tieout.evidence.markup.aligned import Grid, Placed, aligned_tables
+from tieout.evidence.markup.aligned import aligned_tables
 from tieout.evidence.markup.piped import is_border, piped_tables
+from tieout.evidence.markup.runs import Grid, Placed
 from tieout.evidence.sheets.decoding import decode
 from tieout.evidence.sheets.sheet import Line, Sheet, Slot
 

@@ -188,3 +188,24 @@ to $195.9** billion, [we hear](https://example.com/12).
 
 def test_a_table_in_a_code_fence_is_read():
     assert rows("```\n      2024  2023\nCash    10    20\n```", markdown)[1][3] == "20"
+
+
+def test_columns_that_drift_hold_and_a_page_number_is_no_total():
+    source = """\
+                    January 28,  January 29,
+                       2023         2022
+Cash              $     7,377 $     4,315
+Securities                 59            —
+Loans                     4,212       604
+Fines                                  12
+Total assets      $    11,648 $     4,931
+
+                         55
+"""
+    assert rows(source)[0] == {2: "January 28,", 3: "January 29,"}
+    assert [row.get(3) for row in rows(source)[2:]] == ["$ 4,315", "—", "604", "12", "$ 4,931"]
+
+
+def test_a_heading_shows_the_columns_where_no_row_fills_them_all():
+    source = "          Debit   Credit\nCash        100\nSales                100"
+    assert rows(source)[1:] == [{1: "Cash", 2: "100"}, {1: "Sales", 3: "100"}]
