@@ -75,8 +75,8 @@ def cover_entity(pages: Sequence[str]) -> str | None:
 
 def _names(cover: Sequence[str]) -> Iterator[str]:
     for index, line in enumerate(cover):
-        if match := WORDING["entity.tagged"].fullmatch(line):
-            yield match[1]
+        if match := WORDING["entity.tagged"].match(line):
+            yield match[1] or match[2]
         if match := WORDING["entity.registrant"].search(line):
             above = [
                 text.rpartition("__")[2].strip(" _")

@@ -69,4 +69,6 @@ def _inherited(row: Look, *, fine: bool) -> CellUnit:
             return unit
         if unit == "percent" and not row.signed:
             return unit
+        if unit == "number" and WORDING["row.cents"].search(heading):
+            return unit
     return "money_per_share" if fine and row.label and of_shares else "money"

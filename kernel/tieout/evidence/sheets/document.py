@@ -55,6 +55,8 @@ class SheetDocument:
             return f"line {at[1:].partition(':')[0]}"
         if self.media_type in (media.HTML, media.WORD):
             table = sheet.lines[mark.box.top - 1].table
+            if table is None:
+                return f"part {mark.page}, line {mark.box.top}"
             return f"table {table}, row {self._rows_in_tables[mark.page - 1][mark.box.top - 1]}"
         return at
 

@@ -67,6 +67,7 @@ def _over(strip: Strip, block: Block) -> list[Piece]:
         and piece.right >= edge - 1
         and piece.left <= block.spans[-1].right + 1
         and len(piece.text) < _LONGEST_HEADING
+        and not piece.is_dash
         and not WORDING["cell.unknown"].fullmatch(piece.text)
     ]
 
@@ -97,6 +98,11 @@ def _stands_apart(strip: Strip, tiers: Sequence[Strip], block: Block) -> bool:
     """Whether a line is a title, or a particular such as "Prepared, 2025-01-31"."""
     pieces = _over(strip, block)
     parted = tiers[0].pieces[0].row - strip.pieces[0].row > 1
+    if any(WORDING["cell.caption"].search(piece.text) for piece in strip.pieces):
+        return True
+    relative = (WORDING.first("relative", p.text) for tier in tiers for p in _over(tier, block))
+    if len(pieces) == 1 and _is_dated(pieces[0].text) and any(relative):
+        return True
     if len(pieces) > 1:
         return parted and _is_row(strip, block) and not any(is_about_time(p.text) for p in pieces)
     text = pieces[0].text
@@ -180,6 +186,7 @@ def _groups(
     shared = all(map(_is_dated, below)) and (
         anchors[0][1].start == 0 if len(anchors) > 1 else _may_span(anchors[0][0].text)
     )
+    shared = shared or (len(anchors) == 1 and _titles_columns(anchors[0][0].text))
     for (piece, over), share in zip(anchors, shares, strict=True):
         spans = grouped or shared or _is_timely(piece.text)
         yield piece, _spread(piece, over.start, share, below, grouped=grouped) if spans else [*over]
@@ -189,6 +196,13 @@ def _is_timely(text: str) -> bool:
     times = read_times(text)
     lead_in = is_about_time(text) and not WORDING["cell.ordinal"].fullmatch(text)
     return bool(lead_in or times.lengths or times.days or times.years)
+
+
+def _titles_columns(text: str) -> bool:
+    """Whether a lone cell is a whole heading, such as "Payments due by period (in millions)"."""
+    return len(text.split()) > 3 and bool(
+        read_scales(text) or WORDING["cell.spanning"].search(text)
+    )
 
 
 def _may_span(text: str) -> bool:

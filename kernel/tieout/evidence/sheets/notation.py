@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _FORMS = {
 """Digits, by their decimal mark. Groups of two are Indian."""
 _IN_PROSE = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)+(?![.,]?\d)", re.ASCII)
 _OUTVOTES = 4
+_SERIAL = re.compile(r"[345]\d{4}", re.ASCII)
+_EPOCH = date(1899, 12, 30)
 
 
 class Number(NamedTuple):
@@ -111,6 +114,8 @@ def settle(sheets: Sequence[Sheet], name: str) -> Notation:
                     cells.append((sheet, slot))
                     if line.table is None and WORDING["time.numeric"].fullmatch(slot.text):
                         dates.append((sheet, slot))
+    for sheet in sheets:
+        _check_no_serials(sheet, name)
     return Notation(_decimal_marks(cells, texts, name), _day_first(dates, texts, name))
 
 
@@ -153,6 +158,21 @@ def _day_first(dates: Sequence[tuple[Sheet, Slot]], texts: Sequence[str], name: 
                 "the file's other dates do not say which. Write its dates as 2024-12-31."
             )
     return None
+
+
+def _check_no_serials(sheet: Sheet, name: str) -> None:
+    """Refuse headings that are dates which have lost their format, such as 45657."""
+    first = next((line for line in sheet.lines if len(line.slots) > 1), None)
+    if first is None or first.table is not None:
+        return
+    slots = [slot for slot in first.slots if not WORDING["cell.corner"].fullmatch(slot.text)]
+    if len(slots) > 1 and all(_SERIAL.fullmatch(slot.text) for slot in slots):
+        days = [_EPOCH + timedelta(int(slot.text)) for slot in slots]
+        if all((day + timedelta(1)).day == 1 for day in days):
+            raise InputError(
+                f"{_cell(sheet, slots[0], name)}, which seems to be {days[0]} as a spreadsheet "
+                "counts days. Format the headings as dates, and save the file again."
+            )
 
 
 def _cell(sheet: Sheet, slot: Slot, name: str) -> str:

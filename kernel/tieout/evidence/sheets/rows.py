@@ -1,11 +1,12 @@
 """A sheet's lines, with each cell known for a number or for words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tieout.evidence.headings import WORDING
 from tieout.evidence.numbers import is_year
-from tieout.evidence.sheets.notation import Notation, Number, read_cell
+from tieout.evidence.sheets.notation import Notation, Number, looks_numeric, read_cell
 from tieout.evidence.sheets.sheet import Line, Sheet, Slot, mark_of
 from tieout.ledger.figure import Mark
 
@@ -37,6 +38,10 @@ class Piece(NamedTuple):
         return self.number is None and not WORDING["cell.blank"].fullmatch(self.text)
 
     @property
+    def is_dash(self) -> bool:
+        return not self.text.strip("-–—")
+
+    @property
     def may_be_year(self) -> bool:
         """Whether it is a number that could as well name a period: 2019, "2019 (1)", 20191231."""
         if self.number is None or self.slot.tag or self.number.sign or self.number.unit:
@@ -63,7 +68,11 @@ class Strip(NamedTuple):
         label = next((index for index, piece in enumerate(pieces) if piece.is_wordy), len(pieces))
         # A number before the label is an index or a code, unless the words are only a comment.
         numbers = [piece for piece in pieces[label:] if piece.number]
-        return cls(line, pieces, numbers or [p for p in pieces if p.number and p.left > 1])
+        numbers = numbers or [piece for piece in pieces if piece.number and piece.left > 1]
+        # Dashes with no label are a rule, or stand in a line of headings for those it lacks.
+        labels = [piece for piece in pieces[:1] if piece.left <= 1 or _may_label(piece)]
+        ruled = all(piece.is_dash for piece in (*labels, *numbers))
+        return cls(line, pieces, () if ruled else numbers)
 
     def cropped(self, left: int, right: float) -> "Strip":
         pieces = [
@@ -74,12 +83,30 @@ class Strip(NamedTuple):
         return Strip.of(self.line, pieces)
 
 
-def read_strips(sheet: Sheet, page: int, notation: Notation) -> list[Strip]:
+def _may_label(piece: Piece) -> bool:
+    return piece.is_wordy and not WORDING["cell.measure"].fullmatch(piece.text)
+
+
+def _edges(sheet: Sheet) -> dict[int | None, int]:
+    """Each table's column of labels. Where they are on the right, it lies before the first."""
     edges: dict[int | None, int] = {}
+    mirrored: Counter[int | None] = Counter()
     for line in sheet.lines:
         if len(line.slots) > 1:
-            column = line.slots[0].column
-            edges[line.table] = min(column, edges.get(line.table, column))
+            first = line.slots[0]
+            edges[line.table] = min(first.column, edges.get(line.table, first.column))
+            backward = (
+                not is_year(first.text)
+                and looks_numeric(first.text)
+                and looks_numeric(line.slots[1].text)
+                and not looks_numeric(line.slots[-1].text)
+            )
+            mirrored[line.table] += 1 if backward else -1
+    return {table: edge - (mirrored[table] > 0) for table, edge in edges.items()}
+
+
+def read_strips(sheet: Sheet, page: int, notation: Notation) -> list[Strip]:
+    edges = _edges(sheet)
     return [
         Strip(line, [Piece(slot, page, row, 1, 1) for slot in line.slots], ())
         if line.paragraph or line.heading

@@ -1,5 +1,7 @@
 """A block's lines as labelled rows, and the headings that they stand under."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,6 +17,7 @@ _COLUMN = 2
 """In ems, the indent of a label that is set one column further in."""
 _CENTRED = 50
 _LONGEST_SECTION = 300
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\xad\u200b-\u200f\ufeff]")
 
 
 class Stub(NamedTuple):
@@ -29,6 +32,7 @@ class Stub(NamedTuple):
     @property
     def label(self) -> str:
         printed = " ".join(piece.text for piece in self.pieces)
+        printed = unicodedata.normalize("NFC", _CONTROL.sub("", printed))
         return WORDING["row.reference"].sub("", printed).strip(" :：") or printed
 
     def item(self) -> Item:
@@ -43,7 +47,11 @@ def read_stubs(
     cited = {piece.left for piece in spare if WORDING["page.note_column"].match(piece.text)}
     units = {p.left for p in spare if p.left > 1 and WORDING["cell.unit_column"].fullmatch(p.text)}
     strips = [strip for strip in (*lead, *block.body) if strip.pieces]
-    labels = [_labels(strip, edge, cited | units) for strip in strips]
+    timed = {piece.left for piece in spare if WORDING["cell.time_column"].fullmatch(piece.text)}
+    labels = [_labels(strip, edge, cited | units, timed) for strip in strips]
+    if not any(labels):
+        far = block.spans[-1].right
+        labels = [[p for p in strip.pieces if p.left > far and p.is_wordy] for strip in strips]
     main = _main_column(labels)
     stubs: list[Stub] = []
     for strip, pieces in zip(strips, labels, strict=True):
@@ -64,7 +72,7 @@ def read_stubs(
     return _with_dimensions(stubs)
 
 
-def _labels(strip: Strip, edge: int, skipped: set[int]) -> list[Piece]:
+def _labels(strip: Strip, edge: int, skipped: set[int], timed: set[int]) -> list[Piece]:
     pieces = [
         piece
         for piece in strip.pieces
@@ -75,7 +83,8 @@ def _labels(strip: Strip, edge: int, skipped: set[int]) -> list[Piece]:
         and not (piece.left > 1 and WORDING["cell.footnote"].fullmatch(piece.text))
     ]
     # A number before the words is an index or an account's code.
-    return [piece for piece in pieces if not piece.number or piece.may_be_year] or pieces[-1:]
+    named = [p for p in pieces if not p.number or p.may_be_year or p.left in timed]
+    return named or pieces[-1:]
 
 
 def _is_measure(piece: Piece, edge: int) -> bool:

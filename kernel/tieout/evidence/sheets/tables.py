@@ -162,7 +162,8 @@ def _parts(draft: _Draft, caption: Caption, page: int, notation: Notation) -> Pa
         for index in range(len(draft.columns))
     ]
     usual = min((median_low(a.places for a in column) for column in columns if column), default=0)
-    percents = [_is_percentages(column) for column in columns]
+    beside_amounts = any(column[0].unit != "percent" for column in columns if column)
+    percents = [_is_percentages(column, beside_amounts=beside_amounts) for column in columns]
     headings = [
         Heading(
             pieces,
@@ -196,9 +197,11 @@ def _amount(piece: Piece, stub: Stub) -> Amount:
     return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag)
 
 
-def _is_percentages(column: Sequence[Amount]) -> bool:
+def _is_percentages(column: Sequence[Amount], *, beside_amounts: bool) -> bool:
     """A column of percentages may print the sign only at its top and foot."""
-    if not column or column[0].unit != "percent" or column[-1].unit != "percent":
+    if not column or column[0].unit != "percent":
+        return False
+    if not (beside_amounts or column[-1].unit == "percent"):
         return False
     return not any(a.sign or is_large(a) for a in column if a.unit != "percent") and not any(
         isinstance(a.printed, Piece) and a.printed.slot.typed for a in column
