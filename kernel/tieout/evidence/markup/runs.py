@@ -15,7 +15,7 @@ _VALUE = re.compile(
 _GROUPED = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d.,])|^\d\d?\.\d\d?\.\d{4}$")
 _LEADER = re.compile(r"\.{3,}|(?:\. ){2,}\.(?!\d)|…{2,}|·{3,}")
-_RUN = re.compile(rf"(?:(?<!\S){_SIGN} +(?=[-−–—(\d.]))?\S+(?:[ \xa0]\S+)*")
+_RUN = re.compile(rf"(?:(?<!\S){_SIGN} +(?=[-−–—(\d.]))?\S+(?:[ \xa0](?!{_SIGN}  )\S+)*")
 _WORD = re.compile(rf"(?:{_SIGN} +)?\S+(?: [%)])?")
 # A line drawn with characters, or the SGML that marks off a table in an old EDGAR filing.
 _RULE = re.compile(
