@@ -25,7 +25,7 @@ READER_VERSION = 4
 """Raised whenever the same bytes would be read differently, so that cached readings lapse."""
 
 _MOST_LISTED = 12
-_LONGEST_RUN = 3
+_LONGEST_RUN = 5
 """Pages over which a table may borrow its headings."""
 
 

@@ -59,11 +59,11 @@ class Row:
         return any(spot.is_amount for spot in numbers) or not self._are_years(numbers)
 
     def _are_years(self, numbers: Sequence[Spot]) -> bool:
-        """After a label, a lone 1969 is an amount, and so are 1969 and 2044."""
+        """After a label, a lone 1969 is an amount, and so are 1969 and 1966."""
         if not numbers or self.spots[0] is numbers[0] or len(self.spots) > len(numbers) + 1:
             return True
-        years = [int(re.sub(r"\D", "", spot.text)[:4]) for spot in numbers]
-        return 0 < max(years) - min(years) <= 2 * len(years)
+        years = {int(re.sub(r"\D", "", spot.text)[:4]) for spot in numbers}
+        return 0 < max(years) - min(years) < len(years)
 
 
 Finder = Callable[[str], Iterable[Spot]]

@@ -45,7 +45,7 @@ def readings(text: str) -> Mapping[str, Fraction]:
         return dict.fromkeys(_DIGITS, Fraction(0))
     bare, power = re.sub(r"[eE][-+]?[0-9]{1,2}$", "", bare), re.search(r"[eE][-+]?\d+$", bare)
     signed = _SIGNED.fullmatch(bare)
-    if signed is None:
+    if signed is None or signed["digits"] == "000":  # That is the scale in "£000".
         return {}
     sign = -1 if signed["open"] or signed["trailing"] or signed["sign"] == "-" else 1
     found = {}

@@ -87,6 +87,7 @@ def _check_bounds(cell: TiedCell) -> None:
     marks: list[Mark] = [cell.mark, *cell.row_marks, *cell.column_marks]
     marks += [cell.scale_mark] if cell.scale_mark else []
     texts = [cell.value, cell.row, cell.column, cell.table, *cell.section]
+    texts += [cell.tag.value] if cell.tag else []
     if max(map(len, [*texts, *(mark.text + (mark.at or "") for mark in marks)])) > MAX_TEXT:
         raise CheckError(f"it has a text of over {MAX_TEXT:,} characters.")
     if not cell.cell.startswith(f"p{cell.mark.page}t"):

@@ -7,6 +7,7 @@ from itertools import islice
 from lxml import etree, html
 from lxml.etree import _Element
 
+from tieout.errors import CheckError
 from tieout.figures.verifier.formats.opening import decoded, follow, is_footnote, reading_as, span
 from tieout.figures.verifier.formats.text import add_lines
 from tieout.figures.verifier.formats.xbrl import Tags
@@ -24,7 +25,7 @@ _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-", re.IGN
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CLASS = re.compile(r"(?:^|[,;]|<!--)\s*(\w*\.[\w-]+)\s*(?=,|$)")
 _MOST_IN_A_MARK = 9
-_MAX_SPAN = 1_000
+_MAX_SPAN, _MAX_COLUMNS = 1_000, 2_000
 
 
 def read_html(data: bytes) -> Grid:
@@ -89,6 +90,8 @@ class _Page:
                 left += 1
             right = left + span(cell.get("colspan"), _MAX_SPAN) - 1
             bottom = top + span(cell.get("rowspan"), _MAX_SPAN) - 1
+            if right > _MAX_COLUMNS:
+                raise CheckError(f"a table has over {_MAX_COLUMNS:,} columns.")
             if bottom > top:
                 reaching.update(dict.fromkeys(range(left, right + 1), bottom))
             parts = (each if isinstance(each, str) else " " for each in self._flow(cell))

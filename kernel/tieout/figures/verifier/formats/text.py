@@ -23,7 +23,7 @@ _WORD = re.compile(r"(?:[$€£¥] +)?\S+(?: [%)])?")
 _AMOUNT = re.compile(r"\d[,.]\d|[$€£¥]|^\(?\d{3}\)?$")
 _MARKUP = re.compile(
     r"\\(?P<escaped>[^\w\s])|!?\[(?P<link>[^\[\]]*)\]\([^()]*\)|<sup>[^<]*</sup>|\[\^\w+\]"
-    r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--.*?-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+](?=\s+[^\W\d]))\s"
+    r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--[^<>]*-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+](?=\s+[^\W\d]))\s"
 )
 
 
@@ -72,8 +72,8 @@ def _pieces(line: str) -> Iterator[tuple[str, tuple[int, int], tuple[int, int]]]
     line = line.translate(_BARS)
     if "|" in line or "\t" in line.strip():
         pattern, separator = (_PIPED, "|") if "|" in line else (_TABBED, "\t")
-        start = re.match(r"[>\s]*\||", line)
-        for column, cell in enumerate(pattern.finditer(line, start.end() if start else 0)):
+        margin = re.match(r"[>\s]*\||", line)
+        for column, cell in enumerate(pattern.finditer(line, margin.end() if margin else 0)):
             text = cell[0].removesuffix(separator)
             yield text, (cell.start(), cell.start() + len(text)), (column, column)
         return

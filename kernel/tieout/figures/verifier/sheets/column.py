@@ -1,7 +1,7 @@
 """The column that a value stands in, and which headings of a row above may be its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from tieout.figures.verifier.grid import Grid, Row, Spot
@@ -56,10 +56,10 @@ class Column(NamedTuple):
     def has_amount(self, row: Row) -> bool:
         return any(spot.is_amount and not spot.distance(self.value) for spot in row.spots[1:])
 
-    def around(self, reach: int) -> list[str]:
+    def around(self, reach: int) -> Iterator[str]:
         """The words of its table, and of so many rows on either side."""
         rows = self.grid.rows[max(0, self.head - reach) : self.value.top + reach]
-        return [spot.text for row in rows for spot in row.spots]
+        yield from (spot.text for row in rows for spot in row.spots)
 
     def _by_group(self, spots: Sequence[Spot]) -> Sequence[Spot]:
         """Where the lowest headings repeat (2024, 2023, 2024, 2023), each run has one above."""

@@ -1,5 +1,6 @@
 """Reread a cell's column heading: that it stands over this cell, and says what is claimed."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tieout.errors import CheckError
@@ -8,6 +9,8 @@ from tieout.figures.verifier.grid import Grid, Row, Spot
 from tieout.figures.verifier.sheets.column import CAPTION_ROWS, Column
 from tieout.ledger.figure import Period, TiedCell
 
+_DATES = re.compile(r"\b(?:dates?|matur\w+|expir\w+|due|term|vest\w+)\b|到期|日期", re.IGNORECASE)
+"""The label of a row whose cells are dates, and head nothing."""
 _HEAD_ROWS = 3
 """How far from the marked headings an unmarked one is looked for."""
 
@@ -59,7 +62,9 @@ def _check_over(column: Column, piece: Spot, text: str) -> None:
 
 def _headings_in(column: Column, rows: Sequence[Row]) -> Iterator[Spot]:
     for row in rows:
-        if row.table is not None and not row.has_amounts:
+        if row.table is None or row.has_amounts or not row.spots:
+            continue
+        if not _DATES.search(row.spots[0].text[:200]):
             over = (spot for spot in row.spots if not spot.distance(column.value))
             yield from (spot for spot in over if spot.left > column.edge and _is_short(spot))
 

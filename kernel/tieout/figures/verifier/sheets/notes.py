@@ -70,5 +70,5 @@ def _nearer(cell: TiedCell, column: Column, note: Spot | None) -> Iterator[Spot]
             yield from column.over(row)
         for spot in row.spots:
             is_for_all = top < body or gist(spot.text) in sections or spot.text.startswith("(")
-            if spot.left <= column.edge and is_for_all:
+            if spot.left < column.start and is_for_all:
                 yield spot

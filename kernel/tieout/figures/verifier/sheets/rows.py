@@ -20,12 +20,14 @@ def check_row(cell: TiedCell, grid: Grid, value: Spot) -> int:
             raise CheckError("its row has a label, and none is recorded.")
         return min(spot.left for spot in (*before, value)) - 1
     own = [piece for piece in pieces if piece.top <= value.top <= piece.bottom]
-    if not own or any(piece.right >= value.left for piece in own):
+    # A label follows its numbers only in a row that has no words before them.
+    is_bare = not any(has_words(spot.text) for spot in before if not spot.is_number)
+    if not own or any(piece.right >= value.left and not is_bare for piece in own):
         raise CheckError(f"the label {printed[:200]!r} is not on its row.")
     for piece in pieces:
         if piece not in own:
             _check_runs_on(grid, piece, value, len(pieces))
-    edge = max(piece.right for piece in own)
+    edge = max((piece.right for piece in own if piece.right < value.left), default=-1)
     _check_not_superseded(grid, [spot for spot in before if spot.left > edge])
     return edge
 
