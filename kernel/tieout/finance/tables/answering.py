@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from tieout.evidence.numbers import places
 from tieout.figures.request import FigureRequest
-from tieout.finance.analyst.phrasing import capitalised
 from tieout.finance.question import UnansweredError
 from tieout.finance.tables.asking import Asked, picks, read
 from tieout.finance.tables.choosing import choose
 from tieout.finance.tables.finding import Source, TooManyPagesError, about, layouts
-from tieout.finance.tables.labels import content, is_chinese, listed
+from tieout.finance.tables.labels import content, listed
 from tieout.finance.tables.outcome import Finding
 from tieout.finance.tables.phrasing import Phrases
 from tieout.finance.tables.series import Layout
 from tieout.finance.tables.working import DoubtError, UnfitError, Worked
+from tieout.finance.vocabulary.language import capitalised, language_of
 
 _SCALED = ("money", "shares", "number")
 _USUAL_PLACES = 2
@@ -24,7 +24,7 @@ _MOST_ROWS = 12
 
 
 def find(question: str, sources: Sequence[Source]) -> Finding:
-    say = Phrases(is_chinese(question))
+    say = Phrases(language_of(question))
     question, chosen = about(question, sources)
     try:
         asked = read(question)
@@ -79,12 +79,14 @@ def _check_unit(asked: Asked, worked: Worked, say: Phrases) -> None:
     wanted, printed, setting = asked.format, worked.layout.table.currency, worked.layout.setting
     if wanted.unit not in (None, worked.unit) or (wanted.scale and worked.unit not in _SCALED):
         raise DoubtError(say("other_unit", what=worked.subject))
+    if asked.counting and (
+        worked.unit == "money_per_share" or (worked.unit == "money" and printed)
+    ):
+        raise DoubtError(say("not_a_count", what=worked.subject))
     if worked.unit != "money":
         return
     if wanted.currency and printed and wanted.currency != printed:
         raise DoubtError(say("currency", asked=wanted.currency, printed=printed))
-    if asked.counting and printed:
-        raise DoubtError(say("not_a_count", what=worked.subject))
     cells = (used.entry.cell for used in worked.cells)
     if setting.is_filing and setting.is_scaled and not all(c.scale_mark or c.tag for c in cells):
         raise DoubtError(say("no_scale", what=worked.subject))
@@ -98,7 +100,7 @@ def _scale(asked: Asked, worked: Worked, say: Phrases) -> int:
         return asked.format.scale
     own = max(used.entry.cell.scale for used in worked.cells)
     # English has no word for ten thousands.
-    return own if say.chinese else own - own % 3
+    return own - own % 3 if say.language == "en" else own
 
 
 def _places(worked: Worked, scale: int) -> int:
@@ -119,7 +121,7 @@ def _unknown(asked: Asked, tables: Sequence[Layout], say: Phrases) -> str:
     )
     fewest: list[str] = min(strange, key=len, default=[])
     words = list(dict.fromkeys(fewest))
-    if not (words and tables) or say.chinese:
+    if not (words and tables) or say.language != "en":
         return say("no_row")
     return say("unknown", words=say.listed([f"“{word}”" for word in words], "or"))
 

@@ -13,7 +13,7 @@ from tieout.finance.question.formats import read_format
 from tieout.finance.question.lexer import lex
 from tieout.finance.question.syntax import Format
 from tieout.finance.tables import WORDING
-from tieout.finance.tables.labels import Words, content, folded, words_of
+from tieout.finance.tables.labels import Words, content, tidied, words_of
 from tieout.finance.tables.moments import Mention, Moment, link, mentions
 
 LONGEST = 400
@@ -23,6 +23,8 @@ _MOST_LISTED = 8
 # Each period is replaced by one character of a private block, so that no pattern can split it.
 _FIRST_MARK = 0xE000
 _MARK = re.compile("[\ue000-\ue0ff]")
+_BASELINE = re.compile(f"(?:相?[比较与和到至] ?)?{_MARK.pattern}(?: ?相比)?")
+_OPEN_ENDED = re.compile(rf"(?:\b(?:from|to|with|versus|vs\.?)|[比较从至到]) +{_MARK.pattern}")
 _COUNTS = dict(
     zip(["two", "three", "four", "five", "six", *"两二三四五"], "2345622345", strict=True)
 )
@@ -90,11 +92,13 @@ class Asked:
     """It says to keep the sign of a deduction."""
     relative: bool
     """It says that even a percentage's change is to be a rate."""
+    adding: bool
+    """It has a word for a sum other than "total"."""
     counting: bool
 
 
 def read(question: str) -> Asked:
-    text = folded(question)
+    text = tidied(question)
     directives = [match[0] for match in WORDING["question.directive"].finditer(text)]
     asked = read_format(lex(", ".join(directives)))
     bare = WORDING["question.directive"].sub(" ", text)
@@ -102,12 +106,14 @@ def read(question: str) -> Asked:
     bare, by_percent = WORDING["cue.by_percent"].subn(" ", bare)
     bare, as_printed = WORDING["question.as_printed"].subn(" ", bare)
     bare = " ".join(WORDING["question.courtesy"].sub(" ", bare).split()).strip("?.。, ")
-    reader = _Reader(bare if len(text) <= LONGEST else "")
+    is_for_a_number = len(text) <= LONGEST and not WORDING["question.wordy"].search(text)
+    reader = _Reader(bare if is_for_a_number else "")
     return Asked(
         readings=tuple(dict.fromkeys(reader.readings())),
         across=tuple(reader.across()),
         format=replace(asked, unit="percent") if by_percent else asked,
         as_printed=bool(as_printed),
+        adding=bool(WORDING["question.adding"].search(text)),
         counting=bool(WORDING["question.counting"].search(text)),
         relative=bool(WORDING["question.relative"].search(text)),
     )
@@ -148,6 +154,8 @@ class _Reader:
         self._text = " ".join(text.split())
 
     def readings(self) -> Iterator[Node]:
+        if not self._text:
+            return
         yield from self._operands(self._text)
         yield from self._pairs(self._text)
         yield from self._trends(self._text, WORDING.keys("trend"), nested=True)
@@ -190,8 +198,10 @@ class _Reader:
                 if nested and len(spans) == 2 and operation in ("change", "difference"):
                     yield from self._between_averages(rest, spans)
                 moments = tuple(dict.fromkeys(each for span in spans for each in span.moments))
+                if len(moments) == 1 and _OPEN_ENDED.search(rest):
+                    continue
                 span = Span(moments, ranged=len(spans) == 1 and spans[0].ranged)
-                for bare, counted in _counted(_MARK.sub(" ", rest), span):
+                for bare, counted in _counted(_BASELINE.sub(" ", rest), span):
                     inner = [*self._picks(bare), *(self._pairs(bare) if nested else ())]
                     for each in inner:
                         yield Trend(operation, each, counted, leading)
@@ -210,15 +220,17 @@ class _Reader:
             for slots in _filled(_pieces(key), text):
                 shared = " ".join(words for slot, words in slots if slot == "C")
                 one, other = (dict(slots)[slot] for slot in "AB")
-                if not all(
-                    any(content(words_of(each))) or _MARK.search(each) for each in (one, other)
-                ):
+                # In "2024 sales less 2023" a period alone is an operand. In "sales in 2023", not.
+                dated = key != "step_from" and all(map(_MARK.search, (one, other)))
+                if not (dated or all(any(content(words_of(each))) for each in (one, other))):
                     continue
                 first = [*self._operands(f"{shared} {one}")]
                 if operation in ("share", "ratio"):
                     first += self._lists("sum", f"{shared} {one}")
                 for parts in product(first, self._operands(f"{shared} {other}")):
-                    yield Joined(operation, _sharing(parts))
+                    sides = _sharing(parts)
+                    if all(each.span.moments for each in sides if isinstance(each, Trend)):
+                        yield Joined(operation, sides)
 
     def _spans_in(self, text: str) -> list[Span]:
         return [self._spans[ord(mark) - _FIRST_MARK] for mark in _MARK.findall(text)]

@@ -72,7 +72,10 @@ def _attempts(asked: Asked, node: Node, layout: Layout, say: Phrases) -> Iterato
             outcome = Working(asked, dict(zip(named, series, strict=True)), say).answer(node)
         except UnfitError as error:
             outcome = error
-        cost = sum(each.cost for each in choice) + CLEAR * _operations(node)
+        # Like is compared with like: along a row, or down a column.
+        rows, columns = {each.row for each in series}, {each.column for each in series}
+        askew = len(rows) > 1 and len(columns) > 1
+        cost = sum(each.cost for each in choice) + CLEAR * (_operations(node) + askew)
         yield _Attempt(cost, layout, series, outcome)
 
 

@@ -5,21 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tieout.evidence.document import Document, Table
+from tieout.evidence.headings.periods import read_times
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company
 from tieout.finance.tables import WORDING
 from tieout.finance.tables.asking import Asked, picks
-from tieout.finance.tables.labels import alike, content, is_chinese, listed, read_label, words_of
-from tieout.finance.tables.series import Layout, Setting, sentences
+from tieout.finance.tables.labels import alike, content, listed, read_label, words_of
+from tieout.finance.tables.series import Layout, Setting, leading
+from tieout.finance.vocabulary.words import is_chinese
 from tieout.ledger.media import PDF
 
 MOST_PAGES = 24
 """Of one file. A rival on a page that went unread would go unnoticed, so more is a refusal."""
 
 _SHORT_FILE = 8
-_HEADING_WORDS = 14
 _LONGEST_NAME = 6
 _SHORTEST_NAME = 4
+_LONGEST_LABEL = 200
 _STEM = 5
 
 Source = tuple[Document, Filing]
@@ -66,8 +68,13 @@ def layouts(asked: Asked, files: Sequence[tuple[Document, Setting]]) -> list[Lay
     # All that the files say is then about their one table.
     text = "\n".join(page for document, _ in files for page in document.pages)
     table, setting = found[0].table, found[0].setting
-    introduction, year = tuple(_introduction(text, table)), setting.year or _only_year(text)
-    return [Layout(table, replace(setting, introduction=introduction, year=year))]
+    setting = replace(
+        setting,
+        introduction=tuple(_introduction(text, table)),
+        year_ends=_months_named(text),
+        year=setting.year or _only_year(text),
+    )
+    return [Layout(table, setting)]
 
 
 def _naming(question: str, names: Sequence[str]) -> set[str]:
@@ -87,6 +94,7 @@ def _naming(question: str, names: Sequence[str]) -> set[str]:
 def _setting(document: Document, filing: Filing, company: set[str]) -> Setting:
     periods = [period for statement in filing.statements for period in statement.periods]
     lines = (line for statement in filing.statements for line in statement.lines)
+    ends = (each.printed.end.month for each in periods if each.printed.end and each.quarter == 4)
     report = WORDING["time.annual_report"].search("\n".join(document.pages[:2]))
     return Setting(
         document=document.name,
@@ -94,6 +102,7 @@ def _setting(document: Document, filing: Filing, company: set[str]) -> Setting:
         is_filing=len(document.pages) > _SHORT_FILE or len(filing.statements) > 1,
         is_scaled=any(each and each.scale for line in lines for each in line.amounts),
         calendar={period.printed.end: period for period in periods if period.printed.end},
+        year_ends=frozenset(ends) or _months_named("\n".join(document.pages[:_SHORT_FILE])),
         year=int(report[1]) if report else None,
         company=frozenset(company),
     )
@@ -143,7 +152,7 @@ def _of_the_group(pages: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _could_be_named(line: str, said: set[str]) -> bool:
     row = WORDING["label.row"].match(line.strip())
-    label = read_label(row[1] if row else line if is_chinese(line) else "")
+    label = read_label(row[1] if row else line[:_LONGEST_LABEL])
     return bool(label.needed) and label.needed <= said
 
 
@@ -154,12 +163,13 @@ def _introduction(text: str, table: Table) -> Iterator[str]:
     for line in text.split("\n"):
         # Of a table's line, only its corner can speak for the whole.
         first = line.partition("  ")[0]
-        if first in pieces or read_label(first).name in own:
-            continue
-        if len(first.split()) <= _HEADING_WORDS and not first.endswith("."):
-            yield first
-        else:
-            yield from filter(WORDING["label.introduces"].search, sentences(first))
+        if first not in pieces and read_label(first).name not in own:
+            yield from leading(first)
+
+
+def _months_named(text: str) -> frozenset[int]:
+    """Those of its dates, or December if it has none."""
+    return frozenset(day.month for day in read_times(text).days) or frozenset({12})
 
 
 def _only_year(text: str) -> int | None:

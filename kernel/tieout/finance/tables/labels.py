@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tieout.finance.tables import WORDING
 from tieout.finance.vocabulary import vocabulary
-from tieout.finance.vocabulary.words import phrase
+from tieout.finance.vocabulary.words import folded, is_chinese, phrase
 
 Words = tuple[str, ...]
 
@@ -51,30 +51,25 @@ class Label:
         }
 
 
-def folded(text: str) -> str:
-    """With plain letters and brackets, and no spaces inside Chinese that was wrapped."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+def tidied(text: str) -> str:
+    """With plain letters and marks, and no spaces inside Chinese that was wrapped."""
+    text = " ".join(folded(unicodedata.normalize("NFKC", text)).split())
     han = WORDING["question.han"].pattern
     return re.sub(f"(?<={han}) (?={han})", "", text)
-
-
-def is_chinese(text: str) -> bool:
-    return bool(WORDING["question.han"].search(text))
 
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> Words:
     """In lower case, the singular and one spelling. Each Chinese character stands apart."""
-    text = folded(text)
+    text = tidied(text)
     for spelling in WORDING.keys("spelling"):
         text = WORDING[f"spelling.{spelling}"].sub(spelling, text)
-    spaced = WORDING["question.han"].sub(r" \g<0> ", text)
-    return tuple(word for word in phrase(spaced) if word[0].isalnum())
+    return tuple(word for word in phrase(text) if word[0].isalnum())
 
 
 @lru_cache(maxsize=4096)
 def read_label(text: str) -> Label:
-    text = WORDING["label.footnote"].sub(" ", folded(text))
+    text = WORDING["label.footnote"].sub(" ", tidied(text))
     head = WORDING["label.tail"].sub("", WORDING["label.aside"].sub(" ", text))
     name = words_of(head) or words_of(text)
     opening = _needed(words_of(WORDING["label.complement"].sub("", head)))

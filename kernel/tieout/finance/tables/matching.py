@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.finance.tables.labels import Label, Words, alike, is_chinese, listed, terms_in
+from tieout.finance.tables.labels import Label, Words, alike, listed, terms_in
 from tieout.finance.tables.series import Layout, Series
+from tieout.finance.vocabulary.words import is_chinese
 
 CLEAR = 3
 """The lead in cost by which one series is the one meant. It is what one loose word costs."""
@@ -25,12 +26,12 @@ def matches(layout: Layout, words: Words, borrowed: Words, *, dated: bool) -> li
     `borrowed` words are said elsewhere in the question, as "rates" is for "domestic" in "domestic
     and foreign rates".
     """
+    having = [each for each in layout.series if dated and any(e.moment for e in each.entries)]
     found = sorted(
         (
             Match(cost, series)
-            for series in layout.series
-            if (not dated or any(entry.moment for entry in series.entries))
-            and (cost := _cost(series, words, borrowed)) is not None
+            for series in having or layout.series
+            if (cost := _cost(series, words, borrowed)) is not None
         ),
         key=lambda each: each.cost,
     )
@@ -72,13 +73,15 @@ def _naming(
     own = {words[at] for at in places}
     unsaid = (set(label.name) & listed("optional")) - {*words, *borrowed}
     cost = CLEAR * bool(unsaid)
+    term = terms_in(words).get(label.term or "", ())
     if label.needed <= own:
+        places.update(term)
         return cost + CLEAR * (len(label.needed) > 1 and not _has_run(words, label.name)), places
-    if label.term and label.term in terms_in(words):
-        return CLEAR, places | set(terms_in(words)[label.term])
+    if term:
+        return CLEAR, places.union(term)
     lent = {borrowed[at] for at in label.explains(borrowed)}
     if label.needed <= own | lent:
-        return cost + _HINT, places
+        return cost, places
     # One loose word is allowed for. "Profit" for "Net income" would be two.
     if unsaid - {"total"} and "revenue" not in alike(label.needed):
         return None

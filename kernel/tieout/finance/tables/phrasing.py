@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from tieout.finance.analyst.phrasing import capitalised
 from tieout.finance.tables.labels import Words, alike
 from tieout.finance.tables.moments import Moment
 from tieout.finance.tables.series import Layout, Series
+from tieout.finance.vocabulary.language import capitalised
+from tieout.language import Language
 
 
 @dataclass(frozen=True)
 class Phrases:
-    chinese: bool
+    language: Language
 
     def __call__(self, key: str, **parts: object) -> str:
-        return _templates()["zh" if self.chinese else "en"][key].format(**parts)
+        return _templates()[self.language][key].format(**parts)
 
     def listed(self, things: Sequence[str], last: str = "and") -> str:
         return self(last).join(filter(None, [self("comma").join(things[:-1]), *things[-1:]]))
@@ -47,7 +48,7 @@ class Phrases:
             for text, label in zip(series.section_texts, series.sections, strict=True)
             if label.needed and (words is None or label.needed & alike(words))
         ]
-        column = series.column_text if series.column.key else ""
+        column = series.column_text if series.column.key or series.is_one_of_several else ""
         quoted = [f"“{text}”" for text in (*sections, series.row_text, column) if text]
         unlabelled = [self("total")] if series.is_total and not series.row_text else []
         heading = series.layout.table.columns[series.entries[0].column].heading

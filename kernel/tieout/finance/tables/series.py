@@ -13,10 +13,11 @@ from tieout.evidence.numbers import places
 from tieout.figures.request import CellRequest
 from tieout.finance.filing import FiscalPeriod
 from tieout.finance.tables import WORDING
-from tieout.finance.tables.labels import Label, folded, listed, read_label
+from tieout.finance.tables.labels import Label, tidied, listed, read_label
 from tieout.finance.tables.moments import Moment, dated
 
 _FIRST_WEEK = 7
+_HEADING_WORDS = 16
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Setting:
     is_scaled: bool = False
     """Its statements are in thousands or more."""
     calendar: Mapping[date, FiscalPeriod] = field(default_factory=dict)
+    year_ends: frozenset[int] = frozenset()
+    """The months in which a column that gives only its year may end."""
     year: int | None = None
     """That of a table which gives none."""
     company: frozenset[str] = frozenset()
@@ -79,6 +82,15 @@ class Series:
         return bool(named) or self.entries[0].row == self.layout.total_row
 
     @property
+    def is_one_of_several(self) -> bool:
+        """Whether its row has other columns, which are not other periods."""
+        return (
+            bool(self.column.words)
+            and len(self.entries) < len(self.layout.table.columns)
+            and not self.entries[0].moment
+        )
+
+    @property
     def is_in_percent(self) -> bool:
         return all(entry.cell.unit == "percent" for entry in self.entries)
 
@@ -115,7 +127,7 @@ class Layout:
     @cached_property
     def title(self) -> str:
         """The sentence that leads into the table, without the paragraph before it."""
-        return [*sentences(self.table.title)][-1] if self.table.title.strip() else ""
+        return next(reversed([*leading(self.table.title)]), "")
 
     @cached_property
     def series(self) -> list[Series]:
@@ -171,9 +183,8 @@ class Layout:
         return not any(years) and not WORDING["time.digits"].search(self.title)
 
     def _is_unread(self, column: int) -> bool:
-        """A filing heads its columns, so where one of several has no heading it was missed."""
-        columns = self.table.columns
-        return self.setting.is_filing and len(columns) > 1 and not columns[column].heading
+        """Nothing says what a column counts if it is one of several and has no heading."""
+        return len(self.table.columns) > 1 and not self.table.columns[column].heading
 
     def _moment(self, *headings: _Heading) -> Moment | None:
         found = [each.moment for each in headings if each.moment]
@@ -188,7 +199,7 @@ class Layout:
     def _whole_table(self) -> Moment | None:
         if any(column.moment and column.moment.year for column in self._columns):
             return None
-        moment, _ = dated(folded(self.title))
+        moment, _ = dated(tidied(self.title))
         if moment and moment.year:
             return moment
         other_years = WORDING["time.digits"].search(self.title)
@@ -239,8 +250,13 @@ class Layout:
         ]
 
 
-def sentences(text: str) -> Iterator[str]:
-    return filter(None, map(str.strip, WORDING["label.sentence_end"].split(text.strip() + " ")))
+def leading(text: str) -> Iterator[str]:
+    """The sentences of a paragraph that lead into a table, and a heading that ends it."""
+    *sentences, last = WORDING["label.sentence_end"].split(text.strip())
+    yield from filter(WORDING["label.introduces"].search, sentences)
+    is_heading = len(last.split()) <= _HEADING_WORDS and not last.endswith(".")
+    if last and (is_heading or WORDING["label.introduces"].search(last)):
+        yield last
 
 
 def adds_up(total: Decimal, above: Sequence[Decimal]) -> bool:
@@ -250,7 +266,7 @@ def adds_up(total: Decimal, above: Sequence[Decimal]) -> bool:
 
 
 def _column(column: Column, report_year: int | None) -> _Heading:
-    text = folded(column.heading)
+    text = tidied(column.heading)
     moment, rest = dated(text)
     if period := column.period:
         printed = Moment.on(period.end, period.months) if period.end else Moment(period.year)
@@ -276,7 +292,7 @@ def _column(column: Column, report_year: int | None) -> _Heading:
 
 def _row(text: str, *, across: bool) -> _Heading:
     """Under columns that have years, a date in a label is part of a name."""
-    moment, rest = dated(folded(text))
+    moment, rest = dated(tidied(text))
     if moment is None or (across and moment.year) or (moment.day and not moment.year):
         return _Heading(text, read_label(text), None)
     return _Heading(" ".join(rest.split()).strip(" ,"), read_label(rest), moment)

@@ -11,6 +11,7 @@ from tieout.finance.tables.asking import Asked, Joined, Node, Pick, Span, Trend,
 from tieout.finance.tables.moments import Moment
 from tieout.finance.tables.phrasing import Phrases
 from tieout.finance.tables.series import Entry, Layout, Series
+from tieout.finance.vocabulary import vocabulary
 from tieout.ledger.figure import FigureUnit
 
 _TWO_ENDS = ("growth", "decline", "change", "decrease", "difference", "cagr")
@@ -100,7 +101,7 @@ class Working:
         return _absolute(worked) if self.asked.format.unsigned and _is_deducted(series) else worked
 
     def _entry(self, series: Series, when: Moment | None, *, percent: bool) -> Entry:
-        found = [each for each in series.entries if _is_of(each, when)] if when else series.entries
+        found = [each for each in series.entries if not when or _is_of(each, when, series)]
         # A heading may stand over an amount and its share of the total.
         found = [each for each in found if (each.cell.unit == "percent") == percent] or found
         what = self.say.series(series, ())
@@ -128,6 +129,9 @@ class Working:
         subject = self.say(operation, a=first.subject)
         if operation not in ("growth", "decline", "cagr"):
             self._check_signs(parts)
+        is_listed = node.span.moments and not node.span.ranged and not self.asked.adding
+        if operation == "sum" and is_listed and "total" in first.cells[0].series.row.name:
+            raise DoubtError(self.say("sum_or_each", what=first.subject))
         if operation not in _TWO_ENDS:
             period = self.say.listed([each.period for each in parts])
             return replace(_added(parts, operation), subject=subject, period=period)
@@ -175,7 +179,7 @@ class Working:
                 raise UnfitError
             return [moments[0], moments[-1]]
         if len(named) == 1:
-            moments = _parts_of(named[0], span, printed) or _opening_and_closing(node, printed)
+            moments = _parts_of(named[0], span, printed) or _opening_and_closing(node, series)
         elif span.ranged:
             moments = _between(named[0], named[1], printed)
         elif named:
@@ -275,8 +279,12 @@ def _is_deducted(series: Series) -> bool:
     return not either and all(entry.amount <= 0 for entry in series.entries)
 
 
-def _is_of(entry: Entry, when: Moment) -> bool:
-    return entry.moment is not None and (when == entry.moment or when.names(entry.moment))
+def _is_of(entry: Entry, when: Moment, series: Series) -> bool:
+    if entry.moment is None:
+        return False
+    if when.month and not entry.moment.month and when.month not in series.layout.setting.year_ends:
+        return False
+    return when == entry.moment or when.names(entry.moment)
 
 
 def _moments(series: Series) -> list[Moment]:
@@ -323,9 +331,11 @@ def _parts_of(year: Moment, span: Span, printed: Sequence[Moment]) -> list[Momen
     return parts if len(parts) * months == 12 else []
 
 
-def _opening_and_closing(node: Trend, printed: Sequence[Moment]) -> list[Moment]:
+def _opening_and_closing(node: Trend, series: Series) -> list[Moment]:
     """A balance's "2019 average" is that of the year's two ends. A flow has no such thing."""
     (year,) = node.span.moments
-    balances = all(each.months is None for each in printed)
+    items = (vocabulary().items.get(each.term or "") for each in (series.row, series.column))
+    flows = any(item and "balance" not in item.statements for item in items)
+    balances = not flows and all(each.months is None for each in _moments(series))
     wanted = node.operation == "average" and node.leading and balances
     return [year.a_year_before(), year] if wanted else []
