@@ -114,7 +114,7 @@ def _last_split(series: Series) -> date:
 
 
 def _line(series: Series, fact: Fact) -> Line:
-    at, text = f"{series.at}/{fact.version.index}", f"{fact.version.value:f}"
+    at, text = f"{series.at}/{fact.version.position}", f"{fact.version.value:f}"
     unit, currency = unit_of(series.measure)
     tag = Tag(
         concept=series.concept,

@@ -40,8 +40,8 @@ class Version(NamedTuple):
     """One value of a period, with all the reports that gave it, in order."""
 
     value: Decimal
-    index: int
-    """Its place in the file's list."""
+    position: int
+    """Its index in the file's list."""
     reports: tuple[Report, ...]
 
 

@@ -21,7 +21,8 @@ def piped_tables(lines: Sequence[str]) -> Iterator[Grid]:
         ruled = any(_DELIMITER.fullmatch(lines[index]) for index in block if is_drawn)
         if rows and (ruled or (len(rows) > 1 and all(_is_fenced(lines[i]) for i in rows))):
             edges = {index: _edges(lines[index]) for index in rows}
-            widest = {edge: n for n, edge in enumerate(max(edges.values(), key=len))}
+            fullest = max(edges.values(), key=len)
+            widest = {edge: n for n, edge in enumerate(fullest)}
             yield {index: _cells(lines[index], each, widest) for index, each in edges.items()}
 
 

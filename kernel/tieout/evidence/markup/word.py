@@ -172,7 +172,8 @@ def _text(paragraph: _Element) -> str:
         text = "".join(map(_character_data, run))
         raised = _setting(run, "rPr/vertAlign") == "superscript" and FOOTNOTE_MARK.fullmatch(text)
         if not raised and not _is_on(run, "rPr/vanish"):
-            pieces.append(text)
+            # An equation's runs may be the two halves of a fraction.
+            pieces.append(text if run.tag == f"{_W}r" else f" {text} ")
     return "".join(pieces)
 
 

@@ -71,3 +71,15 @@ class Concepts(Record):
 def concepts() -> Concepts:
     source = files(__package__).joinpath("concepts.toml").read_text("utf-8")
     return Concepts.model_validate(tomllib.loads(source))
+
+
+@cache
+def contested() -> frozenset[str]:
+    """Concepts whose labels promise a line that they may not be. Only a statement can say."""
+    return frozenset(
+        name
+        for kind in KINDS
+        for entry in concepts().of(kind).values()
+        if entry.rivals
+        for name in (*entry.whole, *entry.partial, *(entry.rivals if entry.piece_of else ()))
+    )
