@@ -49,8 +49,11 @@ def _cost(series: Series, words: Words, borrowed: Words) -> int | None:
     said = alike({*words, *borrowed})
     if not _is_singled_out(series, said):
         return None
-    if series.is_in_percent and said.isdisjoint(listed("rate")):
-        if is_filing or series.is_a_comparison:
+    wants_a_rate = not said.isdisjoint(listed("rate"))
+    if series.is_a_comparison and series.is_in_percent != wants_a_rate:
+        return None
+    if series.is_in_percent and not wants_a_rate:
+        if is_filing:
             return None
         cost += _HINT
     # A printed change is rounded, so one worked out comes first.

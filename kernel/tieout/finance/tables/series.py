@@ -13,7 +13,7 @@ from tieout.evidence.numbers import places
 from tieout.figures.request import CellRequest
 from tieout.finance.filing import FiscalPeriod
 from tieout.finance.tables import WORDING
-from tieout.finance.tables.labels import Label, tidied, listed, read_label
+from tieout.finance.tables.labels import Label, listed, read_label, tidied
 from tieout.finance.tables.moments import Moment, dated
 
 _FIRST_WEEK = 7

@@ -28,7 +28,7 @@ def spread(node: Across, layout: Layout) -> Joined | None:
         return None
     series = [each[0].series for each in found]
     has_total = len(parts) < len(layout.series)
-    if (has_total and node.operation == "sum") or not (node.kind or series[0].column.needed):
+    if (has_total and node.operation == "sum") or not (node.kind or series[0].column.key & said):
         return None
     return None if _has_a_subtotal(series) else Joined(node.operation, tuple(picks))
 

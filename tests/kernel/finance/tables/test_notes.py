@@ -6,12 +6,15 @@ import tieout
 from kernel.evidence.press import opened, press
 from kernel.finance.statements.company import BALANCE, INCOME, NAME
 from kernel.finance.tables.plain import PRODUCTS, REGIONS, asked
+from tieout.finance.statements import read_filing
+from tieout.finance.tables.answering import find
 from tieout.finance.tables.finding import MOST_PAGES
 
 YEARS = "| Year ended December 31, | <\n| 2024 | 2023"
+DATES = "| December 31, | <\n| 2024 | 2023"
 STATEMENTS = [
-    f"^{NAME}\n^CONSOLIDATED STATEMENTS OF INCOME\n^(In millions, except per share)\n{YEARS}{INCOME}",
-    f"^{NAME}\n^CONSOLIDATED BALANCE SHEETS\n^(In millions)\n| December 31, | <\n| 2024 | 2023{BALANCE}",
+    f"^{NAME}\n^STATEMENTS OF INCOME\n^(In millions, except per share)\n{YEARS}{INCOME}",
+    f"^{NAME}\n^BALANCE SHEETS\n^(In millions)\n{DATES}{BALANCE}",
 ]
 SEGMENTS = f"""
 The following table shows information by segment (in millions):
@@ -70,9 +73,6 @@ def test_a_note_answers_only_what_its_own_headings_say(report, question, said):
 
 
 def test_only_likely_pages_are_read_for_tables(report, monkeypatch):
-    from tieout.finance.statements import read_filing
-    from tieout.finance.tables.answering import find
-
     document, pages = opened(report), []
     filing, tables = read_filing(document), document.tables
     monkeypatch.setattr(document, "tables", lambda page: pages.append(page) or tables(page))
