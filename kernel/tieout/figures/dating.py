@@ -40,6 +40,7 @@ _NO_PERIOD_AFTER = re.compile(
 )
 _YEAR_FOLLOWS = re.compile(rf" ?(?:\(|(?:in|for|at|as of|as at|during)\b){_DATE}", re.IGNORECASE)
 _YEAR_LEADS = re.compile(r"(?:'s|:|年[度末底]?[的为]?) ?")
+_HEADS = re.compile(r":|[^()]{0,12}\d")
 _LISTED = re.compile(rf"(?:,|,? and|,? or) {_DATE}", re.IGNORECASE)
 _EARLIER = re.compile(
     rf"{_AGAINST}(?: about| roughly)? ?\Z|\b(?:prior|previous|opening|beginning|earlier)\b"
@@ -119,7 +120,7 @@ def _own(text: str, numeral: Numeral, named: Sequence[Mention]) -> list[Mention]
     own: list[Mention] = []
     for each in named:
         joint, since = (_LISTED, own[-1].end) if own else (_YEAR_FOLLOWS, numeral.end)
-        heads_another = text.startswith(":", each.end) and "(" in text[since : each.start]
+        heads_another = _HEADS.match(text, each.end) and "(" in text[since : each.start]
         if since <= each.start and joint.fullmatch(text, since, each.start) and not heads_another:
             own.append(each)
     leading = (each for each in named if _YEAR_LEADS.fullmatch(text, each.end, numeral.start))

@@ -12,14 +12,18 @@ SENSES: dict[Sense, str] = {
     "up": r"\b(?:rose|ris(?:e[sn]?|ing)|gr[eo]w(?:[sn]|th|ing)?|increas\w+|up(?:tick)?|higher"
     r"|gain\w*|widen\w*|expan[ds]\w*|climb\w*|jump\w*|improv\w+|surg(?:e[sd]?|ing)|soar\w*"
     r"|advanced|rebound\w*|strengthen\w*|lea(?:pt|ped)|rais(?:ed|ing)|boost\w*|lift\w*"
-    r"|balloon\w*|swell\w*|spik\w+|(?:sky)?rocket\w*|recovered|firmed|broaden\w*|escalat\w+"
-    r"|positive|inflows?)\b|[▲↑]|增[长加幅至]|上[升涨调扬]|提[高升]|[攀回]升|[涨升]幅|扩大|改善|净增",
+    r"|balloon\w*|swell\w*|spik\w+|(?:sky)?rocket\w*|recovered|firmed|broaden\w*|escalat\w+|better"
+    r"|(?:above|ahead of)(?= the| last| its)"
+    r"|positive|inflows?)\b|[▲↑]|增[长加幅]|上[升涨调扬]|提[高升]|[攀回]升|[涨升]幅|扩大|改善|净增"
+    r"|[增涨升](?=[至到了为约近超逾\d]|\Z)",
     "down": r"\b(?:fell|fall\w*|decreas\w+|declin\w+|drop\w*|down|lower\w*|narrow\w*|reduc\w+"
     r"|contract(?:ed|ion|ing)|shr[aiu]nk\w*|slipp?\w*|slid\w*|dip(?:s|ped|ping)?|eas(?:ed|ing)"
     r"|plung\w+|plummet\w*|tumbl\w+|slump\w*|s[au]nk|compress\w+|ero(?:ded|sion)|weaken\w*"
     r"|soften\w*|deteriorat\w+|worsen\w*|retreat\w*|cut|trimmed|slash\w*|pared|dwindl\w+"
-    r"|collaps\w+|crater\w*|diminish\w*|reced\w+|scaled back|pulled back|sagg\w+)\b"
-    r"|[▼↓]|下[降滑跌调]|减[少幅至]|降[低幅至]|跌幅|回落|收窄|缩[小减]|萎缩|恶化|净减",
+    r"|collaps\w+|crater\w*|diminish\w*|reced\w+|scaled back|pulled back|sagg\w+|worse"
+    r"|(?:below|behind)(?= the| last| its))\b"
+    r"|[▼↓]|下[降滑跌调]|减[少幅]|降[低幅]|跌幅|回落|收窄|缩[小减]|萎缩|恶化|净减"
+    r"|[降跌减](?=[至到了为约近超逾\d]|\Z)",
     "loss": r"\b(?:loss(?:es)?|lost|deficit|shortfall)\b|亏损",
     "outflow": r"\b(?:outflows?|used|paid|spent)\b|流出|支付",
 }
@@ -37,7 +41,7 @@ _ATTACHED = re.compile(rf"(?:\s*of)?{_HEDGE}|.*\bby{_HEDGE}", re.IGNORECASE)
 _TRAILING = re.compile(
     r" (?:(?:net|operating|cash|annual|year[- ]o(?:n|ver)[- ]year|yoy) )?(?:lower|higher|loss"
     r"|deficit|outflow|inflow|gain|decrease|increase|decline|drop|fall|rise|reduction|dip|jump"
-    r"|contraction|expansion|improvement|deterioration|compression)\b|的(?:[增降跌涨]幅|增长|下降)",
+    r"|contraction|expansion|improvement|deterioration|compression|better|worse|growth)\b|的(?:[增降跌涨]幅|增长|下降)",
     re.IGNORECASE,
 )
 _AGAINST = re.compile(

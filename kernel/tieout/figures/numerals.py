@@ -129,9 +129,9 @@ _NOT_QUANTITIES = re.compile(
     |(?i:\b{MONTH}[ ]{_DAY}(?:,[ ]?{_YEAR})?(?!\d)|\b{_DAY}[ ]{MONTH}|\b(?:FY|fiscal)[ ]?'?\d\d\b)
     |\d\d?月(?:\d\d?日)?|第[ ]?\d+[ ]?[页季行列]
     |(?i:\b(?:{_REFERENCE})[ ]?\d{{1,4}}(?:(?:-|,[ ]|,?[ ]and[ ]|[ ]to[ ])\d{{1,3}})*)
-    |(?i:\d+[ ](?:decimals?|d\.?p\b|places?|significant))
-    |(?i:\d+(?:st|nd|rd|th)\b|\bcovid[ -]19|\b40\d\([a-z]\)|\b24/7\b)
-    |[A-Za-z_]\d+|[A-Z]-\d+|\d+-[A-Z]|\d+(?![KMBT]\b|MM\b)[A-Z_]
+    |(?i:(?<!\d)\d+[ ](?:decimals?|d\.?p\b|places?|significant))
+    |(?i:(?<!\d)\d+(?:st|nd|rd|th)\b|\bcovid[ -]19|\b40\d\([a-z]\)|\b24/7\b)
+    |[A-Za-z_]\d+|[A-Z]-\d+|(?<!\d)\d+(?:-[A-Z]|(?![KMBT]\b|MM\b)[A-Z_])
     |(?m:^[ ]*\(?\d\d?[.)][ ])
     """,
     re.VERBOSE,
@@ -182,6 +182,8 @@ def currencies_like(code: str) -> frozenset[str]:
 
 def fold(text: str) -> str:
     """Give full-width forms, spaces and minus signs one spelling, keeping every offset."""
+    if text.isascii():
+        return text
     return "".join(map(_fold, re.sub("(?<=[０-９])，(?=[０-９]{3})", ",", text)))
 
 

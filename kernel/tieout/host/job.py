@@ -102,12 +102,11 @@ def _files(job: Job, pass_over: Callable[[str], None]) -> dict[str, bytes]:
 def _draft(given: Path | Attachment | None) -> Attachment:
     """A draft that cannot be read is refused before any run is opened for it."""
     from tieout.evidence.drafts import read_draft
-    from tieout.figures.drafts.claims import find_claims
 
     if given is None:
         raise InputError("A check needs a draft.")
     draft = Attachment.of(given) if isinstance(given, Path) else given
-    find_claims(read_draft(draft.data, draft.name, media_type_of(draft.name, draft.data)))
+    read_draft(draft.data, draft.name, media_type_of(draft.name, draft.data))
     return draft
 
 

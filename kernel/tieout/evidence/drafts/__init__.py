@@ -6,7 +6,7 @@ from tieout.evidence.formats import read_sheets
 from tieout.ledger import media
 from tieout.ledger.papers import Block
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 500_000
 
 
 def read_draft(data: bytes, name: str, media_type: str) -> list[Block]:

@@ -6,7 +6,7 @@ from statistics import median
 
 from tieout.errors import InputError
 from tieout.evidence.drafts.wrapping import joined, opens_item
-from tieout.evidence.numbers import CURRENCY_SIGNS
+from tieout.evidence.numbers import CURRENCY_SIGNS, is_year
 from tieout.evidence.pdf.grids import without_furniture
 from tieout.evidence.pdf.lines import Line, Phrase, read_lines
 from tieout.evidence.pdf.opening import loaded, opened
@@ -20,6 +20,7 @@ _LOOSEST_LEADING = 2.5
 """In ems: a little over double spacing."""
 _COLUMN_GAP = 1.2
 """In ems: wider than a space in justified text."""
+_MOST_BETWEEN = 3
 _STOPS = (".", "。", "!", "?", ":", "：")
 
 
@@ -50,19 +51,26 @@ def _lines(data: bytes, name: str) -> list[Line]:
 
 
 def _runs(lines: Sequence[Line]) -> Iterator[tuple[bool, list[Line]]]:
-    """Tables and the prose between them. A short line between two rows heads a section."""
-    split = [len(_cells(line)) > 1 for line in lines]
-    for index in range(1, len(lines) - 1):
-        line, below = lines[index], lines[index + 1]
-        if split[index - 1] and split[index + 1] and not split[index] and below.entries:
-            in_labels = line.words[-1].right < _cells(below)[1].left
-            split[index] = in_labels and bool(below.label) and not _has_only_years(below)
-    for is_table, run in groupby(zip(split, lines, strict=True), lambda pair: pair[0]):
+    """Tables and the prose between them. Narrow lines between rows are headings or wrapped."""
+    in_table = [len(_cells(line)) > 1 for line in lines]
+    for above, below in pairwise([at for at, is_row in enumerate(in_table) if is_row]):
+        between, cells = lines[above + 1 : below], _cells(lines[below])
+        heads_anew = bool(lines[above].entries) and _has_only_years(lines[below])
+        edge = max(cells[1].left, _cells(lines[above])[1].left)
+        narrow = all(
+            line.words[-1].right < edge or line.words[0].left > cells[0].right for line in between
+        )
+        if 0 < len(between) <= _MOST_BETWEEN and narrow and not heads_anew:
+            in_table[above:below] = [True] * (below - above)
+    for is_table, run in groupby(zip(in_table, lines, strict=True), lambda pair: pair[0]):
         yield is_table, [line for _, line in run]
 
 
 def _has_only_years(line: Line) -> bool:
-    return all(len(entry.phrase.text) == 4 and entry.value.isdigit() for entry in line.entries)
+    """Whether it has no amount, and so may head columns."""
+    return all(is_year(entry.phrase.text) for entry in line.entries) and not any(
+        cell.text[0] in "$€£¥(" and cell.text[1:2].isdigit() for cell in _cells(line)[1:]
+    )
 
 
 def _cells(line: Line) -> list[Phrase]:
@@ -91,13 +99,25 @@ def _rows(lines: Sequence[Line], table: int) -> Iterator[Block]:
         (min(cell.left for cell in cells), max(cell.right for cell in cells))
         for cells in zip(*full, strict=True)
     ]
+    laid: list[list[str]] = []
     for row in rows:
         texts: list[list[str]] = [[] for _ in columns]
         for cell in row:
             overlaps = [min(right, cell.right) - max(left, cell.left) for left, right in columns]
             first = next((at for at, overlap in enumerate(overlaps) if overlap > 0), None)
             texts[overlaps.index(max(overlaps)) if first is None else first].append(cell.text)
-        yield Block(cells=tuple(map(" ".join, texts)), table=table)
+        cells = [" ".join(each) for each in texts]
+        if laid and _wraps(laid[-1], cells):
+            pairs = zip(laid.pop(), cells, strict=True)
+            cells = [joined([*filter(None, pair)] or [""]) for pair in pairs]
+        laid.append(cells)
+    return (Block(cells=tuple(cells), table=table) for cells in laid)
+
+
+def _wraps(above: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether two lines are one row, whose label goes on in lower case."""
+    one_has_amounts = any(above[1:]) != any(cells[1:])
+    return bool(above[0]) and cells[0][:1].islower() and cells[0][1:2].islower() and one_has_amounts
 
 
 def _paragraphs(run: Sequence[Line], body: float) -> Iterator[Block]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from tieout.errors import InputError
 from tieout.evidence.headings.scales import Scales, read_currency, read_scales
 from tieout.evidence.numbers import is_year
 from tieout.figures.dating import mentions, years_beside
@@ -18,7 +17,7 @@ from tieout.figures.scaling import scales_given
 from tieout.figures.sentences import sentences
 from tieout.ledger.papers import Block
 
-MAX_CLAIMS = 10_000
+LONGEST_SENTENCE = 1500
 
 Hedge = Literal["about", "over", "under", "nearly"]
 
@@ -89,27 +88,30 @@ def find_claims(blocks: Sequence[Block]) -> list[Stated]:
             if not captions:
                 standing = _standing_note(text) or standing
             claims += _in_text(index, 0, text, standing)
-        if len(claims) > MAX_CLAIMS:
-            raise InputError(f"The draft is over the limit of {MAX_CLAIMS:,} numbers. Split it.")
     return claims
 
 
 def _standing_note(text: str) -> Scales | None:
     """A note such as "All amounts are in millions", which holds until the next."""
     said = (text[slice(*span)] for span in sentences(text))
-    notes = (_scales(each) for each in said if _NOTE.search(each) and not amounts(each))
+    short = (each for each in said if len(each) <= LONGEST_SENTENCE and _NOTE.search(each))
+    notes = (_scales(each) for each in short if not amounts(each))
     return next(filter(None, notes), None)
 
 
 def _in_text(block: int, cell: int, text: str, noted: Scales | None) -> Iterator[Stated]:
     numerals, at = amounts(text), 0
     for start, end in sentences(text) if numerals else ():
-        here = []
+        first = at
         while at < len(numerals) and numerals[at].start < end:
-            here.append(_shifted(numerals[at], -start))
             at += 1
-        for claim in _in_sentence(block, cell, text[start:end], here, noted) if here else ():
-            yield replace(claim, numeral=_shifted(claim.numeral, start))
+        # Each number is held against the others in its sentence, so a vast one is taken singly.
+        whole = [(start, end, numerals[first:at])] * (at > first)
+        singly = ((max(start, n.start - _REACH), n.end, (n,)) for n in numerals[first:at])
+        for begin, stop, some in singly if end - start > LONGEST_SENTENCE else whole:
+            here = [_shifted(each, -begin) for each in some]
+            for claim in _in_sentence(block, cell, text[begin:stop], here, noted):
+                yield replace(claim, numeral=_shifted(claim.numeral, begin))
 
 
 def _shifted(numeral: Numeral, by: int) -> Numeral:

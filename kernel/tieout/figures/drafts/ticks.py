@@ -149,9 +149,11 @@ def _has_sign(claim: Stated, value: Decimal, sort: Sort, figure: Figure) -> bool
         return True
     if sort == "opposite" and sign != "+":
         return value < 0
-    if sort == "outlay" and sign == "-" and value > 0:
-        printed = all(Decimal(cell.value) <= 0 for cell in figure.inputs)
-        return printed or (claim.alone and not re.search("[-−–]", claim.numeral.text))
+    if sort != "change" and sign == "-" and value > 0:
+        # What is spent is printed negative in one statement and positive in the next.
+        printed = "/" not in figure.formula and all(amount(cell) <= 0 for cell in figure.inputs)
+        bracketed = claim.alone and not re.search("[-−–]", claim.numeral.text)
+        return printed or (bracketed and sort == "outlay")
     if sign:
         return (value < 0) == (sign == "-")
     if sort == "change" and not claim.reached:

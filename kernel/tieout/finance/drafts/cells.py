@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from tieout.figures.drafts.claims import Stated
 from tieout.figures.drafts.layout import Row
-from tieout.finance.analyst import calendar
 from tieout.finance.drafts.clauses import with_times
 from tieout.finance.drafts.measures import (
     Measure,
@@ -18,7 +17,7 @@ from tieout.finance.drafts.measures import (
 from tieout.finance.drafts.phrasing import refusal
 from tieout.finance.drafts.readings import Reading, Setting, Sort
 from tieout.finance.drafts.times import Time
-from tieout.finance.drafts.tokens import Kind, Lexer, Token, has, only
+from tieout.finance.drafts.tokens import Kind, Lexer, Token, has, mentions_any, only
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import When
 
@@ -50,7 +49,7 @@ class TableReader:
         return self._above
 
     def read(self, claim: Stated, row: Row) -> Reading:
-        label, heading = self._label(row, claim.cell), self._tokens(row.headings[claim.cell])
+        label, heading = self._label(row, claim.cell), self._heading(row.headings[claim.cell])
         section, corner = self._tokens(row.section), self._tokens(row.headings[0])
         titles = [text for text in row.captions[:1] if not text.endswith((".", "。"))]
         caption = [each for text in titles for each in self._tokens(text)]
@@ -68,12 +67,18 @@ class TableReader:
         when, since = self._periods(claim, row, company, around, sort)
         of_parent = any(has(tokens, Kind.PARENT) for tokens in around)
         reading = Reading(measure, company, when, sort, of_parent=of_parent)
-        return reading if sort == "level" else replace(reading, since=since)
+        return reading if sort == "level" else replace(reading, since=since or measure.before(when))
 
     def _tokens(self, text: str) -> list[Token]:
         if text not in self._lexed:
             self._lexed[text] = with_times(self._lexer.lex(text))
         return self._lexed[text]
+
+    def _heading(self, text: str) -> list[Token]:
+        tokens = self._tokens(text)
+        if not has(tokens, Kind.TIME, *_CHANGES) and mentions_any(text, "current"):
+            return [*tokens, Token(Kind.TIME, times=(Time(),))]
+        return tokens
 
     def _label(self, row: Row, cell: int) -> list[Token]:
         """ "Diluted" under "Earnings per share" is one name."""
@@ -102,6 +107,7 @@ class TableReader:
         caption: Sequence[Token],
     ) -> Measure:
         heading = [each for each in heading if each.kind not in _NOISE]
+        wholes: Sequence[Sequence[Token]]
         named, other = (heading, label) if self._leans(label) else (label, heading)
         if self._leans(named):
             refuse_strangers([*label, *heading])
@@ -144,7 +150,7 @@ class TableReader:
 
     def _periods(
         self, claim: Stated, row: Row, company: str, around: Sequence[Sequence[Token]], sort: Sort
-    ) -> tuple[When, When]:
+    ) -> tuple[When, When | None]:
         filings, about = self.setting.companies[company], self.setting.about(company)
         label, heading, *outer = around
         for tokens in reversed(outer):
@@ -166,12 +172,12 @@ class TableReader:
         when = placed([*label, *heading])
         since = None
         if not has(heading, Kind.TIME) or (sort != "level" and not _names_a_year(heading)):
-            columns = [self._tokens(each) for each in row.headings]
+            columns = [self._heading(each) for each in row.headings]
             when, since = _of_neighbours(claim.cell, columns, placed, sort) or (when, None)
         when = when or about
         if baselines := only([*label, *heading], Kind.BASELINE):
             since = baselines[0].times[0].as_baseline(when, filings)
-        return when, since or calendar.year_before(when)
+        return when, since
 
 
 def _names_a_year(tokens: Sequence[Token]) -> bool:

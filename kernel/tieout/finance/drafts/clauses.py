@@ -30,7 +30,7 @@ class Mention:
 
 
 def mentions(tokens: Sequence[Token]) -> Iterator[Mention]:
-    tokens, since = with_times(_without_epithets(tokens)), 0
+    tokens, since = with_times(_without_epithets(_subject_first(tokens))), 0
     for at, token in enumerate(tokens):
         if token.claim:
             end = _tail_end(tokens, at + 1)
@@ -73,6 +73,15 @@ def with_times(tokens: Sequence[Token]) -> list[Token]:
         else:
             marked.append(token)
     return marked
+
+
+def _subject_first(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Read "At 5, sales were up" as "Sales, at 5, were up"."""
+    if [each.kind for each in tokens[:3]] != [Kind.IN, Kind.NUMBER, Kind.COMMA]:
+        return tokens
+    ends = (Kind.VERB, Kind.MOVE, Kind.NUMBER)
+    verb = next((at for at in range(3, len(tokens)) if tokens[at].kind in ends), len(tokens))
+    return [*tokens[3:verb], *tokens[:3], *tokens[verb:]]
 
 
 def _without_epithets(tokens: Sequence[Token]) -> list[Token]:

@@ -40,8 +40,8 @@ class Asked(NamedTuple):
 
 class Worked(NamedTuple):
     request: FigureRequest
-    size: Decimal
-    """A rough, unsigned value. It serves only to tell which slips are worth naming."""
+    value: Decimal
+    """It serves to tell which slips are worth naming. The ruling goes by the host's own."""
     scale: int
     """That of the cells as they are printed."""
 
@@ -72,7 +72,7 @@ class Figuring:
         cells = {key: tie(cell, self._documents) for key, cell in request.inputs.items()}
         value = evaluate(parse(request.formula), {key: amount(cell) for key, cell in cells.items()})
         request = request.model_copy(update={"name": told(name, asked.language)[:300]})
-        return Worked(request, abs(value), max(cell.scale for cell in cells.values()))
+        return Worked(request, value, max(cell.scale for cell in cells.values()))
 
     def _from_the_statements(self, asked: Asked) -> FigureRequest:
         reading, unit, language = asked

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from tieout.finance.analyst import calendar
 from tieout.finance.drafts.phrasing import refusal, toml
-from tieout.finance.drafts.tokens import Kind, Token, has, only, word_list
+from tieout.finance.drafts.tokens import Kind, Token, has, mentions_any, only, words_of
 from tieout.finance.question import UnansweredError
-from tieout.finance.question.syntax import Arithmetic, Node, OnBasis, Share, Term, walk
+from tieout.finance.question.syntax import Arithmetic, Node, OnBasis, Share, Term, When, walk
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, Metric, vocabulary
-from tieout.finance.vocabulary.words import is_chinese, phrase
+from tieout.finance.vocabulary.words import is_chinese
 
 NOTED = "noted:"
 """Begins the key of a term that only a table outside the primary statements could give."""
@@ -34,6 +36,28 @@ class Measure:
         return any(
             isinstance(each, Term) and each.key.startswith(NOTED) for each in walk(self.node)
         )
+
+    @property
+    def is_deducted(self) -> bool:
+        """Whether it is a row whose own name says that it is taken away."""
+        node = self._bare
+        if not isinstance(node, Term) or self._entry or mentions_any(node.words, "either"):
+            return False
+        return mentions_any(node.words, "deducted")
+
+    def before(self, when: When) -> When:
+        """What it is compared with if the draft does not say. For a balance, the last year's end."""
+        return When(when.year - 1) if self.statement == "balance" else calendar.year_before(when)
+
+    def echoed_by(self, clause: Sequence[Token]) -> "Measure | None":
+        """It again, where a clause says only "a loss", "a profit" or "used"."""
+        terms, verbs = only(clause, Kind.TERM), {each.value for each in only(clause, Kind.VERB)}
+        if not terms and self.statement == "cash_flow" and not self.is_outlay:
+            return replace(self, opposite="used" in verbs) if verbs & {"used", "gained"} else None
+        echoes = len(terms) == 1 and terms[0].among("echoes") and not has(clause, Kind.UNKNOWN)
+        if echoes and self.key in toml("wording")["items"]["profits"]:
+            return replace(self, opposite=mentions_any(terms[0].text, "opposite"))
+        return None
 
     def of_segment(self, segment: str) -> "Measure":
         if not isinstance(self.node, Term) or self.is_rate:
@@ -101,7 +125,7 @@ class Measure:
         if self.is_rate and isinstance(self._entry, Metric) and not self._entry.amount:
             return self
         part = self.node.part if isinstance(self.node, Share) else self.as_amount().node
-        return Measure(Share(self.otherwise or part, whole and whole.node), self.opposite)
+        return Measure(Share(self.otherwise or part, whole.node if whole else None), self.opposite)
 
     def per_share(self, tokens: Sequence[Token]) -> "Measure":
         """Earnings per share are taken as diluted, unless the words say basic."""
@@ -117,13 +141,17 @@ class Measure:
         return replace(self, node=Term(key, key.removeprefix(ROW).replace("_", " ")))
 
 
-def words_of(tokens: Sequence[Token]) -> str:
-    words = " ".join(token.text for token in tokens)
-    return words.replace(" ", "") if is_chinese(words) else words
-
-
 def not_known(tokens: Sequence[Token]) -> UnansweredError:
-    return refusal("unknown", words_of(tokens)[:80])
+    """It quotes the first run of them."""
+    end = next(
+        (
+            at
+            for at, (a, b) in enumerate(pairwise(tokens), 1)
+            if b.start > a.start + len(a.text) + 4
+        ),
+        None,
+    )
+    return refusal("unknown", words_of(tokens[:end])[:80])
 
 
 def bars(tokens: Sequence[Token]) -> list[Token]:
@@ -207,13 +235,8 @@ def _named(term: Token, clause: Sequence[Token]) -> Measure:
     if isinstance(entry, Item) and (meant := vocabulary().meant(entry, traits)) is not entry:
         return Measure(Term(meant.key, term.text))
     measure = Measure(Term(term.value, term.text, traits=frozenset(traits - {"paid"})))
-    opposite = _has_word(term.text, "opposite") and not _has_word(term.text, "either")
+    opposite = mentions_any(term.text, "opposite") and not mentions_any(term.text, "either")
     went_out = "used" in verbs and not measure.is_outlay
     if went_out and measure.statement != "cash_flow":
         raise refusal("no_flow")
     return replace(measure, opposite=(opposite and entry is not None) or went_out)
-
-
-def _has_word(text: str, words: str) -> bool:
-    said = f" {' '.join(phrase(text))} "
-    return any(f" {' '.join(each)} " in said for each in word_list(words))

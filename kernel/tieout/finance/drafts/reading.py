@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from tieout.figures.drafts.claims import Stated
+from tieout.figures.drafts.claims import LONGEST_SENTENCE, Stated
 from tieout.figures.drafts.layout import Row, body_rows
 from tieout.figures.sentences import sentences
 from tieout.finance.analyst import calendar
 from tieout.finance.drafts.cells import TableReader
 from tieout.finance.drafts.clauses import with_times
-from tieout.finance.drafts.measures import bars, named_by, not_known, words_of
+from tieout.finance.drafts.measures import bars, named_by, not_known
 from tieout.finance.drafts.phrasing import refusal
-from tieout.finance.drafts.readings import Outcome, Setting
+from tieout.finance.drafts.readings import Outcome, Reading, Setting
 from tieout.finance.drafts.sentences import read_sentence
 from tieout.finance.drafts.times import Time
-from tieout.finance.drafts.tokens import Kind, Lexer, Token, has, only
+from tieout.finance.drafts.tokens import Kind, Lexer, Token, has, only, words_of
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company, UnansweredError
 from tieout.finance.question.syntax import When
@@ -89,10 +89,13 @@ class _Reader:
         for row, claims in rows:
             bar = setting.bar
             setting.segment = self._segment(row.section) or self._section.segment
+            alone = _told_apart(
+                {each: bar or _attempt(reader, each, row) for each in claims if each.alone}
+            )
             for cell, group in groupby(claims, lambda claim: claim.cell):
                 some = list(group)
                 if some[0].alone:
-                    yield bar or _attempt(reader, some[0], row)
+                    yield alone[some[0]]
                 else:
                     within = replace(setting, subject=reader.row_subject(row), bar=bar)
                     self._date(self._lexer.lex(row.headings[cell]), within)
@@ -107,6 +110,9 @@ class _Reader:
             first = at
             while at < len(claims) and claims[at].numeral.start < end:
                 at += 1
+            if end - start > LONGEST_SENTENCE:
+                yield from [refusal("too_long")] * (at - first)
+                continue
             tokens = self._lexer.lex(text[start:end], claims[first:at], start)
             if at > first:
                 yield from read_sentence(tokens, self._labelled(text[start:end], setting))
@@ -167,6 +173,17 @@ class _Reader:
                     whens.append(time.as_subject(about, self._filings))
         whens = [w for w in whens if not reported or calendar.is_reported(w, self._filings)]
         setting.when = max(whens, key=lambda when: when.order, default=setting.when)
+
+
+def _told_apart(row: Mapping[Stated, Outcome]) -> dict[Stated, Outcome]:
+    """If two different numbers in a row read as one thing, its columns were not understood."""
+    texts: dict[Outcome, set[str]] = {}
+    for claim, outcome in row.items():
+        texts.setdefault(outcome, set()).add(claim.numeral.text)
+    return {
+        claim: refusal("no_period") if isinstance(each, Reading) and len(texts[each]) > 1 else each
+        for claim, each in row.items()
+    }
 
 
 def _attempt(reader: TableReader, claim: Stated, row: Row) -> Outcome:

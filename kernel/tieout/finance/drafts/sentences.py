@@ -10,7 +10,7 @@ from tieout.finance.drafts.clauses import OPENERS, Clause, Mention, mentions
 from tieout.finance.drafts.measures import Measure, not_known, refuse_strangers
 from tieout.finance.drafts.phrasing import refusal
 from tieout.finance.drafts.readings import Outcome, Reading, Setting, Sort
-from tieout.finance.drafts.subjects import Subject, measures_for, subject_of
+from tieout.finance.drafts.subjects import Subject, measures_for, one_or_last, subject_of
 from tieout.finance.drafts.times import Time
 from tieout.finance.drafts.tokens import Kind, Token, has, only
 from tieout.finance.question import UnansweredError
@@ -63,6 +63,8 @@ class _Group:
 def read_sentence(tokens: Sequence[Token], setting: Setting) -> list[Outcome]:
     """A reading of each of its claims. The setting is left as the next sentence finds it."""
     groups = _groups(list(mentions(tokens)), setting)
+    if has(tokens, Kind.RESPECTIVELY):
+        _share_out(groups)
     outcomes: list[Outcome] = []
     dated = [
         each.times
@@ -77,13 +79,26 @@ def read_sentence(tokens: Sequence[Token], setting: Setting) -> list[Outcome]:
     return outcomes
 
 
+def _share_out(groups: Sequence[_Group]) -> None:
+    """In "sales were 5 and costs 4, up 2% and 1% respectively", the list is of both subjects."""
+    for at, group in enumerate(groups):
+        for member in group.members:
+            count, subjects = len(member.listed), [each.subject for each in groups[: at + 1]]
+            measures = [measure for each in subjects for measure in each.measures]
+            open_ended = len(member.measures) == 1 and max(len(member.times), len(group.times)) < 2
+            if open_ended and 1 < count == len(measures) and not any(s.fault for s in subjects):
+                member.measures = measures
+
+
 def _groups(found: Sequence[Mention], setting: Setting) -> list[_Group]:
     groups: list[_Group] = []
     for mention in found:
         group = groups[-1] if groups else None
         last = group.members[-1] if group else None
-        subject = subject_of(mention, group and group.subject, setting)
+        subject = subject_of(mention, group.subject if group else None, setting)
         member = _member(mention, last, subject)
+        if subject.differs and not member.is_base:
+            member.times, subject.times = _not_last(member.times), _not_last(subject.times)
         if last and _goes_on_a_list(mention, last, subject):
             member = replace(
                 member, sort=last.sort, is_base=last.is_base, link=last.link, listed=last.listed
@@ -102,6 +117,10 @@ def _groups(found: Sequence[Mention], setting: Setting) -> list[_Group]:
     return groups
 
 
+def _not_last(times: Sequence[Time]) -> list[Time]:
+    return [each for each in times if each.step != "last"]
+
+
 def _member(mention: Mention, last: _Member | None, subject: Subject) -> _Member:
     own, tail = mention.lead[-1], mention.tail
     link = next((each.kind for each in reversed(own) if each.kind in _LINKS), None)
@@ -113,12 +132,13 @@ def _member(mention: Mention, last: _Member | None, subject: Subject) -> _Member
         each for each in only(tail, Kind.MOVE) if each.among("trailing") and not named_by_it
     ]
     moves = trailing or only(own, Kind.MOVE) or (list(subject.moves) if link is Kind.BY else [])
+    before = mention.lead[-2][-1:] if compares and len(mention.lead) > 1 else ()
     sort: Sort = "level"
     if has((*own, *tail), Kind.CAGR) and mention.claim.numeral.kind == "percent":
         sort = "cagr"
     elif trailing or (moves and _gives_the_change(own, link)):
         sort = "change"
-    elif last and last.sort == "change" and link is None and _is_like(mention, last, compares):
+    elif last and link is None and not subject.differs and _is_like(mention, last, compares):
         sort, moves = "change", [last.move] if last.move else []
     elif mention.claim.numeral.sign in ("+", "-") and last and link is None and not subject.is_new:
         sort = "level" if compares or has(own, Kind.TIME) else "change"
@@ -126,16 +146,18 @@ def _member(mention: Mention, last: _Member | None, subject: Subject) -> _Member
     spoken = only((*own, *tail), Kind.TIME)
     if last and not subject.is_new and link is not Kind.TO:
         aside = has(own[:2], Kind.OPEN) or (last.is_base and link is None)
-        earlier = any(time.step in ("year", "opening") for each in spoken for time in each.times)
+        earlier = any(
+            time.step in ("year", "last", "opening") for each in spoken for time in each.times
+        )
         restates = last.is_base and not spoken and not moves and _restates(mention)
         is_base = is_base or restates or (sort == "level" and (earlier or bool(aside and spoken)))
     return _Member(
         claim=mention.claim,
         sort=sort,
         is_base=is_base,
-        times=_times(spoken if last or not is_base else _after_link(own, tail)),
+        times=one_or_last(spoken if last or not is_base else _after_link(own, tail)),
         companies=[each.value for each in only((*own, *tail), Kind.COMPANY)],
-        move=moves[-1] if moves else None,
+        move=next(iter([*moves[-1:], *only(before, Kind.MOVE)]), None),
         link=link,
     )
 
@@ -151,12 +173,6 @@ def _after_link(own: Clause, tail: Clause) -> list[Token]:
     return only((*own[start:], *tail), Kind.TIME)
 
 
-def _times(tokens: Sequence[Token]) -> Sequence[Time]:
-    """One period, if the words can be put together into one; else those of the last list."""
-    whole = Time.together(time for token in tokens for time in token.times)
-    return () if not tokens else (whole,) if whole else tokens[-1].times
-
-
 def _gives_the_change(own: Clause, link: Kind | None) -> bool:
     """As in "rose 5" or "a rise of 5", and not "rose to 5" or "higher sales of 5"."""
     if link in (Kind.FROM, Kind.TO) or (link is Kind.IN and own[-1].text.lower() == "at"):
@@ -169,7 +185,8 @@ def _gives_the_change(own: Clause, link: Kind | None) -> bool:
 def _is_like(mention: Mention, last: _Member, compares: bool) -> bool:
     """Whether a number with no verb is a change too: "rose $5, or 3%", "5% against 3%"."""
     own, kind = mention.lead[-1], mention.claim.numeral.kind
-    if has((*own, *mention.tail), Kind.SHARE, Kind.MARGIN) or has(mention.tail, Kind.TERM):
+    words = (*own, *mention.tail)
+    if last.sort != "change" or has(words, Kind.SHARE, Kind.MARGIN, Kind.TERM):
         return False
     if compares or has(own, Kind.AND):
         return kind == last.claim.numeral.kind
@@ -209,6 +226,7 @@ def _starts_anew(member: _Member, subject: Subject, group: _Group) -> bool:
 def _settle(member: _Member, mention: Mention, group: _Group) -> None:
     words = [*(each for clause in mention.lead for each in clause), *mention.tail]
     group.baselines += [time for each in only(words, Kind.BASELINE) for time in each.times]
+    group.baselines += [Time(step="year")] * has(words, Kind.YEARLY)
     if has(words, Kind.YEARLY) or mention.claim.numeral.sign == "+":
         member.move = member.move or Token(Kind.MOVE)
     try:
@@ -225,7 +243,8 @@ def _settle(member: _Member, mention: Mention, group: _Group) -> None:
     except UnansweredError as fault:
         for each in member.listed:
             each.fault = fault
-        if not member.is_base and has(mention.tail, Kind.UNKNOWN, Kind.QUALIFIER):
+        placed = has(mention.tail, Kind.IN, Kind.FROM) and has(mention.tail, Kind.UNKNOWN)
+        if not member.is_base and (placed or has(mention.tail, Kind.QUALIFIER)):
             group.subject = replace(group.subject, fault=fault)
     group.members.append(member)
 
@@ -297,7 +316,7 @@ def _periods(
     likes = [each.times for each in bases if each.sort == "level" or member.is_base]
     given = member.times if member.is_base and member.times else group.baselines[:1]
     base = _its(member, given or next(iter(likes), ()))
-    earlier = base.as_baseline(when, filings) if base else calendar.year_before(when)
+    earlier = base.as_baseline(when, filings) if base else member.measures[0].before(when)
     compared = member.sort != "level" or (member.is_base and not member.times)
     if compared and _order(earlier) >= _order(when):
         raise refusal("no_span")
@@ -348,11 +367,10 @@ def _check_direction(member: _Member, sort: Sort) -> None:
 
 def _bears_the_direction(member: _Member, group: _Group) -> bool:
     """With no amount of change to carry "rose", the level that it leads to or from does."""
-    if any(each.sort != "level" for each in group.members):
-        return False
-    told = [each for each in group.members if each.move and each.move.value in ("up", "down")]
-    led = [each for each in told if each.link in (Kind.TO, Kind.FROM, Kind.IN)]
-    return bool(led) and any(member is each for each in led[0].listed)
+    words = [member.move] if member.move else []
+    if not group.moves and group.subject.is_new and member is group.members[0]:
+        words = list(group.subject.moves[-1:])
+    return any(each.value == member.claim.moved for each in words)
 
 
 def _carry_on(groups: Sequence[_Group], outcomes: Sequence[Outcome], setting: Setting) -> None:

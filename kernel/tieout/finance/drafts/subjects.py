@@ -16,7 +16,7 @@ from tieout.finance.vocabulary.words import stems
 
 _PREDICATE = (Kind.VERB, Kind.MOVE)
 _PLACING = (Kind.IN, Kind.OF, Kind.FROM)
-_ASIDES = (Kind.CAUSE, Kind.OPEN, Kind.INCLUDING)
+_ASIDES = (Kind.CAUSE, Kind.OPEN, Kind.INCLUDING, Kind.RELATIVE, Kind.AGAINST)
 _NAMING = (Kind.TERM, Kind.UNKNOWN, Kind.PRONOUN, Kind.COST)
 _BY_THE_SHARE = (Kind.PER_SHARE, Kind.DILUTED, Kind.BASIC)
 
@@ -50,15 +50,10 @@ def subject_of(mention: Mention, last: Subject | None, setting: Setting) -> Subj
     """The subject that a number's words name, or else the last one, carried on."""
     words = [each for clause in mention.lead for each in clause]
     subject = _carried(last, setting)
-    fronted = [each for clause in mention.lead[:-1] if _only_dates(clause) for each in clause]
     at = _naming_clause(mention.lead)
-    dated = only([*fronted, *(_before_link(mention.lead[at]) if at is not None else ())], Kind.TIME)
-    if dated:
-        whole = Time.together(time for each in dated for time in each.times)
-        subject.times = (whole,) if whole else dated[-1].times
-        subject.times_are_new = bool(fronted) and not has(mention.lead[-1], Kind.AGAINST)
+    _date(subject, mention.lead, at, is_first=last is None)
     if named := [each.value for each in only((*words, *mention.tail), Kind.COMPANY)]:
-        subject.differs = named != list(subject.companies or [setting.company_or_none])
+        subject.differs = named[0] != next(iter(subject.companies), setting.company_or_none)
         subject.companies, subject.stranger = list(dict.fromkeys(named)), None
     subject.of_parent |= has(words, Kind.PARENT)
     subject.within = next(iter(_openers(words)), subject.within)
@@ -104,6 +99,24 @@ def measures_for(mention: Mention, subject: Subject, is_level: bool) -> Sequence
     return measures
 
 
+def _date(subject: Subject, lead: Sequence[Clause], at: int | None, *, is_first: bool) -> None:
+    """The period in its own clause or at the front, or failing that earlier in the sentence."""
+    fronted = [each for clause in lead[:-1] if _only_dates(clause) for each in clause]
+    dated = only([*fronted, *(_before_link(lead[at]) if at is not None else ())], Kind.TIME)
+    if not dated and is_first:
+        main = (each for each in lead[:-1] if not has(_opening(each), *_ASIDES))
+        dated = [each for clause in main for each in only(clause, Kind.TIME)][-1:]
+    if dated:
+        subject.times = one_or_last(dated)
+        subject.times_are_new = bool(fronted) and not has(lead[-1], Kind.AGAINST)
+
+
+def one_or_last(tokens: Sequence[Token]) -> Sequence[Time]:
+    """One period, if the words can be put together into one; else those of the last list."""
+    whole = Time.together(time for token in tokens for time in token.times)
+    return () if not tokens else (whole,) if whole else tokens[-1].times
+
+
 def _said_in(numeral: str) -> list[Token]:
     return [Token(kind) for kind in (Kind.BASIC, Kind.DILUTED) if kind in numeral.lower()]
 
@@ -122,6 +135,11 @@ def _name(subject: Subject, mention: Mention, at: int | None, last: Subject | No
     own = at == len(lead) - 1
     clause = lead[-1] if after else [] if at is None else lead[at]
     own = own or bool(after)
+    said = [*lead[-1], *after]
+    echoes = [echo for each in subject.measures if last and (echo := each.echoed_by(said))]
+    if echoes and (own or at is None) and not has(said, Kind.UNKNOWN):
+        subject.measures = echoes
+        return
     if not has((*clause, *after), *_NAMING):
         subject.moves = only(clause, Kind.MOVE) or subject.moves
         if last is None and at is None and not _leans_back(lead):
@@ -146,7 +164,7 @@ def _naming_clause(lead: Sequence[Clause]) -> int | None:
     """The nearest clause that has a subject, passing over asides."""
     for at in reversed(range(len(lead))):
         clause, own = lead[at], at == len(lead) - 1
-        aside = has(_opening(clause), *_ASIDES, Kind.RELATIVE, Kind.AGAINST) and not own
+        aside = has(_opening(clause), *_ASIDES) and not own
         aside = aside or (not own and _is_apposed(lead, at))
         if not aside and not _is_fronted_share(clause) and has(clause, *_NAMING):
             return at
@@ -179,7 +197,9 @@ def _body(clause: Clause) -> Clause:
 def _only_dates(clause: Clause) -> bool:
     kinds = {each.kind for each in _body(clause)} - {Kind.IN, Kind.OF, Kind.BY, Kind.COMPANY}
     fronts = Kind.TIME in kinds and not kinds & {Kind.TERM, Kind.UNKNOWN, Kind.MOVE}
-    return fronts and not has(_opening(clause), Kind.AGAINST, Kind.CAUSE)
+    return fronts and (
+        Kind.BASELINE in kinds or not has(_opening(clause), Kind.AGAINST, Kind.CAUSE)
+    )
 
 
 def _before_link(clause: Clause) -> Clause:

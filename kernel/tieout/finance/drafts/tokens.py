@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cache
+from itertools import groupby
 
 from tieout.figures.direction import cue_at
 from tieout.figures.drafts.claims import Stated, hedged_from
@@ -16,7 +17,7 @@ from tieout.finance.question.periods import period_at
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import vocabulary
 from tieout.finance.vocabulary.entries import spellings
-from tieout.finance.vocabulary.words import HYPHEN, Word, phrase, plain, scan
+from tieout.finance.vocabulary.words import HYPHEN, Word, is_chinese, phrase, plain, scan
 
 Phrases = Mapping[tuple[str, ...], tuple[str, str]]
 
@@ -80,6 +81,9 @@ class Token:
     text: str = ""
     times: tuple[Time, ...] = ()
     claim: Stated | None = None
+    source: str = field(default="", repr=False)
+    start: int = 0
+    """With `source`, where its text stands."""
 
     def among(self, words: str) -> bool:
         """Whether it is in one of the lists of `wording.toml`."""
@@ -96,6 +100,7 @@ _MARKS = {
     "-": Kind.DASH,
     HYPHEN: Kind.DASH,
 }
+_CUES = {"loss": Kind.UNKNOWN, "outflow": Kind.VERB, "negative": Kind.GLUE}
 _OPTIONAL = frozenset({HYPHEN, ",", "(", ")", ":", "'s"})
 _MONTH = re.compile(rf"(?P<month>{MONTH})(?: \d\d?\b)?|(?P<number>\d\d?)月(?:\d\d?日)?")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -103,7 +108,8 @@ _NUMERIC_DATE = re.compile(
     r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.]\d\d?\b|(?P<a>\d\d?)[/.](?P<b>\d\d?)[/.](?P<year>\d{4})"
 )
 _ABBREVIATED = [Kind.TERM, Kind.OPEN, Kind.TERM, Kind.CLOSE]
-_ACTUAL = re.compile(r"(?<=\d\d)A\b")
+_IDLE = re.compile(r"(?<=\d\d)A\b|\((?:或[^()]*|[^()]*填列)\)")
+"""The A of 2021A, and the glosses in a Chinese statement's labels."""
 _LONGEST_NAME = 20
 
 
@@ -118,6 +124,19 @@ def only(tokens: Iterable[Token], *kinds: Kind) -> list[Token]:
 @cache
 def word_list(name: str) -> frozenset[tuple[str, ...]]:
     return frozenset(words for each in toml("wording")["words"][name] for words in spellings(each))
+
+
+def mentions_any(text: str, words: str) -> bool:
+    """Whether a text has a phrase from one of the lists of `wording.toml`."""
+    said = f" {' '.join(phrase(text))} "
+    return any(f" {' '.join(each)} " in said for each in word_list(words))
+
+
+def words_of(tokens: Sequence[Token]) -> str:
+    """As the draft has them, with any idle words between."""
+    runs = (list(run) for _, run in groupby(tokens, lambda token: token.source))
+    pieces = [r[0].source[r[0].start : r[-1].start + len(r[-1].text)] or r[0].text for r in runs]
+    return ("" if is_chinese("".join(pieces)) else " ").join(pieces)
 
 
 class Lexer:
@@ -141,7 +160,7 @@ class Lexer:
         return _tidied([*tokens, *self._tokens(text[since:])])
 
     def _tokens(self, source: str) -> Iterator[Token]:
-        text = _ACTUAL.sub(" ", fold(source.replace("，", ",")))
+        text = _IDLE.sub(" ", fold(source.replace("，", ",")))
         spans, at = scan(text), 0
         words = [word.text for word in spans]
         while at < len(spans):
@@ -150,7 +169,7 @@ class Lexer:
             stop, token = max(fitting, key=lambda each: each[0])
             if token.kind is not Kind.GLUE and not _joins_words(spans, at):
                 written = text[spans[at].start : spans[stop - 1].stop]
-                yield Token(token.kind, token.value, written, token.times)
+                yield replace(token, text=written, source=text, start=spans[at].start)
                 if phrase(written) in word_list("comparing"):
                     yield Token(Kind.AGAINST)
             at = stop
@@ -165,11 +184,9 @@ class Lexer:
         yield from self._names(text, spans, at)
         if cue := cue_at(text, start):
             sense, end = cue
-            kind = {"loss": Kind.TERM, "outflow": Kind.VERB, "negative": Kind.GLUE}.get(sense)
-            if "growth" in text[start:end] or "增长" in text[start:end]:
-                kind = None
-            value = "net_income" if kind is Kind.TERM else sense
-            yield _word_after(spans, at, end), Token(kind or Kind.MOVE, value)
+            grows = text[start:end].endswith(("growth", "增长"))
+            kind = Kind.MOVE if grows else _CUES.get(sense, Kind.MOVE)
+            yield _word_after(spans, at, end), Token(kind, sense)
         if word in _MARKS:
             yield at + 1, Token(_MARKS[word])
         idle = not word[0].isalpha() or (word.endswith("ly") and word.isascii() and len(word) > 5)
@@ -227,10 +244,16 @@ def _tidied(tokens: Sequence[Token]) -> list[Token]:
         dated = any(time.month or (time.when and time.when.end) for time in token.times)
         if last.text == "on" and token.kind in (Kind.TIME, Kind.NUMBER) and not dated:
             kept[-1] = Token(Kind.AGAINST, text=last.text)
+        if last.kind is Kind.COMPANY and token.kind is Kind.UNKNOWN and _touch(last, token):
+            kept[-1] = replace(last, kind=Kind.UNKNOWN)  # A brand that begins with the name.
         kept.append(token)
         if [each.kind for each in kept[-4:]] == _ABBREVIATED and kept[-4].value == kept[-2].value:
             del kept[-3:]
     return kept
+
+
+def _touch(one: Token, other: Token) -> bool:
+    return one.source is other.source and one.start + len(one.text) == other.start
 
 
 def _token(kind: str, value: str) -> Token:
@@ -292,5 +315,6 @@ def _printed(labels: Iterable[str]) -> Phrases:
         hides = bare[:1] == ("total",) or (bare[1:2] == ("in",) and cue_at(bare[0], 0))
         rest = bare[1:] if bare[:1] == ("total",) else bare[2:]
         if bare and not (hides and _known().get(rest, ("",))[0] == Kind.TERM):
-            printed[bare] = printed[phrase(label)] = (Kind.TERM.value, ROW + plain(label))
+            spelt = [bare] if is_chinese(label) else [bare, phrase(label)]
+            printed |= dict.fromkeys(spelt, (Kind.TERM.value, ROW + plain(label)))
     return printed

@@ -58,7 +58,7 @@ class Tracer:
         return Ground(
             claim=number,
             figure=self._make(worked.request),
-            sort=_sort(reading),
+            sort=_sort(reading, worked),
             trend=self._trend(moved, unit) if moved and fits else None,
             others=tuple(others),
         )
@@ -128,13 +128,13 @@ def _unit_written(claim: Stated, reading: Reading) -> str | None:
     return "ratio" if numeral.kind == "times" else None
 
 
-def _sort(reading: Reading) -> Sort:
+def _sort(reading: Reading, worked: Worked) -> Sort:
     if reading.sort != "level":
         return "change"
-    if reading.measure.opposite:
+    if reading.measure.opposite or (reading.measure.is_deducted and worked.value < 0):
         return "opposite"
     return "outlay" if reading.measure.is_outlay else "level"
 
 
 def _fits(claim: Stated, worked: Worked) -> bool:
-    return could_be(claim, worked.size, worked.request.unit, worked.scale)
+    return could_be(claim, abs(worked.value), worked.request.unit, worked.scale)

@@ -11,6 +11,17 @@ from tieout.finance.drafts.grounds import grounds_of
 from tieout.finance.statements import read_filing
 from tieout.ledger.media import MARKDOWN
 
+SEGMENTS = """
+Note 12. Segments
+The Garden Tools segment grew, and sales in the Garden Tools segment are seasonal.
+^(In millions)
+| 2022 | 2021
+Net sales:
+ Garden Tools | $2,500 | $2,000
+ Hand Tools | 6,980 | 6,215
+ Total net sales | $9,480 | $8,215
+"""
+
 
 class Checker:
     def __init__(self, *documents, filings=None):
@@ -31,8 +42,7 @@ class Checker:
 
 
 def annual_report(name=company.NAME, **parts):
-    segment = "The Garden Tools segment grew.\nSales in the Garden Tools segment are seasonal."
-    return press(company.cover(name=name), *company.statements(name=name, **parts), segment)
+    return press(company.cover(name=name), *company.statements(name=name, **parts), SEGMENTS)
 
 
 @cache

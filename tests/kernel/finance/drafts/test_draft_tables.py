@@ -53,6 +53,11 @@ def table(text, caption=""):
             """,
             "(in millions of dollars)",
         ),
+        (
+            3,
+            "项目 | 本期数 | 上年同期数 | 变动比例（%）\n营业收入 | 94.80 | 82.15 | 15.40",
+            "单位：亿美元",
+        ),
         (2, "Item | Amount\nNet income | $820m\nCash | $760m", "## Fiscal 2021"),
         (3, "Ratio | 2022 | 2021 | Change (bps)\nGross margin | 37.6% | 35.4% | 220", ""),
         (
@@ -87,6 +92,8 @@ def test_a_sound_table_ties(count, text, caption):
         ("$m | 2022\nNet income | 2014", "differs"),
         ("$m | 2022 | 2021 | Change\nLong-term debt | 2,900 | 3,100 | 200", "ties ties sign"),
         ("$m | 2022 | 2023E\nRevenue | 9,480 | 9,480", "ties unsupported"),
+        ("$m | Then | Now\nRevenue | 8,215 | 9,480", "unsupported unsupported"),
+        ("$m | 2022 | Actual\nRevenue | 9,480 | 8,215", "unsupported unsupported"),
         ("$m | 2022 budget\nRevenue | 9,480", "unsupported"),
         ("$m | 2022\nAdjusted EBITDA | 2,177\nmargin | 23.0%", "unsupported unsupported"),
         ("$m | 2022\nEurope | \nRevenue | 9,480", "unsupported"),

@@ -16,13 +16,13 @@ SOUND = """
 2 Sales went from $8.2 to $9.5 billion.
 2 Net income was $1,240 million and $820 million in 2022 and 2021, respectively.
 2 Net income for 2021 and 2022 was $820 million and $1,240 million, respectively.
-3 Sales, gross profit and net income were $9.5 billion, $3.6 billion and $1.2 billion, respectively.
+3 Sales, gross profit and net income were $9.5bn, $3.6bn and $1.2bn, respectively.
 4 Sales and net income rose 15% and 51% to $9,480 million and $1,240 million, respectively.
 2 Net income was $1,240 million (2021: $820 million).
 2 Net income was $1,240 million ($820 million a year earlier).
 2 Operating income of $1,722 million (+42.4%) set a record.
 2 Larkspur reported net income of $1.24 billion, or $3.04 per diluted share.
-4 Net income was $1,240 million, or $3.04 per share, against $820 million, or $1.97 per share.
+4 Net income was $1,240m, or $3.04 per share, against $820m, or $1.97 per share.
 2 Diluted EPS climbed 54% to $3.04.
 1 Basic earnings per share were $2.00 in FY21.
 3 Gross margin widened 2.2 percentage points to 37.6% from 35.4%.
@@ -42,7 +42,7 @@ SOUND = """
 2 The current ratio improved to 2.39x from 2.17x.
 1 Long-term debt was 1.3x EBITDA.
 1 Long-term debt to EBITDA was 1.33 times.
-2 Operating activities provided $1,597 million of cash, while investing activities used $642 million.
+2 Operating activities provided $1,597m of cash, while investing activities used $642m.
 1 Net cash used in financing activities was $580 million.
 1 Net cash used in financing activities increased by $68 million.
 1 Cash flow from financing activities was negative $580 million.
@@ -58,6 +58,23 @@ SOUND = """
 1 The effective tax rate was 22.1% (see Note 14, page 63).
 4 Sales were about $9.5 billion; cash was over $1.1 billion; capex was nearly $650 million; and \
 goodwill was just under $1.3 billion.
+2 At $9.5 billion, revenue was 15% higher than in 2021.
+2 Revenue was up 15% at $9.5 billion.
+2 Revenue was $9.5 billion, a 15% gain on 2021.
+3 Revenue rose 15%; cash was $1.1 billion; the current ratio 2.4.
+4 Sales were $9.5bn and net income $1.2bn, up 15% and 51%, respectively.
+4 Net income was $1.2 billion ($3.04 per share) in 2022 and $0.8 billion ($1.97 per share) in 2021.
+2 SG&A rose more slowly than sales, increasing 8.5% to $1.8 billion.
+2 Operating income was $1,722 million, against a profit of $1,209 million in 2021.
+1 The company did well in 2021, with revenue of $8,215 million.
+1 Revenue grew 15% last year.
+2 Revenue was $9.5 billion, against $8.2 billion last year.
+1 Selling, general and administrative (SG&A) expenses edged up to $1,846 million.
+1 Operating margin rose 340 basis points.
+1 Repayments of debt were $200 million.
+4 2022年营业收入为94.8亿美元，较2021年的82.15亿美元增长15.4%，毛利率同比上升2.2个百分点。
+2 净利润由8.2亿美元增至12.4亿美元。
+2 2022年和2021年，存货分别为15.4亿美元和14.11亿美元。
 1 Net income was roughly $1,200 million.
 """
 
@@ -86,6 +103,13 @@ def test_a_sound_sentence_ties(line):
         ("Revenue fell $1,265 million, or 15%.", "sign sign"),
         ("Revenue fell to $9.5 billion from $8.2 billion.", "sign ties"),
         ("Revenue was $9.5 billion, down from $8.2 billion.", "ties sign"),
+        ("Revenue declined again, reaching $9.5 billion.", "sign"),
+        ("Larkspur reported lower revenue of $9.5 billion.", "sign"),
+        ("毛利率下降2.2个百分点。", "sign"),
+        ("营业收入为94.8万美元。", "scale"),
+        ("营业收入为94.8亿元。", "differs"),
+        ("Revenue was $9.5 billion, well below the $8.2 billion of 2021.", "ties sign"),
+        ("Revenue fell to $9.5 billion, up 15%.", "sign ties"),
         ("Revenue was 15.4% below 2021.", "sign"),
         ("There was a 15.4% decline in revenue.", "sign"),
         ("The decline in revenue amounted to 15.4%.", "sign"),
@@ -138,8 +162,9 @@ def test_a_slip_is_caught_and_named(text, ticks):
         "The company has 1,240 stores.",
         "Average inventories were $1,540 million.",
         "Cash flow rose due to a $84 million increase in accounts payable.",
+        "预计2022年营业收入为94.8亿美元。",
         "## Outlook\n\nRevenue: $9,480 million.",
-        "## Garden Tools\n\nSales rose 15.4%.",
+        "## Garden Tools\n\nOperating income rose 42.4%.",
     ],
 )
 def test_the_right_digits_do_not_tie_for_something_else(text):
@@ -196,3 +221,10 @@ def test_each_claim_goes_to_the_company_that_it_is_of():
         "sales was $1.0 billion.\n\n## Larkspur\n\nSales rose 15.4%."
     )
     assert checker.ticks(text) == "ties ties ties ties"
+
+
+def test_a_segment_is_held_to_its_own_row_in_the_notes():
+    checker = larkspur()
+    text = "Garden Tools net sales rose 25% to $2,500 million. Hand Tools net sales were $2.5bn."
+    assert checker.ticks(text) == "ties ties differs"
+    assert checker.ticks("## Garden Tools\n\nNet sales were $2,000 million in 2022.") == "year"
