@@ -30,6 +30,8 @@ class Amount(NamedTuple):
     note: ScaleNote | None = None
     """A scale in its own cell, or beside it."""
     tag: Tag | None = None
+    in_full: bool = False
+    """The file stores it whole, and the notes on scale speak only of how it is shown."""
 
 
 class Entry(NamedTuple):
@@ -162,27 +164,18 @@ def is_large(amount: Amount) -> bool:
 
 
 def _cell(amount: Amount, unit: CellUnit, notes: Sequence[ScaleNote | None]) -> Cell:
-    source = None
-    if amount.tag:
-        unit, scale = amount.tag.unit, amount.tag.scale
+    """A tag decides the scale, or else the nearest note that speaks of the unit."""
+    unit = amount.tag.unit if amount.tag else amount.unit or unit
+    if amount.tag or amount.in_full:
+        scale, source = amount.tag.scale if amount.tag else 0, None
     else:
-        unit = amount.unit or unit
-        scale, source = _scale(unit, notes)
+        stated = (note.marks[unit] for note in notes if note and unit in note.marks)
+        scale, source = next(stated, (0, None))
     return Cell(
         mark=amount.printed.mark,
         value=amount.value,
         unit=unit,
         scale=scale,
-        scale_mark=source.mark if source and (scale or source is not amount.printed) else None,
+        scale_mark=source,
         tag=amount.tag,
     )
-
-
-def _scale(unit: CellUnit, notes: Sequence[ScaleNote | None]) -> tuple[int, Printed | None]:
-    """The nearest note that speaks of this unit decides."""
-    for note in filter(None, notes):
-        if unit == "money" and note.scales.money is not None:
-            return note.scales.money, note.money
-        if unit == "shares" and note.scales.shares is not None:
-            return note.scales.shares, note.shares
-    return 0, None

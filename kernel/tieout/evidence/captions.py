@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.entities import read_entity
 from tieout.evidence.headings.periods import is_about_time
 from tieout.evidence.headings.scales import Scales, read_currency, read_scales
-from tieout.ledger.figure import Mark
+from tieout.ledger.figure import CellUnit, Mark
 
 _TALLEST = 8
 """Lines in a caption."""
@@ -31,6 +32,15 @@ class ScaleNote:
     money: Printed
     """Where the scale of money is printed."""
     shares: Printed
+
+    @cached_property
+    def marks(self) -> dict[CellUnit, tuple[int, Mark]]:
+        """The power of ten for each unit that it speaks of, and where that is printed."""
+        stated: dict[CellUnit, tuple[int | None, Printed]] = {
+            "money": (self.scales.money, self.money),
+            "shares": (self.scales.shares, self.shares),
+        }
+        return {unit: (n, printed.mark) for unit, (n, printed) in stated.items() if n is not None}
 
 
 @dataclass(frozen=True)

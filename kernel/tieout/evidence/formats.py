@@ -109,9 +109,14 @@ def why_unreadable(name: str) -> str:
 
 def read_sheets(data: bytes, name: str, media_type: str) -> list[Sheet]:
     """Read any format but PDF, or raise InputError with the cause."""
+    sheets = _read(data, name, media_type)
+    settle(sheets, name)
+    return sheets
+
+
+def _read(data: bytes, name: str, media_type: str) -> list[Sheet]:
     reader = import_module(f"tieout.evidence.{_READERS[media_type]}")
     sheets: list[Sheet] = reader.read_sheets(data, name)
-    settle(sheets, name)
     return sheets
 
 
@@ -120,4 +125,4 @@ def sheet_document(data: bytes, name: str, sha256: str, media_type: str) -> Shee
         from tieout.evidence.markup.facts import FactsDocument
 
         return FactsDocument(data, name, sha256)
-    return SheetDocument(name, sha256, media_type, partial(read_sheets, data, name, media_type))
+    return SheetDocument(name, sha256, media_type, partial(_read, data, name, media_type))

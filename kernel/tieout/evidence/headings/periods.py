@@ -174,7 +174,8 @@ def read_period(heading: str, caption: str = "", day_first: bool | None = False)
     end = day.within(year) if day else None
     if day and (end is None or abs(end.year - year) > 1):
         return None
-    return Period(year=year, end=end, months=_length(own, shared, caption))
+    balance = own.days and not own.lengths and WORDING["time.balance"].search(heading)
+    return Period(year=year, end=end, months=None if balance else _length(own, shared, caption))
 
 
 def _stated(caption: str, day_first: bool | None) -> Period | None:

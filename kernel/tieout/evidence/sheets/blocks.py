@@ -94,6 +94,7 @@ class _Run:
         self.table: int | None = None
         self.columns: set[int] = set()
         """Those that have held a number."""
+        self.width = 0
         self.headings: set[str] = set()
         self.dated = False
         self.headed = False
@@ -108,6 +109,7 @@ class _Run:
 
     def add(self, strip: Strip, numbers: Sequence[Piece]) -> None:
         self.table, self.parted, self.worded = strip.line.table, False, False
+        self.width = max(self.width, len(numbers))
         for piece in numbers:
             self.columns.update((piece.left, piece.right))
 
@@ -138,7 +140,8 @@ class _Run:
             return True
         if not _has_label(strip, years[0]):
             # A total with no label may look like a year, but comes straight after its parts.
-            return not self.columns or self.parted or step == 1 or len(years) > len(values)
+            spanning = len(years) > len(values) or (self.dated and 2 * len(years) <= self.width)
+            return not self.columns or self.parted or step == 1 or spanning
         if WORDING["cell.of_dates"].search(strip.pieces[0].text) and (self.columns or self.dated):
             return False
         if self.parted and self.columns:
@@ -157,7 +160,9 @@ class _Run:
             and not self.columns.isdisjoint(range(piece.left, piece.right + 1))
         ]
         if not over:
-            return False
+            # "Six months ended June 30:" gives the years above it another length.
+            text = strip.pieces[0].text if len(strip.pieces) == 1 else ""
+            return self.dated and is_about_time(text) and _gives_length(text)
         dated = [read_times(piece.text).dated for piece in over]
         if not _has_label(strip, over[0]):
             if self.worded and not self.parted:
@@ -171,6 +176,11 @@ class _Run:
             piece.text[0].isalpha() and len(piece.text) < _LONGEST_HEADING for piece in over
         )
         return worded and (self.parted or (len(over) > 1 and not self.dated))
+
+
+def _gives_length(text: str) -> bool:
+    times = read_times(text)
+    return bool(times.lengths) and not times.dated and bool(WORDING["time.ended"].search(text))
 
 
 def _has_label(strip: Strip, first: Piece) -> bool:

@@ -119,7 +119,7 @@ def _note_elsewhere(block: Block, head: Head, *, last: bool) -> ScaleNote | None
     """A scale in the paragraphs further up, or else below the table."""
     alone = block.body[0].line.table is None
     reach = None if alone else _NEAR
-    above = [*_pieces(head.caption[::-1][:reach]), *filter(_is_note, _pieces(head.caption[::-1]))]
+    above = _pieces(head.caption[::-1])
     below = _pieces([strip for strip in block.below if strip.pieces][:reach])
     if not (alone and last):
         # What follows may be the caption of the next table.

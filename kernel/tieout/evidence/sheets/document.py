@@ -1,7 +1,9 @@
 """Sheets as a Document. Each is a page, and its tables are found when they are asked for."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
 
@@ -12,6 +14,18 @@ from tieout.evidence.sheets.sheet import Sheet
 from tieout.evidence.sheets.tables import find_tables
 from tieout.ledger import media
 from tieout.ledger.figure import Mark
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Cells hold no cycles, and looking for some among a million takes half as long again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class SheetDocument:
@@ -26,7 +40,8 @@ class SheetDocument:
 
     @cached_property
     def sheets(self) -> Sequence[Sheet]:
-        return self._read()
+        with _uncollected():
+            return self._read()
 
     @cached_property
     def pages(self) -> Sequence[str]:
@@ -44,7 +59,8 @@ class SheetDocument:
     def tables(self, page: int) -> Sequence[Table]:
         if page not in self._tables:
             sheet = self.sheets[page - 1]
-            self._tables[page] = find_tables(sheet, page, self.notation, self.entity)
+            with _uncollected():
+                self._tables[page] = find_tables(sheet, page, self.notation, self.entity)
         return self._tables[page]
 
     def place(self, mark: Mark) -> str:

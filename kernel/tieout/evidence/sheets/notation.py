@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tieout.errors import InputError
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import date_order
-from tieout.evidence.sheets.sheet import Sheet, Slot
+from tieout.evidence.sheets.sheet import Line, Sheet, Slot
 from tieout.ledger.figure import CellUnit
 
 _LONGEST = 60
@@ -110,13 +110,20 @@ def settle(sheets: Sequence[Sheet], name: str) -> Notation:
                 if slot.typed or slot.tag or _PLAIN.fullmatch(slot.text):
                     continue
                 texts.append(slot.text)
-                if not line.paragraph:
+                if line.paragraph:
+                    continue
+                if not _is_code(slot, line):
                     cells.append((sheet, slot))
-                    if line.table is None and WORDING["time.numeric"].fullmatch(slot.text):
-                        dates.append((sheet, slot))
+                if line.table is None and WORDING["time.numeric"].fullmatch(slot.text):
+                    dates.append((sheet, slot))
     for sheet in sheets:
         _check_no_serials(sheet, name)
     return Notation(_decimal_marks(cells, texts, name), _day_first(dates, texts, name))
+
+
+def _is_code(slot: Slot, line: Line) -> bool:
+    """Whether a cell comes before the row's label, as an account's number 1.100 does."""
+    return slot is line.slots[0] and len(line.slots) > 2 and line.slots[1].text[0].isalpha()
 
 
 def _decimal_marks(cells: Sequence[tuple[Sheet, Slot]], texts: Sequence[str], name: str) -> str:

@@ -117,7 +117,7 @@ def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> 
             if not (each := read_times(said(strip))).dated and (each.days or each.lengths)
         ]
         return [*(s for s in over if times.dated and not times.repeats(read_times(said(s)))), *own]
-    if len(block.spans) == 1:
+    if own and len(block.spans) == 1:
         return list(own)
     times = read_times(" ".join(map(said, own)))
     return [*own, *(s for s in earlier if not times.repeats(read_times(said(s))))]
@@ -185,16 +185,13 @@ def _amount(piece: Piece, stub: Stub) -> Amount:
     if scaled:
         power = int(WORDING.first("scale_in_cell", piece.text) or 0)
         note = ScaleNote(Scales(power, power), piece, piece)
-    elif slot.abridged:
-        # The headings speak of the number as it is shown, and the file stores it in full.
-        note = ScaleNote(Scales(0, 0), piece, piece)
     elif stub.measure:
         note = scale_note([stub.measure])
         named = _named_unit(stub.measure.text)
         unit = unit or (None if named == "money" else named)
         sign = sign or (stub.measure.text if read_currency(stub.measure.text) else None)
     places = numbers.places(value) if slot.places is None else slot.places
-    return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag)
+    return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag, slot.abridged)
 
 
 def _is_percentages(column: Sequence[Amount], *, beside_amounts: bool) -> bool:

@@ -40,6 +40,8 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 def _survey(data: bytes, name: str) -> Survey:
+    if not data:
+        raise InputError(f"{name} is empty.")
     if not data.startswith(b"PK"):
         return xls.survey(data, name)
     check_archive(data, name)
