@@ -40,12 +40,8 @@ def choose(
     """As the latest report on each line has it, or the earliest."""
     choices = {key: _choice(entry, given, earliest) for key, entry in entries.items()}
     for key, entry in entries.items():
-        if choices[key].candidates and entry.covers:
-            whole = choices[key].candidates[0].value
-            parts = [each.value for name in entry.covers for each in choices[name].candidates[:1]]
-            choices |= dict.fromkeys(entry.covers, _Choice((), is_sure=True))
-            # Some filers give the name of the whole to one part, and list the other beside it.
-            choices[key] = choices[key]._replace(is_sure=sum(parts) <= _DWARFS * whole)
+        if choices[key].candidates and (entry.covers or entry.may_cover):
+            choices |= _without_overlap(key, entry, choices)
     chosen = {
         k: each.candidates[0] for k, each in choices.items() if each.is_sure and each.candidates
     }
@@ -58,6 +54,19 @@ def choose(
         for key in entries
         if key in chosen and entries[key].piece_of not in doubted
     }
+
+
+def _without_overlap(key: str, entry: Entry, choices: Mapping[str, _Choice]) -> dict[str, _Choice]:
+    """The changes that keep a line and one within it from both being counted."""
+    own, is_sure = choices[key]
+    names = (*entry.covers, *entry.may_cover)
+    parts = sum(each.value for name in names for each in choices[name].candidates[:1])
+    fits = parts <= _DWARFS * own[0].value
+    if entry.may_cover:
+        is_apart = not (parts and fits and own[0].concept in entry.whole)
+        return {key: _Choice(own, is_sure and is_apart)}
+    # Some filers give the name of the whole to one part, and list the other beside it.
+    return {key: _Choice(own, fits)} | dict.fromkeys(names, _Choice((), is_sure=True))
 
 
 def _choice(entry: Entry, given: Mapping[str, Candidate], earliest: bool) -> _Choice:
@@ -76,6 +85,8 @@ def _choice(entry: Entry, given: Mapping[str, Candidate], earliest: bool) -> _Ch
     if whole:
         # A rival to a piece of a sum may be the sum itself.
         others = partial if entry.piece_of else [*partial, *rivals]
+        if entry.partial and not entry.piece_of:
+            others += whole[1:]
         is_sure = all(each.value <= _DWARFS * abs(whole[0].value) for each in others)
         return _Choice([*whole, *partial], is_sure)
     if not partial:

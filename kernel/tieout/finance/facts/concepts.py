@@ -31,6 +31,8 @@ class Entry(Record):
     unless: tuple[_Concept, ...] = ()
     covers: tuple[str, ...] = ()
     """Lines that it takes in, which are left out where it is reported."""
+    may_cover: tuple[str, ...] = ()
+    """Lines that some filers count in it. It is in doubt if it is large enough to hold them."""
     piece_of: str | None = None
     """What it is added into with other lines. If one of them is in doubt, all are left out."""
     needed: bool = False
