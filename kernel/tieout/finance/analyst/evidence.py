@@ -1,5 +1,6 @@
 """Which cells to believe when several statements or files print the same thing."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -10,7 +11,9 @@ from tieout.finance.analyst.phrasing import amount
 from tieout.finance.analyst.rows import describe
 from tieout.finance.filing import Amount, Filing, FiscalPeriod, Line, Statement
 from tieout.finance.question.syntax import SettledError, When
+from tieout.finance.vocabulary import vocabulary
 from tieout.finance.vocabulary.language import listed, say
+from tieout.finance.vocabulary.words import plain
 from tieout.ledger.figure import Basis
 
 Finder = Callable[[Statement], Sequence[int]]
@@ -37,6 +40,12 @@ class Cell:
     @property
     def basis(self) -> Basis:
         return self.period.basis if self.line.basis == "reported" else self.line.basis
+
+    @property
+    def is_balance(self) -> bool:
+        """A cash flow statement gives its closing cash under the heading of a period."""
+        closing = re.fullmatch(vocabulary().rows["closing_cash"], plain(self.line.label))
+        return self.period.months is None or closing is not None
 
     @property
     def value(self) -> Decimal:

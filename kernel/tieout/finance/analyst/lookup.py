@@ -18,13 +18,13 @@ from tieout.finance.analyst.evidence import (
     standing,
     stated,
 )
-from tieout.finance.analyst.phrasing import dated, without_amounts
+from tieout.finance.analyst.phrasing import dated, subject, without_amounts
 from tieout.finance.analyst.quantity import DIMENSIONS, Quantity
 from tieout.finance.analyst.rows import PRIMARY, is_in_chinese, item_rows, labelled_rows, left_out
 from tieout.finance.analyst.signs import signed
 from tieout.finance.filing import Filing
 from tieout.finance.question import Question, UnansweredError
-from tieout.finance.question.syntax import SettledError, Term, When
+from tieout.finance.question.syntax import OnBasis, SettledError, Term, When
 from tieout.finance.question.tokens import ROW
 from tieout.finance.vocabulary import Item, vocabulary
 from tieout.finance.vocabulary.language import both, capitalised, listed, say, told
@@ -67,7 +67,7 @@ class Lookup:
         return self.question.sources
 
     def item(self, item: Item, term: Term, when: When, basis: str | None) -> Quantity:
-        named = say("adjusted {}", item.title) if basis == "adjusted" else item.title
+        named = subject(OnBasis(Term(item.key, ""), basis)) if basis else item.title
         title = say("{} for {}", named, calendar.name(when))
         usual = dict.fromkeys((*item.statements, *(item.chinese or item).statements))
         kinds: Sequence[str] = [kind for kind in usual if kind == term.source] or sorted(
@@ -78,9 +78,7 @@ class Lookup:
             kinds = ["reconciliation"]
         found = next((r for kind in kinds if (r := readings(self.filings, kind, find, when))), [])
         found += readings(self.filings, "restatement", find, when)
-        # A summary of several years may round or rename, so it only fills gaps and restates.
-        summarised = readings(self.filings, "summary", find, when)
-        found += [each for each in summarised if not found or each[0].basis != "reported"]
+        found += _adding_to(found, readings(self.filings, "summary", find, when))
         if not (found := _on_basis(found, basis)):
             raise self._not_printed(title, item.title, when)
         best = self._best(title, dated(named, calendar.name(when)), found)
@@ -227,6 +225,17 @@ def is_complete(item: Item, derived: Quantity) -> bool:
         if left_out(item, cell.statement, used, (each.row for each in column if each.value)):
             return False
     return True
+
+
+def _adding_to(stated_in_full: Sequence[Reading], summarised: Sequence[Reading]) -> list[Reading]:
+    """A summary may round or rename, so it counts only to fill a gap or to tell of a change."""
+    files = {reading[0].filing.document for reading in stated_in_full}
+    return [
+        each
+        for each in summarised
+        if each[0].basis != "reported"
+        or (each[0].filing.document not in files and all(differ(each, o) for o in stated_in_full))
+    ]
 
 
 def _ground(best: Reading, other: Reading) -> str:

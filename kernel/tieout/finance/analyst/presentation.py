@@ -113,7 +113,7 @@ def _places(quantity: Quantity, unit: str, scale: int, language: Language) -> in
     value = abs(quantity.estimate) / 10**scale
     if unit in (*_SCALED, "money_per_share"):
         cells = quantity.inputs.values()
-        places = max(0, *(printed_places(cell) + scale - cell.amount.scale for cell in cells))
+        places = max(0, *(_meant_places(cell) + scale - cell.amount.scale for cell in cells))
         if places > _MOST_KEPT[language] and value > 1e-9:
             places = max(2, 3 - math.floor(math.log10(value)))
         elif math.isclose(value, round(value, places), rel_tol=1e-12):
@@ -125,6 +125,14 @@ def _places(quantity: Quantity, unit: str, scale: int, language: Language) -> in
     while _rounds_up_to_five(value, places):
         places += 1
     return min(places, _MOST_PLACES)
+
+
+def _meant_places(cell: Cell) -> int:
+    """A fact is given in full, so its last zeros show that it was printed in thousands."""
+    if not cell.statement.from_facts or printed_places(cell):
+        return printed_places(cell)
+    zeros = len(cell.amount.value) - len(cell.amount.value.rstrip("0"))
+    return -(zeros // 3 * 3)
 
 
 def _rounds_up_to_five(value: float, places: int) -> bool:

@@ -50,7 +50,7 @@ class Quantity:
 
     @property
     def is_balance(self) -> bool:
-        return all(cell.period.months is None for cell in self.inputs.values())
+        return all(cell.is_balance for cell in self.inputs.values())
 
     @property
     def rows(self) -> str:

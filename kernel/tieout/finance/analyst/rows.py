@@ -23,12 +23,11 @@ def item_rows(item: Item, statement: Statement, *, adjusted: bool = False) -> li
         return []
     zoned = item.zone is not None and statement.kind == "balance"
     zone = lines_in(item.zone or "", statement) if zoned else range(len(lines))
-    breakdown = _breakdown(statement)
     usable = [
         index
         for index, line in enumerate(lines)
         if index in zone
-        and index not in breakdown
+        and not line.member
         and any(amount and amount.unit == item.unit for amount in line.amounts)
         and line.basis != "adjustment"
         and (line.basis == "adjusted") == adjusted
@@ -98,15 +97,14 @@ def left_out(
 
 def labelled_rows(label: str, statement: Statement, *, movements: bool) -> list[int]:
     """The line with this label. `movements` admits the change in a balance of that name."""
-    breakdown = _breakdown(statement)
     found = [
         index
         for index, line in enumerate(statement.lines)
         if plain(line.label) == label
-        and index not in breakdown
         and any(line.amounts)
         and (movements or not _is_movement(statement, line))
     ]
+    found = [index for index in found if not statement.lines[index].member] or found
     # Earnings per share may repeat the label of the earnings.
     money = [i for i in found if any(a and a.unit == "money" for a in statement.lines[i].amounts)]
     return [_the_one(f"“{label}”", statement, money or found)] if found else []
@@ -120,26 +118,9 @@ def describe(statement: Statement, index: int) -> str:
     twins = sum(other.label == line.label for other in statement.lines) > 1
     # A Chinese row's number and its remark on signs are no part of its name.
     label = bare(line.label) if is_chinese(line.label) and not twins else line.label
+    if twins and not heading and index:
+        return say("“{}” after “{}”", label, statement.lines[index - 1].label)
     return say("“{}” under “{}”", label, heading) if twins and heading else f"“{label}”"
-
-
-def _breakdown(statement: Statement) -> set[int]:
-    """Lines that repeat a line of the income statement for some product, outside its sums."""
-    if statement.kind != "income":
-        return set()
-    summed = {part for line in statement.lines for part in line.parts}
-    whole = {
-        _named(line) for at, line in enumerate(statement.lines) if at in summed and not line.section
-    }
-    return {
-        index
-        for index, line in enumerate(statement.lines)
-        if line.section and index not in summed and _named(line) in whole
-    }
-
-
-def _named(line: Line) -> tuple[str, frozenset[str]]:
-    return line.label, frozenset(amount.unit for amount in line.amounts if amount)
 
 
 def _label(line: Line) -> str:

@@ -31,6 +31,7 @@ from tieout.finance.question.syntax import (
     Number,
     OnBasis,
     Over,
+    SettledError,
     Share,
     Term,
     When,
@@ -186,10 +187,12 @@ class Working:
         if metric.amount and (self._question.format.scale is not None or term.key in scope.within):
             return self._term(Term(metric.amount, term.words), scope)
         formula = (self._in_chinese and metric.chinese) or metric.formula
+        if formula is metric.chinese:
+            self._refuse_variants()
         formula = formula.replace("365", self._question.year_days or "365")
         inner = replace(scope, built_in=(*scope.built_in, metric.key))
         quantity = self.build(read_formula(formula), inner)
-        mixed = len({cell.period.months is None for cell in quantity.inputs.values()}) > 1
+        mixed = len({cell.is_balance for cell in quantity.inputs.values()}) > 1
         if mixed and scope.when.months != 12:
             raise UnansweredError(say("The {} is defined only for a whole year.", metric.title))
         if has_average(metric) and "closing" in term.traits:
@@ -202,6 +205,14 @@ class Working:
                 say("{} is taken as {}.", capitalised(metric.title), spelt(formula))
             )
         return quantity if metric.percent == "never" else quantity.showing("percent")
+
+    def _refuse_variants(self) -> None:
+        """One side of a return must not take in the minority's share if the other does not."""
+        for term, _ in map(as_ingredient, self._question.ingredients):
+            if (entry := vocabulary().entry(term.key)) and entry.variant_of:
+                raise UnansweredError(
+                    say("It is not clear how “{}” is to be used. Give the formula.", term.words)
+                )
 
     def _item(self, term: Term, item: Item, scope: Scope) -> Quantity:
         if item.may_mean:
@@ -268,7 +279,15 @@ class Working:
         """A quarter or half that is not printed, as the difference of two periods that are."""
         if not (ends := calendar.as_difference(scope.when)):
             raise absent
-        longer, shorter = (self.lookup.item(item, term, when, scope.basis) for when in ends)
+        amounts, revised = [], set()
+        for when in ends:
+            before = len(self.lookup.revisions)
+            amounts.append(self.lookup.item(item, term, when, scope.basis))
+            revised.add(len(self.lookup.revisions) > before)
+        if len(revised) > 1:
+            said = "No column gives {}, and of the two that it lies between, one was restated."
+            raise SettledError(say(said, calendar.name(scope.when)))
+        longer, shorter = amounts
         self.lookup.notes.append(
             say(
                 "No column gives {}, so it is {} less {}.",

@@ -38,7 +38,7 @@ PERIODS = [
     )
 ]
 """Each matches words that are followed by one space."""
-YEARS = re.compile(rf"(?:(?:最 )?近 |过 去 |这 )?({_SMALL})(?:个 )?{_YEARLY}")
+YEARS = re.compile(rf"(?:(?:最 )?近 |过 去 |这 )?(?!一 |1 )({_SMALL})(?:个 )?{_YEARLY}")
 
 
 def when(match: re.Match[str]) -> When:

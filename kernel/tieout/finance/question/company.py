@@ -23,7 +23,7 @@ class Company:
     def called(cls, name: str, aliases: Iterable[str] = ()) -> "Company":
         names = [words for each in (name, *aliases) if (words := _core(each))]
         spellings = {spelling for words in names for spelling in _spellings(words)}
-        spellings |= _chinese_spellings(["".join(words) for words in names])
+        spellings |= _chinese_spellings(names)
         initials = {short for words in names for short in _initials(words)}
         return cls(name, frozenset(spellings), frozenset(initials))
 
@@ -60,13 +60,17 @@ def _without_ending(name: str, endings: Sequence[str]) -> str:
     return re.sub(f"(?<=..)(?:{'|'.join(endings)})+$", "", name)
 
 
-def _chinese_spellings(names: Sequence[str]) -> set[str]:
-    """Each name without 集团, and the shortest also without the place that it begins with."""
+def _chinese_spellings(names: Sequence[Sequence[str]]) -> set[str]:
+    """Each name without 集团, and the short ones also without the place that they begin with."""
     lists = vocabulary().chinese_company
-    spellings = {_without_ending(name, lists["groups"]) for name in names if is_chinese(name)}
-    shortest = min(sorted(spellings), key=len, default="")
+    chinese = {_without_ending(name[0], lists["groups"]) for name in names if is_chinese(name[0])}
+    shortest = min(sorted(chinese), key=len, default="")
     bare = re.sub(f"^(?:{'|'.join(lists['places'])})[省市]?", "", shortest)
-    return spellings | {bare} if len(bare) > 1 and bare not in lists["trades"] else spellings
+    if bare == shortest or len(bare) < 2 or bare in lists["trades"]:
+        return chinese
+    # Its English name then begins with that place too.
+    english = {name[1] for name in names if len(name) == 2}
+    return chinese | {bare} | (english - set(vocabulary().company["common"]))
 
 
 def _spellings(words: Sequence[str]) -> Iterable[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from tieout.finance.question.syntax import Comparison, Relation, UnansweredError, When
 from tieout.finance.question.tokens import CONTENT, Kind, Token, has, not_understood, split
 from tieout.finance.vocabulary.language import say
+from tieout.finance.vocabulary.words import is_chinese
 
 _MOST_YEARS = 10
 _MEASURING = (*(set(CONTENT) - {Kind.PERIOD}), Kind.SYMBOL, Kind.OPERATOR, Kind.AGAINST)
@@ -111,6 +112,7 @@ def _without_listed_periods(
         each = _says(tokens, "yearly") or (_says(tokens, "apiece") and not across)
     else:
         each = has(tokens, Kind.COMPARE) or any(token.among("compare") for token in tokens)
+        each = each or any(token.value == "list" and is_chinese(token.text) for token in dates)
     apart = len(dates) > 1 and (across or sum(t.kind is Kind.TERM for t in tokens) > 1)
     if not each or pooled or apart or len(periods) < 2:
         return list(tokens), ()

@@ -3,9 +3,20 @@
 from collections.abc import Sequence
 from typing import cast
 
-from tieout.finance.question.syntax import At, Baseline, Earlier, Node, OnBasis, Over, Share, Trend
+from tieout.finance.question.syntax import (
+    At,
+    Baseline,
+    Earlier,
+    Node,
+    OnBasis,
+    Over,
+    Share,
+    Trend,
+    UnansweredError,
+)
 from tieout.finance.question.tokens import Kind, Token, has, not_understood
 from tieout.finance.vocabulary.language import say
+from tieout.finance.vocabulary.words import is_chinese
 
 SCOPED = (Kind.PERIOD, Kind.YEARS, Kind.TREND, Kind.MARGIN, Kind.BASIS, Kind.EARLIER, Kind.AGAINST)
 MODIFIERS = (*SCOPED, Kind.TRAIT, Kind.STATEMENT)
@@ -64,6 +75,14 @@ def _only(modifiers: Sequence[Token], kind: Kind) -> Token | None:
 
 def _trend(tokens: Sequence[Token]) -> Trend | None:
     named = frozenset(token.value for token in tokens)
+    # English may say "grew" and "change" of one idea, but 增速比上年高 compares two rates.
+    twice = len(tokens) > 1 and any(
+        is_chinese(t.text) or t.text.lower() == "difference" for t in tokens
+    )
+    if twice and named & {"growth", "decline", "cagr"}:
+        raise UnansweredError(
+            say("A change in a rate of growth is not worked out. Ask for each rate.")
+        )
     if len(named) > 1 and named not in _BLENDS:
         raise not_understood(tokens, say(" together"))
     return cast(Trend | None, _BLENDS.get(named) or next(iter(named), None))

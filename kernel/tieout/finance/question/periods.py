@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tieout.finance.question import chinese_periods
 from tieout.finance.question.syntax import OPEN_QUARTER, OPEN_YEAR, When, day
-from tieout.finance.question.tokens import Kind, Token
+from tieout.finance.question.tokens import Kind, Token, written
 from tieout.finance.vocabulary.words import HYPHEN
 
 COUNTS = {
@@ -98,7 +98,7 @@ def join_periods(tokens: Sequence[Token]) -> list[Token]:
         first, *links = joined[start:]
         between = start > 0 and joined[start - 1].means(Kind.LINK, "between")
         ranged = between or any(link.value in _RANGE for link in links)
-        text = " ".join(part.text for part in (first, *links, token))
+        text = written((first, *links, token))
         periods = first.periods + token.periods
         joined[start:] = [Token(Kind.PERIOD, "range" if ranged else "list", text, periods)]
     return joined

@@ -27,6 +27,7 @@ from tieout.finance.question.tokens import (
     quoted,
     split,
 )
+from tieout.finance.vocabulary import vocabulary
 from tieout.finance.vocabulary.language import language_of, say
 from tieout.finance.vocabulary.words import phrase
 
@@ -60,7 +61,8 @@ def read_question(
     reader = _Reader()
     for sentence in split(tokens, Kind.STOP):
         sentence = [replace(t, kind=Kind.PAUSE) if t.kind is Kind.STOP else t for t in sentence]
-        for clause in split(without_framing(sentence, company_named=bool(named)), Kind.WHERE):
+        kept = without_framing(_unbracketed(sentence), company_named=bool(named))
+        for clause in split(kept, Kind.WHERE):
             reader.read(clause)
     ask = reader.ask()
     periods = {when for token in ask for when in token.periods} or reader.periods or dated
@@ -279,6 +281,12 @@ def _up_to_next_clause(body: Sequence[Token]) -> tuple[Sequence[Token], Sequence
     return body, []
 
 
+def _unbracketed(sentence: Sequence[Token]) -> Sequence[Token]:
+    """A definition may be a sentence of its own in brackets."""
+    whole = sentence[0].kind is Kind.OPEN and closing(sentence, 0) == len(sentence) - 1
+    return sentence[1:-1] if whole and has(sentence, Kind.DEFINED) else sentence
+
+
 def _is_of_parent(tokens: Sequence[Token]) -> bool:
     """Whether the parent company's own statements are asked for, and all through the question."""
     parent = [at for at, token in enumerate(tokens) if token.means(Kind.ENTITY, "parent")]
@@ -287,11 +295,19 @@ def _is_of_parent(tokens: Sequence[Token]) -> bool:
     group = [t for t in tokens if t.means(Kind.ENTITY, "group") or "consolidated" in phrase(t.text)]
     terms = [at for at, token in enumerate(tokens) if token.kind is Kind.TERM]
     inner = bool(terms) and terms[0] < parent[0] < terms[-1]
-    if group or inner or has(tokens, Kind.NEGATION):
+    # In "the parent's profit as a share of profit", the second can only be the group's.
+    keys = [_family(tokens[at].value) for at in terms]
+    repeated = len(keys) == 2 and keys[0] == keys[1] and len({t.periods for t in tokens}) < 3
+    if group or inner or repeated or has(tokens, Kind.NEGATION):
         raise UnansweredError(
             say("Ask about the group or about the parent company, one at a time.")
         )
     return True
+
+
+def _family(key: str) -> str:
+    entry = vocabulary().entry(key)
+    return (entry and entry.variant_of) or key
 
 
 def _check_size(tokens: Sequence[Token]) -> None:

@@ -137,7 +137,7 @@ def value(question, *filings):
     printed = {
         (each.document, amount.cell): Decimal(amount.value).scaleb(amount.scale)
         for each in filings or [LARKSPUR]
-        for table in each.statements
+        for table in (*each.statements, *each.of_parent)
         for line in table.lines
         for amount in line.amounts
     }

@@ -74,7 +74,9 @@ def test_each_company_may_be_given_its_own_period():
 )
 def test_a_difference_between_companies_is_bridged(question, gap):
     assert value(question, WREN, HERON) == gap
-    assert [bridge.kind for bridge in analysed(question, WREN, HERON).figures[0].bridges] == ["entity"]
+    assert [bridge.kind for bridge in analysed(question, WREN, HERON).figures[0].bridges] == [
+        "entity"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +189,9 @@ def test_a_conflict_is_put_to_the_person_and_her_choice_is_recorded(tmp_path):
 def conversation(*replies):
     """The calls made over two files in conflict, up to the first that computes or finishes."""
     filings = {name: report(name, "Wren Corp", n) for name, n in (("a.csv", "5"), ("aa.csv", "7"))}
-    moves = play(SimpleNamespace(task="FY2024 revenue", files=[*filings], wants_paper=False, focus=None))
+    moves = play(
+        SimpleNamespace(task="FY2024 revenue", files=[*filings], wants_paper=False, focus=None)
+    )
     call, waiting = next(moves), list(replies)
     while call.tool not in ("compute", "finish"):
         document = json.loads(call.arguments).get("document")
@@ -236,3 +240,6 @@ def test_a_quarter_that_no_report_prints_is_the_difference_of_two_that_they_do()
     nine = filing(statement("income", "Net sales | 1400", [year(2024, 9, 3)]), document="q3.pdf")
     assert value("Q3 FY2024 revenue", half, nine) == "500"
     assert "no statement" in refusal("Q2 FY2023 revenue", half, nine).missing
+    columns = [year(2025, 9, 3), year(2024, 9, 3)]
+    later = filing(statement("income", "Net sales | 1500 | 1100", columns), document="later.pdf")
+    assert "one was restated" in refusal("Q3 FY2024 revenue", half, nine, later).missing
