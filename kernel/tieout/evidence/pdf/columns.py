@@ -45,7 +45,7 @@ def read_head(grid: Grid) -> Head:
         close = lines[index + 1].baseline - lines[index].baseline < 3 * lines[index].size
         if not close or _is_caption(lines[index], headed[index], edge):
             break
-        if _dates_form(lines[index], headed[index], headed[low]):
+        if _dates_form(lines[index], headed[index], headed[index + 1 : low + 1], spans):
             break
         if headed[index]:
             high = index
@@ -107,11 +107,20 @@ def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
     return found
 
 
-def _dates_form(line: Line, headings: Sequence[Phrase], lowest: Sequence[Phrase]) -> bool:
-    """Whether a line is a form's caption. Its date must not head "期初余额", a year earlier."""
-    dated = len(headings) == 1 and read_times(headings[0].text).dated
-    return forms.says("caption", line.text) or (
-        dated and all(forms.says("relative", phrase.text) for phrase in lowest)
+def _dates_form(
+    line: Line, headings: Sequence[Phrase], lower: Sequence[Sequence[Phrase]], spans: Sequence[Span]
+) -> bool:
+    """Whether a line is a form's caption. Its date must not head 期初余额, a year earlier."""
+    if forms.says("caption", line.text):
+        return True
+    if len(headings) != 1 or not (forms.says("han", line.text) and read_times(line.text).dated):
+        return False
+    columns = set(_anchors(headings[0], spans))
+    return any(
+        read_times(phrase.text).dated or forms.says("relative", phrase.text)
+        for phrases in lower
+        for phrase in phrases
+        if columns & set(_anchors(phrase, spans)) and not forms.says("change", phrase.text)
     )
 
 

@@ -6,10 +6,14 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from tieout.evidence.headings import WORDING
+from tieout.evidence.outline import is_blank_row
 from tieout.evidence.pdf.lines import Line, Phrase
 from tieout.evidence.wording import Wording
 
 _WORDING = Wording(__package__, "wording.toml")
+_SHARED = ("han", "heading")
+"""What is said of forms in every format."""
 
 _BESIDE = 1.0
 """In ems. Numbers nearer than this to a line of a label are on its row."""
@@ -39,12 +43,8 @@ class _Setting(NamedTuple):
 
 
 def says(name: str, text: str) -> bool:
-    return bool(_WORDING[f"form.{name}"].search(text.replace(" ", "")))
-
-
-def is_blank_row(text: str) -> bool:
-    """Whether a line with no numbers is an item that the company does not have."""
-    return says("han", text) and not says("heading", text)
+    wording = WORDING if name in _SHARED else _WORDING
+    return bool(wording[f"form.{name}"].search(text.replace(" ", "")))
 
 
 def may_be_row(line: Line) -> bool:

@@ -49,7 +49,7 @@ class Grid:
     notes: Span | None = None
     """Where references to notes were printed. They are in none of its lines."""
     running: Phrase | None = None
-    """The page's running head, if that names the report's period."""
+    """The page's running head, if only that names the period."""
 
     @cached_property
     def is_form(self) -> bool:
@@ -93,7 +93,9 @@ def find_grids(page: Sequence[Line]) -> list[Grid]:
     ]
     for index, grid in enumerate(grids):
         scaled = _under_scale(grid, grids[index - 1]) if index else grid
-        grids[index] = replace(without_notes(scaled, note_column(grid.above)), running=running)
+        dated = running and any(read_times(line.text).dated for line in grid.above[-4:])
+        cleared = without_notes(scaled, note_column(grid.above))
+        grids[index] = replace(cleared, running=None if dated else running)
     return grids
 
 
@@ -144,10 +146,17 @@ def without_notes(grid: Grid, notes: Span | None) -> Grid:
     return replace(cleared, notes=notes, running=grid.running)
 
 
+def _from_reference(phrase: Phrase) -> Phrase:
+    """The end of a phrase, if a label that fills its cell runs into a reference: 七、61."""
+    starts = (i for i, word in enumerate(phrase.words) if i and forms.says("major", word.text))
+    start = next(starts, 0)
+    return Phrase(phrase.page, phrase.words[start:]) if start else phrase
+
+
 def _uncited(line: Line, notes: Span) -> Line | None:
     cited = {
         word
-        for phrase in line.phrases
+        for phrase in map(_from_reference, line.phrases)
         if notes.overlap(phrase.left, phrase.right) > -0.5 * line.size
         and phrase.left > notes.left - 4 * line.size
         and _REFERENCE.fullmatch(phrase.text)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time
-from tieout.evidence.outline import Item
+from tieout.evidence.outline import Item, is_blank_row
 from tieout.evidence.pdf import forms
 from tieout.evidence.pdf.columns import Head
 from tieout.evidence.pdf.grids import Grid, Span, heads_notes
@@ -87,7 +87,7 @@ def _form_stubs(grid: Grid, head: Head) -> list[Stub]:
         )
         for row in forms.gather_rows([each for each in labelled if each.label or each.line.entries])
     ]
-    return [stub for stub in stubs if stub.entries or not forms.is_blank_row(stub.printed)]
+    return [stub for stub in stubs if stub.entries or not is_blank_row(stub.printed)]
 
 
 def _lead(grid: Grid, head: Head) -> list[Line]:

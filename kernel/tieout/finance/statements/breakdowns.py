@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from tieout.finance.filing import Line
-from tieout.finance.statements.labels import bare, is_line, opens_with
+from tieout.finance.statements.labels import bare, is_line, names, opens_with
 from tieout.finance.statements.sums import MANY_UNSIGNED, Sum, Term, closest_sum, leading_sum
 from tieout.finance.statements.wording import WORDING
 
@@ -53,6 +53,9 @@ def _explanations(
 ) -> Iterator[Sum]:
     line = lines[term.index]
     heads = is_line(line, "head")
+    if is_line(line, "net_income") and (owners := _owners(lines, below, due)):
+        yield closest_sum(term.amounts, owners)
+        return
     if not below or not (heads or opens_with(lines[below[0].index], "of_which")):
         return
     run = list(takewhile(lambda other: _is_minor(lines[other.index], other.index in due), below))
@@ -64,6 +67,21 @@ def _explanations(
         run = [other for other in run if other.index not in parts.indexes]
         if not run or not WORDING.first("split", bare(lines[run[0].index].label)):
             return
+
+
+def _owners(lines: Sequence[Line], below: Sequence[Term], due: set[int]) -> list[Term]:
+    """Under IFRS, "Attributable to" lists the parent's owners and the minority, in that order."""
+    listed = list(
+        takewhile(
+            lambda term: (
+                term.index not in due
+                and any(names(text, "attributed") for text in lines[term.index].section[-1:])
+            ),
+            below,
+        )
+    )
+    minority = [is_line(lines[term.index], "minority") for term in listed]
+    return listed if minority == [False, True] else []
 
 
 def _is_minor(line: Line, due: bool) -> bool:
@@ -88,7 +106,10 @@ def _expected(lines: Sequence[Line], head: Line, run: Sequence[Term]) -> list[Te
     if split := WORDING.first("split", bare(first.label)):
         alike = WORDING[f"split.{split}"]
         pair = [each for each in run[:2] if alike.search(bare(lines[each.index].label))]
-        return pair if len(pair) == 2 else []
+        # A digest gives the owners' share of profit without the minority's.
+        return (
+            pair if len(pair) == 2 or split != "owners" or not is_line(head, "net_income") else []
+        )
     if not is_line(head, "itemised") or not (
         opens_with(first, "of_which") or opens_with(head, "major")
     ):

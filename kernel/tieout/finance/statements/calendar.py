@@ -49,7 +49,8 @@ class Calendar:
                 periods.append(None)
                 continue
             (year, quarter), months = end, column.period.months
-            if kind == "balance" or (kind == "summary" and column.period.end and not months):
+            mixed = kind in ("summary", "restatement") and months is None
+            if kind == "balance" or (mixed and WORDING["calendar.at_end"].search(column.heading)):
                 months = None
             elif months is None and self._is_to_date(column, kind, quarter, unmeasured):
                 months = 3 * quarter
@@ -215,6 +216,8 @@ def _worded_shift(usual: Calendar, current: int, pages: Sequence[str]) -> int:
     # A filing speaks much of its own year and the last, and far less of the next.
     named = Counter(int(match["year"]) for match in mentions)
     if named[current] + named[current - 1] < _FEWEST_MENTIONS:
+        if usual.year_end and (usual.year_end - _DRIFT).month == 3:
+            return 0  # Unless it says otherwise, a year to March is named for that March.
         named = Counter(map(int, WORDING["calendar.undated_year"].findall(text)))
     return -1 if named[current] < _OWN_SHARE * named[current - 1] else 0
 

@@ -159,8 +159,12 @@ def _due(kind: StatementKind, lines: Sequence[Line], found: Subtotals) -> set[in
             *named("profit"),
             *[i for i in named("net_income") if i not in named("minority")][:1],
         }
+        # What is left once the minority's share is taken straight from profit.
+        shared = {index + 1 for index in named("minority") if index - 1 in due}
+        due |= shared & set(named("net_income")) - set(named("minority"))
     if kind == "balance":
         due |= set(named("net_balance"))
+        due |= {index + 1 for index in named("accumulated")} & set(named("net_of_it"))
     if kind == "cash_flow":
         operating, closing = named("operating"), named("closing_cash")[:1]
         activities = (*operating, *named("investing"), *named("financing"))

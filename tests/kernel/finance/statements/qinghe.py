@@ -74,6 +74,10 @@ def table(form, headings, columns=(0, 1), unit=1, *, blanks=True, brackets=False
     return "\n".join(lines)
 
 
+def _form(kind, columns):
+    return "plain_income" if (kind, columns) == ("income", (2, 3)) else kind
+
+
 def shanghai(unit="元", size=1):
     """The group's statements, each followed by the parent's, which has columns 2 and 3."""
     dates = "项目 | 附注 | 2023 年 12 月 31 日 | 2022 年 12 月 31 日"
@@ -81,7 +85,7 @@ def shanghai(unit="元", size=1):
     parts = ["二、财务报表"]
     for kind, title in TITLES.items():
         for whose, columns in (("合并", (0, 1)), ("母公司", (2, 3))):
-            form = "plain_income" if (kind, whose) == ("income", "母公司") else kind
+            form = _form(kind, columns)
             parts += [
                 f"^{whose}{title}",
                 f"^2023 年 12 月 31 日\n编制单位：{NAME}"
@@ -101,7 +105,7 @@ def shenzhen(
     parts = ["二、财务报表", "财务附注中报表的单位为：元"]
     for number, (kind, title) in enumerate(TITLES.items()):
         for step, (whose, columns) in enumerate((("合并", (0, 1)), ("母公司", (2, 3))), 1):
-            form = "plain_income" if (kind, whose) == ("income", "母公司") else kind
+            form = _form(kind, columns)
             dated = [f"编制单位：{NAME}", f"^{day}"] if (number, step) == (0, 1) else []
             parts += [
                 f"{2 * number + step}、{whose}{span * (kind != 'balance')}{title}",
@@ -111,3 +115,24 @@ def shenzhen(
                 *[SIGNED] * (step == 1),
             ]
     return "\n".join(parts)
+
+
+def lines_of(statement):
+    return [
+        (line.label, [amount and Decimal(amount.value) for amount in line.amounts])
+        for line in statement.lines
+    ]
+
+
+def expected(filing):
+    """Each of a report's six statements, or None if it is missing, with what it should hold."""
+    for statements, columns in ((filing.statements, (0, 1)), (filing.of_parent, (2, 3))):
+        for kind in TITLES:
+            found = next((each for each in statements if each.kind == kind), None)
+            yield found, filled(_form(kind, columns), columns)
+
+
+def assert_filled_in(filing):
+    for statement, lines in expected(filing):
+        assert lines_of(statement) == lines
+        assert statement.foots

@@ -76,6 +76,20 @@ def test_a_flag_gives_the_column_and_both_amounts():
     }
 
 
+@pytest.mark.parametrize("misprint", ["5,912 | 5,304", "5,192 | 5,304", "5,192 | 5,034"])
+def test_a_footing_names_its_lines_and_their_signs_whether_or_not_it_holds(misprint):
+    gross_profit = only(edited(("5,912 | 5,304", misprint)), "income").footings[0]
+    assert (gross_profit.total, gross_profit.added, gross_profit.subtracted) == (2, (0,), (1,))
+    assert gross_profit.holds == (misprint == "5,912 | 5,304")
+
+
+def test_only_cells_in_a_sum_that_holds_are_vouched_for():
+    income = only(edited(("5,912", "5,192")), "income")
+    summed = [line.label for line in income.lines if line.amounts[0].cell in income.summed_cells]
+    assert summed[:2] == ["Gross profit", "Selling, general and administrative"]
+    assert summed[-1] == "Net income"
+
+
 def test_rounding_in_the_last_digit_still_foots():
     assert_read_rightly(edited(("1,540", "1,541")))
 

@@ -1,11 +1,15 @@
-"""Real 10-K filings, against what their pages print."""
+"""Real filings, against what their pages print."""
+
+from decimal import Decimal
 
 import pytest
 
 from kernel.evidence.press import opened, tied
-from kernel.finance.statements.company import only
+from kernel.finance.statements.company import amounts, only
+from tieout.evidence.formats import media_type_of, sheet_document
 from tieout.figures.verifier import reread
 from tieout.finance.statements import read_filing
+from tieout.ledger.record import digest
 
 # The ticker, the fiscal year, and total assets at its end, with their scale.
 FILINGS = {
@@ -44,3 +48,34 @@ def test_a_real_filing_is_read_footed_and_reread(shared, name):
     )
     assert (amount.value, amount.scale) == (assets, scale)
     reread(tied(document, amount.cell, period.printed), data)
+
+
+def test_a_real_chinese_report_foots_for_the_group_and_the_parent(shared):
+    filing = read_filing(opened((shared / "filings" / "moutai-2021.pdf").read_bytes()))
+    assert {"贵州茅台", "600519"} <= set(filing.aliases)
+    group = [each for each in filing.statements if each.kind != "summary"]
+    assert [each.foots for each in (*group, *filing.of_parent)] == [True] * 6
+    assets = [amounts(each[0], "资产总计")[2021] for each in (group, filing.of_parent)]
+    assert assets == [Decimal("255168195159.90"), Decimal("143576118742.08")]
+
+
+@pytest.mark.parametrize(
+    ("name", "sales", "concept"),
+    [
+        (
+            "apple-2024-10k.html",
+            "391035",
+            "us-gaap:RevenueFromContractWithCustomerExcludingAssessedTax",
+        ),
+        ("apple-2025-q2.xlsx", "95359", None),
+    ],
+)
+def test_a_real_filing_in_sheets_is_read_and_footed(shared, name, sales, concept):
+    data = (shared / "filings" / name).read_bytes()
+    filing = read_filing(sheet_document(data, name, digest(data), media_type_of(name, data)))
+    assert [each.foots for each in filing.statements] == [True] * 4
+    lines = only(filing, "income").lines
+    (total,) = (line for line in lines if line.amounts[0].value == sales)
+    assert (total.concept, total.member) == (concept, None)
+    by_product = [line for line in lines if "Products" in (line.label, line.member)]
+    assert [line.concept for line in by_product] == [None, None]
