@@ -1,15 +1,61 @@
-"""A fictional company's statement as a long CSV file, and a memo that quotes the sample."""
+"""A small working paper and a memo over the sample, and a fictional statement in a long CSV."""
+
+import tieout
+from kernel.tools.answering import cell, margin, played
+from tieout.ledger.papers import Exhibit
+from tieout.runtime.context import Context
 
 MARKUP = "<img src=x onerror=alert(1)>"
 MEMO = f"""# A memo on a fictional company
 
-Revenue was CNY 1,120 million in FY2025. 𠮷 {MARKUP}
+`{MARKUP}`
+
+😀 Revenue was CNY 1,120 million in FY2025.
 
 Gross profit was CNY 186 million in FY2025. The plant has 450 employees.
 """
 """The sample's FY2025 revenue is 1,120 million, and its gross profit 168."""
 FIRST_LINE = 401
 """Of the statement in `long_csv`."""
+
+
+@tieout.tool(effect="read")
+def lay_out(context: Context, exhibit: Exhibit) -> None:
+    context.exhibit(exhibit)
+
+
+def paper(report=None):
+    """The sample's gross margins were 19.0% and 18.0%, and its FY2024 gross profit foots."""
+    inputs = {"sales": cell(1, 2024), "cost": cell(2, 2024), "profit": cell(3, 2024)}
+    footing = {"name": "Footing", "formula": "sales + cost - profit", "unit": "money"}
+    margins = [
+        {"missing": "It is in no file."},
+        {"figure": "FY2023 gross margin"},
+        {"figure": "FY2024 gross margin"},
+    ]
+    exhibits = [
+        ("chart", ["FY2022", "FY2023", "FY2024"], "Gross margin", margins),
+        ("checks", ["FY2024"], "Gross profit", [{"figure": "Footing"}]),
+    ]
+    laid = [
+        {
+            "title": label,
+            "kind": kind,
+            "columns": columns,
+            "rows": [{"label": label, "entries": entries}],
+        }
+        for kind, columns, label, entries in exhibits
+    ]
+    return played(
+        margin(2023),
+        margin(2024),
+        ("compute", {"figure": footing | {"inputs": inputs}}),
+        *(("lay_out", {"exhibit": each}) for each in laid),
+        ("finish", {"answer": "The margin was 18.0%.", "figures": ["FY2024 gross margin"]}),
+        origin=None,
+        tools=[lay_out],
+        report=report,
+    )
 
 
 def memo(folder):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import tieout
 from operating import violations
 from tieout.finance import sample
-from working_papers import FIRST_LINE, MARKUP, long_csv, memo
+from working_papers import FIRST_LINE, MARKUP, long_csv, memo, paper
 
 
 @pytest.fixture(scope="module")
@@ -32,17 +32,19 @@ def expect_each_forgery_caught(page, report, *forgeries):
 
 def test_an_exhibit_leads_to_a_shared_picture_and_is_held_to_the_seal(page, tmp_path):
     report = tmp_path / "r.html"
-    result = tieout.ask("Credit review", sample.FILES, report=report)
+    paper(report)
     assert check_of(page, report) == "intact"
     assert violations(page) == []
-    cells = [cell for figure in result.figures for cell in figure.inputs] + [*result.set_aside]
-    assert page.locator("img").count() == len({(cell.document, cell.page) for cell in cells})
+    expect(page.locator(".exhibit .entry")).to_have_text(["n/a1", "19.0%", "18.0%", "0✓ agrees"])
+    expect(page.locator(".footnotes")).to_have_text("It is in no file.")
+    earlier, later = (each.bounding_box()["height"] for each in page.locator("rect").all())
+    assert later / earlier == pytest.approx(18 / 19, abs=0.01)
+    assert page.locator("img").count() == 1
 
-    margin = page.locator(".exhibit a", has_text=re.compile(r"^17\.50?%$")).first
+    margin = page.locator(".exhibit").get_by_role("link", name="19.0%")
     margin.click()
-    page.locator(":target tr", has_text="15,120").get_by_role("link").click()
+    page.locator(":target tr", has_text="13,680").get_by_role("link").click()
     expect(page.locator(".clipping :target")).to_be_in_viewport()
-    expect(page.locator(".excerpt:has(:target)")).to_contain_text("restatement-2024.pdf · p. 2")
     page.get_by_role("button", name="Back").click(click_count=2)
     expect(margin).to_be_in_viewport()
 
@@ -50,7 +52,7 @@ def test_an_exhibit_leads_to_a_shared_picture_and_is_held_to_the_seal(page, tmp_
     expect_each_forgery_caught(
         page,
         report,
-        (f"({entry.format('17.50?')})({entry.format('15.00?')})", r"\2\1"),
+        (f"({entry.format('19.0')})({entry.format('18.0')})", r"\2\1"),
         (r'<tr><th scope="row"><span class="said">.*?</tr>', ""),
         (r'(class="number said" scope="col">)', r"\1Not "),
         (r"(entry\">[^\n]*?)✓<span> agrees", r"\1✕<span> differs"),

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import tieout
 from driving import script
 from tieout.finance import sample
-from working_papers import FIRST_LINE, MARKUP, long_csv, memo
+from working_papers import FIRST_LINE, MARKUP, long_csv, memo, paper
 
 
 def test_a_draft_is_checked_from_a_folder_and_its_differences_are_no_crash(app, tmp_path):
@@ -34,20 +34,25 @@ def test_a_draft_is_checked_from_a_folder_and_its_differences_are_no_crash(app, 
     app.pane.locator(".claim.differs").click()
     expect(app.dialog.locator(".ruling")).to_contain_text("168")
     expect(app.dialog.locator(".mark")).to_be_in_viewport()
-    app.audit()
-    app.page.reload()
-    expect(app.history).to_contain_text("Differences found")
+    assert app.served.call("GET", "/runs")[0]["ruled"]
+    follow_up = app.served.call("POST", f"/runs/{app.run}/files")
+    assert [each["name"] for each in follow_up] == [sample.FILES[2].name]
 
 
 def test_an_exhibit_opens_to_its_sources_and_is_exported(app, tmp_path):
-    app.open(tieout.ask("Credit review", sample.FILES).run)
-    expect(app.pane.locator(".exhibit .chart").first).to_be_visible()
+    app.open(paper().run)
+    expect(app.pane.locator(".exhibit .entry")).to_have_text(
+        ["n/a1", "19.0%", "18.0%", "0✓ agrees"]
+    )
+    expect(
+        app.pane.get_by_role("img", name="Gross margin: FY2023 19.0%, FY2024 18.0%")
+    ).to_be_visible()
     app.audit()
-    assert "17.5" in app.download("Export CSV", tmp_path / "csv").read_text("utf-8-sig")
+    assert "19.0" in app.download("Export CSV", tmp_path / "csv").read_text("utf-8-sig")
     assert app.download("Export xlsx", tmp_path / "xlsx").read_bytes().startswith(b"PK")
-    app.pane.locator(".exhibit button", has_text=re.compile(r"^17\.50?%$")).first.click()
-    app.click("86,400")
+    app.click("18.0%", "86,400")
     expect(app.dialog.get_by_role("img")).to_have_accessible_name(re.compile("around 86,400"))
+    app.audit()
 
 
 def test_a_long_sheet_opens_at_its_cell_a_window_at_a_time(app, tmp_path):
