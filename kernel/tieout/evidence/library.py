@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from tieout.errors import ToolError
@@ -82,9 +82,9 @@ class Library(Mapping[str, Document]):
 
     def reading(self, sha256: str, kind: str, make: Callable[[], bytes]) -> bytes:
         """Something derived from a file alone, kept for the next run over the same bytes."""
-        from tieout.evidence.pdf import READER_VERSION
+        from tieout.evidence.pdf import edition
 
-        path = _readings(self._home) / sha256 / f"{kind}-{VERSION}-{READER_VERSION}"
+        path = _readings(self._home) / sha256 / f"{kind}-{VERSION}-{edition()}"
         with suppress(OSError):
             return path.read_bytes()
         made = make()
@@ -104,7 +104,8 @@ class Library(Mapping[str, Document]):
             return json.dumps(read_pages(data, source.name, self._progress)).encode()
 
         pages = json.loads(self.reading(source.sha256, "pages", read))
-        return PdfDocument(data, source.name, source.sha256, pages)
+        keep = partial(self.reading, source.sha256)
+        return PdfDocument(data, source.name, source.sha256, pages, keep, self._progress)
 
 
 def forget_readings(home: Home, keep: Collection[str]) -> None:

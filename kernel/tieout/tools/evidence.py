@@ -25,6 +25,8 @@ class Ingested(Record):
     pages: int
     pages_without_text: list[int]
     entity: str | None
+    unread: str | None
+    """Why scanned pages were not read, and what to do."""
 
 
 class PageLines(Record):
@@ -103,6 +105,8 @@ def ingest(context: Context, file: str) -> Ingested:
     source = library.source(file)
 
     def outline() -> bytes:
+        from tieout.evidence.pdf import PdfDocument
+
         document = library[file]
         blank = [n for n, text in enumerate(document.pages, 1) if not text.strip()]
         return (
@@ -112,6 +116,7 @@ def ingest(context: Context, file: str) -> Ingested:
                 pages=len(document.pages),
                 pages_without_text=blank if source.media_type == PDF else [],
                 entity=document.entity,
+                unread=document.unread if isinstance(document, PdfDocument) else None,
             )
             .model_dump_json()
             .encode()
@@ -120,6 +125,7 @@ def ingest(context: Context, file: str) -> Ingested:
     kept = Ingested.model_validate_json(library.reading(source.sha256, "outline", outline))
     pages = counted(kept.pages, "sheet" if source.media_type in WORKBOOKS else "page")
     context.summary = f"{pages}, SHA-256 {source.sha256[:12]}…"
+    context.summary += f". {kept.unread}" if kept.unread else ""
     return kept.model_copy(update={"document": file})
 
 

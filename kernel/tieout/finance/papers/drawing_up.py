@@ -35,7 +35,7 @@ def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str
             sentences += _credit_review(desk, company, filings, figures)
         else:
             sentences += [say("Footings of {}.", company)] * bool(desk.company)
-            sentences += _checks(desk, filings, only_failures=False)
+            sentences += _checks(desk, filings)
     space = " " * (desk.language == "en")
     return space.join(told(each, desk.language) for each in sentences), figures
 
@@ -81,7 +81,7 @@ def _credit_review(
         yield say("Some figures were restated, and the later ones are used.")
     if made.lacking:
         yield say("Some metrics could not be had, and the paper says why.")
-    yield from _checks(desk, filings, only_failures=True)
+    yield from _checks(desk, filings, made.periods[0].year)
     desk.exhibit(both("Basis of preparation", "编制基础"), notes=map(_with_no_constant, made.basis))
 
 
@@ -91,11 +91,11 @@ def _with_no_constant(note: str) -> str:
     )
 
 
-def _checks(desk: Desk, filings: Sequence[Filing], *, only_failures: bool) -> Iterator[str]:
+def _checks(desk: Desk, filings: Sequence[Filing], since: int | None = None) -> Iterator[str]:
     before = len(desk.exhibits)
     for filing in filings:
         if any(statement.kind in PRIMARY for statement in filing.statements):
-            foot(desk, filing, only_failures=only_failures)
+            foot(desk, filing, since)
             cross_check(desk, filing)
     return _verdict(desk.exhibits[before:])
 

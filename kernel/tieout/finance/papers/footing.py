@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from tieout.finance.filing import Filing, Footing, Statement
 from tieout.finance.papers.desk import Desk, Row
 from tieout.finance.papers.naming import PRIMARY, cell_at, columns_of, line_name, period_name
-from tieout.finance.vocabulary.language import listed, say
+from tieout.finance.vocabulary.language import both, listed, say
 from tieout.ledger.papers import Entry
 
 
-def foot(desk: Desk, filing: Filing, *, only_failures: bool = False) -> None:
+def foot(desk: Desk, filing: Filing, since: int | None = None) -> None:
+    """Every sum or, for a review `since` some year, each statement's last and any that fail."""
     for title, statement in _statements(filing):
-        footings = [each for each in statement.footings if not (only_failures and each.holds)]
-        if not footings and (only_failures or statement.from_facts):
+        footings = list(statement.footings)
+        if since is not None:
+            last = [each for each in footings if each.total is not None][-1:]
+            footings = [each for each in footings if each in last or not each.holds]
+        too_old = since is not None and all(each.year < since for each in statement.periods)
+        if too_old or (statement.from_facts and not footings):
             continue
         columns = columns_of(statement)
         rows: list[Row] = [
@@ -28,11 +33,13 @@ def foot(desk: Desk, filing: Filing, *, only_failures: bool = False) -> None:
             if rows
             else say("No subtotal was found in this statement.")
         )
+        abridged = since is not None and statement.foots and len(statement.footings) > len(rows)
+        others = both("Its other subtotals were found to foot.", "其余各项合计经核对均相符。")
         desk.exhibit(
             say("{} ({})", title, filing.document),
             [period_name(statement.periods[column]) for column in columns],
             rows,
-            [note],
+            [note, *[others] * abridged],
             kind="checks",
         )
 
