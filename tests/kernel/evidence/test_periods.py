@@ -12,10 +12,11 @@ from tieout.ledger.figure import Period
     ("headings", "end", "months"),
     [
         (
-            "FY24|F24|FY'24|2023/24|2023-24|2023/2024|FY23/24|2024A|2 0 2 4|Dec-24|２０２４年",
+            "FY24|F24|FY'24|2023/24|2023-24|2023/2024|FY23/24",
             None,
             None,
         ),
+        ("2024A|2 0 2 4|Dec-24|２０２４年", None, None),
         ("Q1 2024|1Q24|Q1'24|Q1 FY24|2024Q1|2024年第三季度", None, 3),
         ("H1 2024|1H24|HY24|Half-year 2024|Q2 YTD 2024|2024年半年度|2024年上半年", None, 6),
         ("9M 2024|2024年前三季度", None, 9),

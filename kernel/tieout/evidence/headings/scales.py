@@ -23,7 +23,7 @@ def read_scales(note: str) -> Scales | None:
     if len(note) > _LONGEST_NOTE:
         return None
     # Without "per share", any mention of shares is of a number of them.
-    text = WORDING["note.per_share"].sub("each", note)
+    text = WORDING["note.per_share"].sub("each", note.replace("_", " "))
     money = shares = None
     start = 0
     for match in WORDING["note.scale"].finditer(text):
@@ -75,4 +75,4 @@ def _since_shares(subject: str) -> str:
 
 def read_currency(text: str) -> str | None:
     """The ISO 4217 code. A bare dollar is taken for the US dollar, and a bare ¥ for nothing."""
-    return WORDING.first("currency", text)
+    return WORDING.first("currency", text.replace("_", " "))

@@ -26,7 +26,8 @@ class Look(NamedTuple):
 
 def read_units(rows: Sequence[Look]) -> list[CellUnit]:
     """Go by the label, then by the nearest heading that the look of the numbers bears out."""
-    places = [row.places for row in rows if row.places is not None]
+    amounts = [row for row in rows if row.large] or rows
+    places = [row.places for row in amounts if row.places is not None]
     opening = sorted(places[: max(3, len(places) // 2)])
     usual = opening[(len(opening) - 1) // 2] if opening else 0
     units: list[CellUnit] = []

@@ -98,6 +98,8 @@ class _Run:
         self.headings: set[str] = set()
         self.dated = False
         self.headed = False
+        self.named = 0
+        """The cells in the last line of headings, if one of them heads the labels."""
         self.parted = False
         """Whether an empty line has come since the last numbers."""
         self.worded = False
@@ -124,6 +126,7 @@ class _Run:
             self.headings.update(piece.text for piece in strip.pieces)
             if len(texts) > 1 or not _has_label(strip, strip.pieces[-1]) or strip.numbers:
                 self.dated = self.dated or any(read_times(text).dated for text in texts)
+            self.named = len(strip.pieces) if strip.pieces[0].left <= 1 else 0
             self.headed = not any(map(is_about_time, texts))
             self.parted = False
 
@@ -148,7 +151,7 @@ class _Run:
             return step == 1 or all(piece.text in self.headings for piece in years)
         if self.columns or self.dated:
             return step == 1 and (len(values) > 2 or (len(self.headings) < 3 and not self.columns))
-        return step == 1 or not self.headed
+        return not self.headed or (step == 1 and len(strip.pieces) > self.named)
 
     def is_headed_anew(self, strip: Strip) -> bool:
         """Whether words over the columns head more numbers, and are not a row such as "Rating"."""

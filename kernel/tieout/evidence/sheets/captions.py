@@ -18,7 +18,7 @@ from tieout.evidence.captions import (
 )
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time
-from tieout.evidence.headings.scales import read_scales
+from tieout.evidence.headings.scales import read_currency, read_scales
 from tieout.evidence.sheets.blocks import Block
 from tieout.evidence.sheets.heads import Head
 from tieout.evidence.sheets.rows import Piece, Strip
@@ -43,7 +43,7 @@ def read_caption(block: Block, head: Head, spare: Sequence[Piece], *, last: bool
     )
     titles = _titles(lines, above if block.body[0].line.table is None else lines)
     leading = [p for line in titles for p in line if not is_sentence([p]) or _leads_in(p.text)]
-    beside = [piece for piece in stub if piece.left <= 1 or is_remark(piece.text)]
+    beside = [piece for piece in stub if piece.left <= 1 or _is_more_than_a_name(piece.text)]
     timed = [*leading, *beside, *(() if dates_again else lead)]
     time = {part.text: part for piece in timed if (part := _time_in(piece))}
     printed = (*_pieces(head.caption[-2:]), *spare)
@@ -52,18 +52,33 @@ def read_caption(block: Block, head: Head, spare: Sequence[Piece], *, last: bool
         or scale_note([*_on_scale(named), *lead])
         or _note_elsewhere(block, head, last=last)
     )
-    currency = stated_currency([*_on_scale(named), *named, *lead], note)
-    corner = [piece for piece in stub if not WORDING["cell.corner"].fullmatch(piece.text)]
+    currency = stated_currency([*_on_scale(named), *named, *lead], note) or _currency_in(named)
+    corner = [p for p in stub if p.left <= 1 and not WORDING["cell.corner"].fullmatch(p.text)]
     title = read_title(titles, corner[:1])
     if corner and WORDING["cell.title"].search(corner[0].text) and corner[0].text not in title:
         title = f"{title}\n{corner[0].text}".strip()
     return Caption(title, last_entity(named), tuple(time.values()), note, currency)
 
 
+def _is_more_than_a_name(heading: str) -> bool:
+    return is_remark(heading) and not WORDING["cell.time_column"].fullmatch(heading)
+
+
+def _currency_in(pieces: Sequence[Piece]) -> str | None:
+    """A currency that is given with no scale: "Currency: EUR", "Sales (in euros)"."""
+    found = (WORDING["cell.stated_currency"].search(piece.text) for piece in pieces)
+    return read_currency(" ".join(match[0] for match in found if match))
+
+
 def _titles(
     lines: Sequence[Sequence[Piece]], paragraphs: Sequence[Sequence[Piece]]
 ) -> list[Sequence[Piece]]:
     """Of paragraphs, only the sentence that leads in to the table is its title."""
+    lines = [
+        line
+        for line in lines
+        if len(line) < 2 or not WORDING["cell.particular"].match(line[0].text)
+    ]
     prose = [index for index, line in enumerate(lines) if is_sentence(line)]
     if not prose:
         return list(lines)

@@ -8,6 +8,7 @@ from io import StringIO
 from itertools import islice, pairwise
 
 from tieout.errors import InputError
+from tieout.evidence.headings.periods import read_times
 from tieout.evidence.numbers import is_year
 from tieout.evidence.sheets.decoding import decode
 from tieout.evidence.sheets.notation import looks_numeric
@@ -38,6 +39,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         lines.append(Line([] if declared and row == 1 else slots))
     if not any(line.slots for line in lines):
         raise InputError(f"{name} is empty.")
+    _check_corner(lines, name)
     if separator == ",":
         _check_numbers_whole(lines, name)
     return [Sheet(lines)]
@@ -76,6 +78,17 @@ def _records(text: str, separator: str, name: str) -> Iterator[tuple[list[str], 
             f"{name} cannot be read from line {start + 1}, where a quotation mark is left open "
             "or a cell is too long. Mend that line, or save the file as a workbook."
         ) from None
+
+
+def _check_corner(lines: Sequence[Line], name: str) -> None:
+    """Refuse years that start over the labels, as each would head the column before its own."""
+    head, row, *_ = [*islice((line.slots for line in lines if len(line.slots) > 1), 2), (), ()]
+    dated = row and head[0].column == 1 and all(read_times(slot.text).dated for slot in head)
+    if dated and len(row) == row[-1].column == len(head) + 1 and not read_times(row[0].text).dated:
+        raise InputError(
+            f"{name} has one heading fewer than it has columns, and {head[0].text} at "
+            f"{head[0].at} stands over the labels. Start that line with an empty cell."
+        )
 
 
 def _check_numbers_whole(lines: Sequence[Line], name: str) -> None:

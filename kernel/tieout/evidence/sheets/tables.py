@@ -23,6 +23,8 @@ from tieout.evidence.sheets.stubs import Stub, is_aside, read_stubs
 from tieout.evidence.sheets.tags import as_tagged
 from tieout.ledger.figure import CellUnit
 
+_LEAST_AMOUNT = 10
+
 
 @dataclass(frozen=True)
 class _Draft:
@@ -172,10 +174,28 @@ def _parts(draft: _Draft, caption: Caption, page: int, notation: Notation) -> Pa
         )
         for pieces, amounts, percent in zip(draft.columns, columns, percents, strict=True)
     ]
-    if len(headings) == 1 and WORDING["time.neutral"].fullmatch(headings[0].text):
+    if any(read_currency(heading.text) for heading in headings):
+        headings = [_counted(*column) for column in zip(headings, columns, strict=True)]
+    dated = any(read_times(phrase.text).dated for phrase in caption.time)
+    if dated and len(headings) == 1 and WORDING["time.neutral"].fullmatch(headings[0].text):
         headings = [headings[0]._replace(phrases=[*caption.time, *headings[0].phrases])]
         caption = replace(caption, time=())
     return Parts("", page, caption, headings, entries, day_first=notation.day_first)
+
+
+def _counted(heading: Heading, amounts: Sequence[Amount]) -> Heading:
+    """Beside "Revenue ($)", a column of whole numbers headed "Orders" is no money."""
+    text = heading.text
+    monetary = (
+        read_currency(text)
+        or _named_unit(text)
+        or _is_amount(text)
+        or read_times(text).dated
+        or WORDING["time.comparison"].search(text)
+        or any(amount.sign or amount.places for amount in amounts)
+    )
+    counts = text.endswith("s") and not (monetary or heading.unit or heading.note)
+    return heading._replace(unit="number") if counts else heading
 
 
 def _amount(piece: Piece, stub: Stub) -> Amount:
@@ -191,7 +211,14 @@ def _amount(piece: Piece, stub: Stub) -> Amount:
         unit = unit or (None if named == "money" else named)
         sign = sign or (stub.measure.text if read_currency(stub.measure.text) else None)
     places = numbers.places(value) if slot.places is None else slot.places
-    return Amount(piece, value, 0 if scaled else places, sign, unit, note, slot.tag, slot.abridged)
+    # A sheet's arithmetic leaves decimals that say nothing of what a number counts.
+    if scaled or (places > 1 and abs(float(value)) >= _LEAST_AMOUNT and _is_amount(stub.label)):
+        places = 0
+    return Amount(piece, value, places, sign, unit, note, slot.tag, slot.abridged)
+
+
+def _is_amount(label: str) -> bool:
+    return bool(WORDING["row.amount"].search(label))
 
 
 def _is_percentages(column: Sequence[Amount], *, beside_amounts: bool) -> bool:

@@ -35,6 +35,7 @@ def test_the_same_figures_are_read_however_they_were_saved(text):
     ("heading", "label", "encoding", "currency"),
     [
         ("£m", "Turnover", "cp1252", "GBP"),
+        ("€m,,\n€m", "Sales", "utf-8", "EUR"),
         ("€m", "Umsatzerlöse", "cp1252", "EUR"),
         ("€m", "Chiffre d’affaires réalisé", "utf-16", "EUR"),
         ("单位：百万元", "营业收入", "gbk", "CNY"),
@@ -67,6 +68,7 @@ def test_a_number_that_reads_two_ways_goes_by_the_rest_of_the_file(other, value)
         ("Item,45657,45291\nSales,5,6\n", "45657 at B1, which seems to be 2024-12-31"),
         ("Item,2024,2023\nSales,1,234,987\n", "1,234 may be one number"),
         ('Item,2024\n"Sales,5\nCosts,6\n"Tax",7\n', "from line 2, where a quotation mark"),
+        ("2024;2023\nSales;5;6\n", "2024 at A1 stands over the labels"),
         ("\n , \n", "is empty"),
     ],
 )

@@ -62,6 +62,7 @@ def test_amounts_that_look_like_years_are_no_headings():
         (",2024,2023\nSales,5,6\n\nAll amounts are in millions of euros.", 6, "EUR"),
         (",Payments due by period (in millions),\n,Total,Later\nLeases,5,6", 6, None),
         ("Sales were as follows (in millions):\nThey rose.\n,2024,2023\nSales,$5,$6", 6, "USD"),
+        ("Currency,EUR\nUnits,thousands\nDate,2025-01-31\n,2024,2023\nSales,5,6", 3, "EUR"),
         ("Sales rose by $2 million in the year.\n,2024,2023\nSales,5,6", 0, None),
     ],
 )
@@ -85,6 +86,16 @@ def test_each_column_may_count_something_else():
         ("percent", 0),
         ("number", 0),
     ]
+
+
+def test_decimals_left_by_arithmetic_do_not_cost_an_amount_its_scale():
+    found = table("$m,2024\nSales,1000\nCosts,600\nOther,4\nTax,84.375\nCurrent ratio,1.25\n")
+    assert units(found)[3:] == [[("money", 6)], [("number", 0)]]
+
+
+def test_counts_beside_money_are_not_money_and_not_years():
+    found = table("Product,Orders,revenue_usd_m\nWidget,2000,1999\nGadget,150,20\n")
+    assert (units(found), found.currency) == ([[("number", 0), ("money", 6)]] * 2, "USD")
 
 
 def test_a_column_of_percentages_needs_its_sign_only_at_the_ends():
