@@ -124,12 +124,21 @@ def test_a_part_of_revenue_is_never_taken_for_all_of_it(values, revenue):
     assert year(NetIncomeLoss=1, **values).gives("FY2024 revenue") == revenue
 
 
+def test_revenue_that_is_in_doubt_is_not_then_looked_up_by_its_label(tmp_path):
+    bank = year(NetIncomeLoss=1, InterestAndDividendIncomeOperating=900, **{CONTRACTS: 100})
+    bank.facts["us-gaap"][CONTRACTS]["label"] = "Revenue from Contract with Customer"
+    assert bank.ask("What was revenue in FY2024?", tmp_path).status == "unanswered"
+
+
 @pytest.mark.parametrize(
     ("values", "debt"),
     [
         ({"CommercialPaper": 1, "LongTermDebtCurrent": 2, "LongTermDebt": 42}, 43),
         ({"DebtCurrent": 3, "CommercialPaper": 1, "LongTermDebtCurrent": 2}, 43),
         ({"DebtCurrent": 1, "LongTermDebtCurrent": 2}, None),
+        ({"ShortTermBorrowings": 1, "LongTermDebtCurrent": 2}, 43),
+        ({"ShortTermBorrowings": 3, "LongTermDebtCurrent": 2}, None),
+        ({"CommercialPaper": 3, "LongTermDebtCurrent": 2}, 45),
         ({"NotesPayableCurrent": 1, "ConvertibleDebtCurrent": 2}, None),
         ({"LongTermDebtNoncurrent": None, "LongTermDebt": 42, "CommercialPaper": 1}, None),
     ],
@@ -217,7 +226,8 @@ def test_a_statement_fails_to_foot_only_if_a_sum_is_off(profit, fails):
 def test_each_sum_and_cover_names_lines_of_one_statement():
     for each in concepts().sums:
         assert any(set(each.lines) <= concepts().of(kind).keys() for kind in KINDS)
-    assert all(set(e.covers) <= concepts().balance.keys() for e in concepts().balance.values())
+    balance = concepts().balance
+    assert all({*each.covers, *each.may_cover} <= balance.keys() for each in balance.values())
 
 
 def test_the_way_that_the_file_is_saved_makes_no_difference():
