@@ -45,6 +45,8 @@ def cross_check(desk: Desk, filing: Filing) -> None:
         *_closing_cash(filing),
         *_opening_cash(filing),
     ]
+    if not pairs and all(each.from_facts for each in filing.statements):
+        return  # A fact is given once, whichever statements print it.
     periods = sorted({pair.when for pair in pairs}, key=lambda when: when.order)
     checks: dict[str, dict[When, Pair]] = {}
     for pair in pairs:

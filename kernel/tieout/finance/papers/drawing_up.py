@@ -1,6 +1,7 @@
 """A whole paper, company by company, and the sentences that conclude it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from tieout.errors import ToolError
 from tieout.finance.analyst import calendar
@@ -10,7 +11,7 @@ from tieout.finance.filing import Filing
 from tieout.finance.library import filing_of
 from tieout.finance.papers.crosschecks import cross_check
 from tieout.finance.papers.desk import Desk
-from tieout.finance.papers.footing import foot
+from tieout.finance.papers.footing import foot, foot_briefly
 from tieout.finance.papers.naming import PRIMARY
 from tieout.finance.papers.requests import Paper, language_of, whom
 from tieout.finance.papers.restatements import list_restatements
@@ -35,7 +36,7 @@ def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str
             sentences += _credit_review(desk, company, filings, figures)
         else:
             sentences += [say("Footings of {}.", company)] * bool(desk.company)
-            sentences += _checks(desk, filings)
+            sentences += _checks(desk, filings, foot)
     space = " " * (desk.language == "en")
     return space.join(told(each, desk.language) for each in sentences), figures
 
@@ -77,11 +78,11 @@ def _credit_review(
             for label, name in made.headlines
         ]
         yield say("In {}, {}.", last, listed(told_of))
-    if list_restatements(desk, filings):
+    if list_restatements(desk, filings, made.periods):
         yield say("Some figures were restated, and the later ones are used.")
     if made.lacking:
         yield say("Some metrics could not be had, and the paper says why.")
-    yield from _checks(desk, filings, made.periods[0].year)
+    yield from _checks(desk, filings, partial(foot_briefly, latest=made.periods[-1]))
     desk.exhibit(both("Basis of preparation", "编制基础"), notes=map(_with_no_constant, made.basis))
 
 
@@ -91,11 +92,13 @@ def _with_no_constant(note: str) -> str:
     )
 
 
-def _checks(desk: Desk, filings: Sequence[Filing], since: int | None = None) -> Iterator[str]:
+def _checks(
+    desk: Desk, filings: Sequence[Filing], footing: Callable[[Desk, Filing], None]
+) -> Iterator[str]:
     before = len(desk.exhibits)
     for filing in filings:
         if any(statement.kind in PRIMARY for statement in filing.statements):
-            foot(desk, filing, since)
+            footing(desk, filing)
             cross_check(desk, filing)
     return _verdict(desk.exhibits[before:])
 

@@ -18,9 +18,15 @@ _LATENESS = {"original": 0, "restated": 2}
 _Key = tuple[str, str, When, bool]
 
 
-def list_restatements(desk: Desk, filings: Sequence[Filing]) -> bool:
+def list_restatements(desk: Desk, filings: Sequence[Filing], periods: Sequence[When]) -> bool:
     """Add the exhibit, and say whether anything was restated."""
-    changed = sorted(_changes(filings), key=lambda pair: -when_of(pair[0].period).year)
+    ends = {(when.year, when.quarter, months) for when in periods for months in (when.months, None)}
+    found = (
+        (first, last)
+        for first, last in _changes(filings)
+        if (first.period.year, first.period.quarter, first.period.months) in ends
+    )
+    changed = sorted(found, key=lambda pair: -when_of(pair[0].period).year)
     columns = [say("As first reported"), say("As later reported")]
     rows: list[Row] = []
     for pair in changed[:_MOST_ROWS]:
