@@ -259,3 +259,12 @@ def test_a_report_cannot_read_a_source_as_another_format(tmp_path, monkeypatch):
     assert result.figures, result.reason
     with pytest.raises(tieout.NotVerifiedError, match="is read as text/markdown"):
         tieout.verify(report, sources=path)
+
+
+def test_a_caption_among_the_rows_dates_those_below_it():
+    rows = [["", "2024", "2023"], ["Three months ended June 30:", "", ""], ["Sales", "25", "23"]]
+    data = as_csv([], [*rows, ["Six months ended June 30:", "", ""], ["Sales", "49", "44"]])
+    document = opened("a.csv", data)
+    quarter, half = (row[0] for table in document.tables(1) for row in tied_rows(document, table))
+    assert (half.value, half.period.months) == ("49", 6)
+    refused(half, data, "also says 'Six months", **fields(quarter, *HEADING))

@@ -1,6 +1,7 @@
-"""A picture of a page, made fit to read: level, and without the rules of its tables."""
+"""A picture of a page, made fit to read: level, and without the rules and dots of its tables."""
 
 import math
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -12,8 +13,10 @@ MAX_SKEW = 5
 
 _INK = 170
 """The lightest grey that is not paper."""
-_SHORTEST_RULE = 22
-"""In points. No stroke of a character is as long."""
+_SHORTEST_RULES = (24, 48)
+"""In points, across and down. No stroke of a character is as long, even in a title."""
+_DOT, _BETWEEN_DOTS = 2.4, 9
+"""In points, at most."""
 _THUMBNAIL = 900
 
 
@@ -68,9 +71,27 @@ def turned(picture: Image.Image, angle: float) -> Image.Image:
 
 def without_rules(picture: Image.Image, pixels_per_point: float) -> Image.Image:
     """Tesseract reads a table's rules as characters, and drops the characters that touch them."""
-    ink, reach = ink_of(picture), round(_SHORTEST_RULE * pixels_per_point / 2)
-    for along, around in (((reach, 0), (reach, 2)), ((0, reach), (2, reach))):
+    ink = ink_of(picture)
+    across, down = (round(length * pixels_per_point / 2) for length in _SHORTEST_RULES)
+    for along, around in (((across, 0), (across, 2)), ((0, down), (2, down))):
         middles = ink.filter(ImageFilter.BoxBlur(along)).point(lambda mean: 255 * (mean > 250))
         rules = middles.filter(ImageFilter.BoxBlur(around)).point(lambda mean: 255 * (mean > 0))
         picture = ImageChops.lighter(picture, rules)
+    _erase_leaders(picture, pixels_per_point)
     return picture
+
+
+def _erase_leaders(picture: Image.Image, pixels_per_point: float) -> None:
+    """A row of dots is read as a long word, and spoils the label before it."""
+    ink, dot = ink_of(picture), _DOT * pixels_per_point
+    leader = rb"(?<= )(?:\.{1,%d} {1,%d}){4,}" % (
+        max(1, dot),
+        max(1, _BETWEEN_DOTS * pixels_per_point),
+    )
+    rows = ink.resize((1, ink.height), Image.Resampling.BOX).tobytes()
+    for line in re.finditer(rb"[^\0]+", rows):
+        top, bottom = line.span()
+        columns = ink.resize((ink.width, 1), Image.Resampling.BOX, (0, top, ink.width, bottom))
+        kinds = bytes(b" .#"[(n > 0) + (n * (bottom - top) > 255 * dot)] for n in range(256))
+        for dots in re.finditer(leader, columns.tobytes().translate(kinds)):
+            picture.paste(255, (dots.start(), top - 1, dots.end(), bottom + 1))

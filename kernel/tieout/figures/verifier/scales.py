@@ -56,7 +56,7 @@ def check_stated(cell: TiedCell, words: str) -> None:
 
 def settles(cell: TiedCell, words: str) -> bool:
     """Whether words nearer than those marked state the cell's scale. They must state no other."""
-    if not _STATES_SCALE.search(words):
+    if not _STATES_SCALE.search(words.replace("_", " ")):
         return False
     stated = _read(words)
     if stated.general is None and stated.shares is not None and cell.unit == "money":
@@ -67,7 +67,7 @@ def settles(cell: TiedCell, words: str) -> bool:
 
 
 def _read(words: str) -> Stated:
-    text, by_edgar = _EDGAR.subn("", squeeze(words).casefold())
+    text, by_edgar = _EDGAR.subn("", squeeze(words.replace("_", " ")).casefold())
     text = _AMOUNT.sub("", _PER_SHARE.sub("", text))
     general = shares = None
     since = 0

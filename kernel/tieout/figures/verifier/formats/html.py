@@ -19,6 +19,7 @@ _BLOCKS = frozenset({
     "header", "hr", "html", "li", "main", "nav", "ol", "p", "pre", "section", "table", "td", "th",
     "tr", "ul",
 })  # fmt: skip
+_OF_TABLES = ("tr", "td", "th")
 _UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "select", "svg"])
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-", re.IGNORECASE)
@@ -55,6 +56,8 @@ class _Page:
             return []
         if line:
             return list(self._typed[element](line)) if element in self._typed else []
+        if element.tag in _OF_TABLES and element in self._spots:
+            return self._spots[element]
         inside = [spot for each in element.iter() for spot in self._spots.get(each, ())]
         around = (self._spots.get(each, []) for each in element.iterancestors(*_BLOCKS))
         return inside or (next(around, []) if element.tag not in _BLOCKS else [])
@@ -79,13 +82,23 @@ class _Page:
             elif element.tag == "pre":
                 self._typed[element] = add_lines(self.rows, "".join(map(str, element.itertext())))
             else:
-                self._add_row(element)
+                self._add_rows(element)
 
-    def _add_row(self, line: _Element) -> None:
+    def _add_rows(self, first: _Element) -> None:
+        """Where a tag is never closed, the parser puts the later cells and rows inside it."""
+        lines: list[list[_Element]] = []
+        for each in first.iter(*_OF_TABLES):
+            lines += [[]] * (each.tag == "tr")
+            lines[-1].append(each)
+        for line, *cells in lines:
+            if self._is_seen(line):
+                self._add_row(line, cells)
+
+    def _add_row(self, line: _Element, cells: list[_Element]) -> None:
         table = next(line.iterancestors("table"), None)
         reaching = self._reaching.setdefault(table, {})
         row, top, left = Row(line if table is None else table), len(self.rows), 0
-        for cell in filter(self._is_seen, line.iterchildren("td", "th")):
+        for cell in filter(self._is_seen, cells):
             while reaching.get(left, -1) >= top:
                 left += 1
             right = left + span(cell.get("colspan"), _MAX_SPAN) - 1
@@ -110,7 +123,8 @@ class _Page:
         skipped = None
         for event, element in walk:
             if event == "start":
-                is_seen = self._is_seen(element)
+                is_later = not whole_rows and element is not root and element.tag in _OF_TABLES
+                is_seen = not is_later and self._is_seen(element)
                 if not is_seen or (whole_rows and _is_whole(element)):
                     walk.skip_subtree()
                     skipped = element

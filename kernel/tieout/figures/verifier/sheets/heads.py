@@ -11,6 +11,7 @@ from tieout.ledger.figure import Period, TiedCell
 
 _DATES = re.compile(r"\b(?:dates?|matur\w+|expir\w+|due|term|vest\w+)\b|到期|日期", re.IGNORECASE)
 """The label of a row whose cells are dates, and head nothing."""
+_CAPTION = re.compile(r"(?:for the )?\w+[ -](?:months|weeks) ended\b", re.IGNORECASE)
 _HEAD_ROWS = 3
 """How far from the marked headings an unmarked one is looked for."""
 
@@ -32,6 +33,8 @@ def check_column(cell: TiedCell, grid: Grid, value: Spot, edge: int) -> Column:
             headings.check_nearer(cell.period, spot.text)
             if wording.lengths(spot.text) and wording.years(spot.text):
                 headings.check_unmarked(cell, spot.text)
+        if caption := _last_caption(grid.rows[column.head + 1 : value.top]):
+            headings.check_unmarked(cell, caption)
         for row in _head_rows(column):
             over = column.over(row)
             # A length of time covers its neighbours, and a "Restated" may be of its own column.
@@ -67,6 +70,12 @@ def _headings_in(column: Column, rows: Sequence[Row]) -> Iterator[Spot]:
         if not _DATES.search(row.spots[0].text[:200]):
             over = (spot for spot in row.spots if not spot.distance(column.value))
             yield from (spot for spot in over if spot.left > column.edge and _is_short(spot))
+
+
+def _last_caption(rows: Sequence[Row]) -> str | None:
+    """A row such as "Six months ended June 30:" dates those below it."""
+    alone = (row.spots[0].text for row in reversed(rows) if len(row.spots) == 1)
+    return next((text for text in alone if _CAPTION.match(text[:200])), None)
 
 
 def _is_short(spot: Spot) -> bool:
