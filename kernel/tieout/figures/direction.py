@@ -11,7 +11,7 @@ SENSES: dict[Sense, str] = {
     "negative": r"\b(?:negative|minus)\b(?: (?:\w+ )?growth\b)?|负(?!债)(?:增长)?",
     "up": r"\b(?:rose|ris(?:e[sn]?|ing)|gr[eo]w(?:[sn]|th|ing)?|increas\w+|up(?:tick)?|higher"
     r"|gain\w*|widen\w*|expan[ds]\w*|climb\w*|jump\w*|improv\w+|surg(?:e[sd]?|ing)|soar\w*"
-    r"|advanced|rebound\w*|strengthen\w*|lea(?:pt|ped)|rais(?:ed|ing)|boost\w*|lift\w*"
+    r"|advanced|rebound\w*|strengthen\w*|lea(?:pt|ped)|rais(?:e[ds]?|ing)|boost\w*|lift\w*"
     r"|balloon\w*|swell\w*|spik\w+|(?:sky)?rocket\w*|recovered|firmed|broaden\w*|escalat\w+|better"
     r"|(?:above|ahead of)(?= the| last| its)"
     r"|positive|inflows?)\b|[▲↑]|增[长加幅]|上[升涨调扬]|提[高升]|[攀回]升|[涨升]幅|扩大|改善|净增"

@@ -257,14 +257,20 @@ def _quotations(
         phrases.add(cell.document)
         for words in (cell.row, cell.column, cell.table, cell.entity or "", *cell.section):
             phrases |= {f'"{words}"', f"“{words}”"} if _holds_amount(words) else {words}
+            phrases.add(f"“{words}”")
     for phrase in phrases:
-        if any(map(str.isalpha, phrase)):
+        if any(map(str.isalpha, phrase)) or _is_a_range(phrase):
             yield from (match.span() for match in re.finditer(re.escape(phrase), text, re.I))
 
 
 def _names(text: str, sources: Sequence[str]) -> Iterator[tuple[int, int]]:
     for name in {name for source in sources for name in names_in(source)}:
         yield from (match.span() for match in re.finditer(re.escape(name), text))
+
+
+def _is_a_range(phrase: str) -> bool:
+    """A label such as “1–90”. One number in quotation marks may still be a claim."""
+    return phrase.startswith("“") and len(find_numerals(phrase)) > 1
 
 
 def _holds_amount(words: str) -> bool:

@@ -212,3 +212,10 @@ def test_numerals_are_found_in_order_in_any_text(parts):
     numerals = find_numerals(text)
     assert all(numeral.text == text[numeral.start : numeral.end] for numeral in numerals)
     assert numerals == sorted(numerals, key=lambda numeral: numeral.start)
+
+
+def test_a_label_that_is_a_range_may_be_quoted():
+    overdue = single(Printed(7, row="1–90"))
+    check_prose("The row “1–90” came to $7.", [overdue])
+    with pytest.raises(CheckError, match="90"):
+        check_prose("It is 1–90.", [overdue])

@@ -11,6 +11,8 @@ from tieout.ledger.papers import Block
 
 _RUNS_ON = re.compile(r"[a-z$€£¥(\d]|[^\x00-\x7f]")
 _LABELLED = re.compile(r"[^\d:：.。]{1,60}[:：]")
+_LONGEST_TITLE = 2
+"""In words, of a short line that a number may follow without being part of it."""
 _WRAPPED = 36
 """Bytes of UTF-8. Nobody wraps narrower, so a shorter line was ended on purpose."""
 
@@ -64,4 +66,5 @@ def _continues(last: Line, line: Line) -> bool:
     ended = len(last.text.encode()) < _WRAPPED
     if _LABELLED.match(last.text) and _LABELLED.match(line.text):
         return False
-    return not ended or bool(last.text[-1].islower() and _RUNS_ON.match(line.text))
+    unfinished = last.text[-1].islower() and len(last.text.split()) > _LONGEST_TITLE
+    return not ended or bool(unfinished and _RUNS_ON.match(line.text))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.figures.drafts.claims import Stated
+from tieout.finance.drafts.places import in_their_places
 from tieout.finance.drafts.times import Time
 from tieout.finance.drafts.tokens import Kind, Token, has, only
 
@@ -30,7 +31,7 @@ class Mention:
 
 
 def mentions(tokens: Sequence[Token]) -> Iterator[Mention]:
-    tokens, since = with_times(_without_epithets(_subject_first(tokens))), 0
+    tokens, since = with_times(in_their_places(tokens)), 0
     for at, token in enumerate(tokens):
         if token.claim:
             end = _tail_end(tokens, at + 1)
@@ -73,30 +74,6 @@ def with_times(tokens: Sequence[Token]) -> list[Token]:
         else:
             marked.append(token)
     return marked
-
-
-def _subject_first(tokens: Sequence[Token]) -> Sequence[Token]:
-    """Read "At 5, sales were up" as "Sales, at 5, were up"."""
-    if [each.kind for each in tokens[:3]] != [Kind.IN, Kind.NUMBER, Kind.COMMA]:
-        return tokens
-    ends = (Kind.VERB, Kind.MOVE, Kind.NUMBER)
-    verb = next((at for at in range(3, len(tokens)) if tokens[at].kind in ends), len(tokens))
-    return [*tokens[3:verb], *tokens[:3], *tokens[verb:]]
-
-
-def _without_epithets(tokens: Sequence[Token]) -> list[Token]:
-    """Any word may describe an amount in "is negligible at 5"."""
-    return [
-        token
-        for at, token in enumerate(tokens)
-        if not (
-            token.kind is Kind.UNKNOWN
-            and at > 0
-            and tokens[at - 1].among("linking")
-            and [each.text for each in tokens[at + 1 : at + 2]] == ["at"]
-            and not token.text.endswith("ed")
-        )
-    ]
 
 
 def _wholes(tokens: Sequence[Token]) -> list[Token]:

@@ -46,7 +46,7 @@ class Measure:
         return mentions_any(node.words, "deducted")
 
     def before(self, when: When) -> When:
-        """What it is compared with if the draft does not say. For a balance, the last year's end."""
+        """What it is compared with if the draft does not say. For a balance, the year's start."""
         return When(when.year - 1) if self.statement == "balance" else calendar.year_before(when)
 
     def echoed_by(self, clause: Sequence[Token]) -> "Measure | None":
@@ -235,7 +235,8 @@ def _named(term: Token, clause: Sequence[Token]) -> Measure:
     if isinstance(entry, Item) and (meant := vocabulary().meant(entry, traits)) is not entry:
         return Measure(Term(meant.key, term.text))
     measure = Measure(Term(term.value, term.text, traits=frozenset(traits - {"paid"})))
-    opposite = mentions_any(term.text, "opposite") and not mentions_any(term.text, "either")
+    said = term.text.lower().replace("income tax", "tax")
+    opposite = mentions_any(said, "opposite") and not mentions_any(said, "either")
     went_out = "used" in verbs and not measure.is_outlay
     if went_out and measure.statement != "cash_flow":
         raise refusal("no_flow")

@@ -114,6 +114,8 @@ class _Reader:
                 yield from [refusal("too_long")] * (at - first)
                 continue
             tokens = self._lexer.lex(text[start:end], claims[first:at], start)
+            if self._main and any(each.among("present") for each in only(tokens, Kind.VERB)[:1]):
+                setting.when = self._section.when or self._main
             if at > first:
                 yield from read_sentence(tokens, self._labelled(text[start:end], setting))
             else:

@@ -112,8 +112,9 @@ def _groups(found: Sequence[Mention], setting: Setting) -> list[_Group]:
         elif last and _restates(mention) and member.is_base == last.is_base:
             last.times = last.times or member.times
         assert group is not None
+        group.subject.measures = subject.measures
         member.listed.append(member)
-        _settle(member, mention, group)
+        _settle(member, mention, subject, group)
     return groups
 
 
@@ -223,7 +224,7 @@ def _starts_anew(member: _Member, subject: Subject, group: _Group) -> bool:
     return repeats and changed and bool(member.times)
 
 
-def _settle(member: _Member, mention: Mention, group: _Group) -> None:
+def _settle(member: _Member, mention: Mention, subject: Subject, group: _Group) -> None:
     words = [*(each for clause in mention.lead for each in clause), *mention.tail]
     group.baselines += [time for each in only(words, Kind.BASELINE) for time in each.times]
     group.baselines += [Time(step="year")] * has(words, Kind.YEARLY)
@@ -237,7 +238,7 @@ def _settle(member: _Member, mention: Mention, group: _Group) -> None:
             mention.after, Kind.BREAK, Kind.AND, Kind.CAUSE
         ):
             group.subject = replace(group.subject, fault=not_known(opening))
-        member.measures = measures_for(mention, group.subject, member.sort == "level")
+        member.measures = measures_for(mention, subject, member.sort == "level")
         for each in member.listed if has(mention.tail, Kind.TERM) else ():
             each.measures = member.measures
     except UnansweredError as fault:
@@ -368,7 +369,8 @@ def _check_direction(member: _Member, sort: Sort) -> None:
 def _bears_the_direction(member: _Member, group: _Group) -> bool:
     """With no amount of change to carry "rose", the level that it leads to or from does."""
     words = [member.move] if member.move else []
-    if not group.moves and group.subject.is_new and member is group.members[0]:
+    current = [each for each in group.members if not each.is_base]
+    if not group.moves and group.subject.is_new and len(current) == 1 and member is current[0]:
         words = list(group.subject.moves[-1:])
     return any(each.value == member.claim.moved for each in words)
 

@@ -142,7 +142,8 @@ def _name(subject: Subject, mention: Mention, at: int | None, last: Subject | No
         return
     if not has((*clause, *after), *_NAMING):
         subject.moves = only(clause, Kind.MOVE) or subject.moves
-        if last is None and at is None and not _leans_back(lead):
+        pays = any(each.value in ("paid", "spent") for each in only(lead[-1], Kind.VERB))
+        if pays or (last is None and at is None and not _leans_back(lead)):
             raise refusal("no_item")
         return
     if at is not None:
@@ -155,7 +156,9 @@ def _name(subject: Subject, mention: Mention, at: int | None, last: Subject | No
         if last is None or subject.differs:
             subject.rates = []
         subject.measures, subject.fault, subject.is_new = listed, None, True
-        _refuse_a_part(subject, has_amount=bool(subject.moves) and not has(clause[-1:], Kind.TO))
+        _refuse_a_part(
+            subject, has_amount=bool(subject.moves) and not has(clause[-1:], Kind.TO) and own
+        )
     elif costs := only(clause, Kind.COST):
         raise not_known(costs)
 
@@ -164,7 +167,8 @@ def _naming_clause(lead: Sequence[Clause]) -> int | None:
     """The nearest clause that has a subject, passing over asides."""
     for at in reversed(range(len(lead))):
         clause, own = lead[at], at == len(lead) - 1
-        aside = has(_opening(clause), *_ASIDES) and not own
+        glossed = at == len(lead) - 2 and [each.kind for each in lead[-1]] == [Kind.OPEN]
+        aside = has(_opening(clause), *_ASIDES) and not (own or glossed)
         aside = aside or (not own and _is_apposed(lead, at))
         if not aside and not _is_fronted_share(clause) and has(clause, *_NAMING):
             return at

@@ -8,7 +8,7 @@ from tieout.finance.drafts.phrasing import refusal
 from tieout.finance.filing import Filing
 from tieout.finance.question.syntax import OPEN_YEAR, When
 
-_YEARS = {"year": -1, "last": -1, "two_years": -2, "next": 1}
+_YEARS = {"year": -1, "last": -1, "two_years": -2, "three_years": -3, "next": 1}
 
 
 @dataclass(frozen=True)

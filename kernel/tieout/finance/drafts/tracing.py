@@ -53,6 +53,8 @@ class Tracer:
         worked = self._work(reading, unit)
         if claim.numeral.kind == "percent" and worked.request.unit not in ("percent", "points"):
             raise refusal("no_whole")
+        if claim.numeral.kind in ("times", "days") and worked.request.unit not in ("ratio", "days"):
+            raise refusal("no_item")
         fits = _fits(claim, worked)
         others = () if fits else islice(self._others(claim, reading, unit), _MOST_OTHERS)
         return Ground(

@@ -75,6 +75,11 @@ goodwill was just under $1.3 billion.
 4 2022年营业收入为94.8亿美元，较2021年的82.15亿美元增长15.4%，毛利率同比上升2.2个百分点。
 2 净利润由8.2亿美元增至12.4亿美元。
 2 2022年和2021年，存货分别为15.4亿美元和14.11亿美元。
+2 Cash of $1.1 billion covers accounts payable of $1.0 billion.
+1 Interest expense is negligible at $131 million.
+2 Revenue rose 15% on new stores, which propelled net income up 51%.
+2 Thanks to a lower tax rate (22.1% vs. 23.0%), profit was good.
+2 It invested $642 million in PP&E and distributed $380 million as dividends.
 1 Net income was roughly $1,200 million.
 """
 
@@ -163,6 +168,9 @@ def test_a_slip_is_caught_and_named(text, ticks):
         "Average inventories were $1,540 million.",
         "Cash flow rose due to a $84 million increase in accounts payable.",
         "预计2022年营业收入为94.8亿美元。",
+        "Long-term debt of $2,900 million matures in June.",
+        "The company repaid $2,900 million of long-term debt.",
+        "Revenue rose 15.4% on a local basis.",
         "## Outlook\n\nRevenue: $9,480 million.",
         "## Garden Tools\n\nOperating income rose 42.4%.",
     ],
