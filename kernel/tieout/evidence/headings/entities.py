@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from tieout.evidence.headings import WORDING
 
 _COVER_PAGES = 3
+_NAME_AND_TITLE = 6
+"""Lines, counting empty ones."""
 _LATEST_COVER = 60
 _COVER_HEAD = 2000
 """Characters."""
@@ -71,6 +73,13 @@ def cover_entity(pages: Sequence[str]) -> str | None:
     opening = from_cover(pages)[:_COVER_PAGES]
     cover = [" ".join(line.split()) for page in opening for line in page.split("\n")]
     return next(_names([line for line in cover if line]), None) or _named_over_tables(pages)
+
+
+def name_over_title(page: str) -> str | None:
+    """A name with no legal form, which is known by standing first and over a statement's title."""
+    name, title, *_ = [*filter(None, page.split("\n", _NAME_AND_TITLE)), "", ""]
+    titled = WORDING["cell.title"].search(title) and not WORDING["entity.heading"].search(name)
+    return name if titled and _could_be_name(name) else None
 
 
 def _names(cover: Sequence[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from tieout.evidence.headings import WORDING
 from tieout.ledger.figure import Basis, CellUnit
 
+_LONGEST_LABEL = 1000
 _ASIDE_WITH_NUMBERS = re.compile(r"\([^()]*\d[^()]*\)")
 
 
@@ -56,7 +57,8 @@ def _unit(row: Look, *, fine: bool) -> CellUnit:
 
 
 def _named(text: str) -> CellUnit | None:
-    return cast("CellUnit | None", WORDING.first("unit", _ASIDE_WITH_NUMBERS.sub("", text).strip()))
+    words = _ASIDE_WITH_NUMBERS.sub("", text[:_LONGEST_LABEL]).strip()
+    return cast("CellUnit | None", WORDING.first("unit", words))
 
 
 def _inherited(row: Look, *, fine: bool) -> CellUnit:

@@ -49,7 +49,7 @@ def build_table(draft: Draft, subject: str | None) -> Table:
 
 
 def _entry(stub: Stub) -> assembly.Entry:
-    amounts = [entry and _amount(entry) for entry in stub.entries]
+    amounts = [_amount(entry) if entry else None for entry in stub.entries]
     return assembly.Entry(stub.item(), stub.phrases, amounts)
 
 

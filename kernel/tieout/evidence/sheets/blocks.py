@@ -98,6 +98,8 @@ class _Run:
         self.headings: set[str] = set()
         self.dated = False
         self.headed = False
+        self.spanned = False
+        """Whether one name, such as a segment's, stands over all the headings."""
         self.named = 0
         """The cells in the last line of headings, if one of them heads the labels."""
         self.parted = False
@@ -126,6 +128,8 @@ class _Run:
             self.headings.update(piece.text for piece in strip.pieces)
             if len(texts) > 1 or not _has_label(strip, strip.pieces[-1]) or strip.numbers:
                 self.dated = self.dated or any(read_times(text).dated for text in texts)
+            lone = len(strip.pieces) == 1 and not is_remark(texts[0])
+            self.spanned = self.spanned or lone
             self.named = len(strip.pieces) if strip.pieces[0].left <= 1 else 0
             self.headed = not any(map(is_about_time, texts))
             self.parted = False
@@ -170,7 +174,8 @@ class _Run:
         if not _has_label(strip, over[0]):
             if self.worded and not self.parted:
                 return False
-            return len(over) > 1 or dated[0] or is_about_time(over[0].text) or self.parted
+            timely = dated[0] or is_about_time(over[0].text)
+            return len(over) > 1 or timely or self.parted or self.spanned
         if (len(over) > 1 or dated[0]) and all(piece.text in self.headings for piece in over):
             return True
         if sum(dated) > 1 or (dated[0] and is_about_time(over[0].text)):

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import count
 
 from tieout.evidence.document import Table
-from tieout.evidence.headings.entities import cover_entity
+from tieout.evidence.headings.entities import cover_entity, name_over_title
 from tieout.evidence.sheets.notation import Notation, settle
 from tieout.evidence.sheets.sheet import Sheet
 from tieout.evidence.sheets.tables import find_tables
@@ -50,7 +50,8 @@ class SheetDocument:
     @cached_property
     def entity(self) -> str | None:
         tagged = (sheet.entity for sheet in self.sheets if sheet.entity)
-        return next(tagged, None) or cover_entity(self.pages)
+        named = next(tagged, None) or cover_entity(self.pages)
+        return named or name_over_title(self.pages[0] if self.pages else "")
 
     @cached_property
     def notation(self) -> Notation:

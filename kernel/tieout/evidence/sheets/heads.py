@@ -227,7 +227,8 @@ def _spread(
 def _partition(anchors: Sequence[range], below: Sequence[str]) -> list[range]:
     """Share out the columns: by the repeats in their headings, in equal parts, or by position."""
     count = len(below)
-    repeats, seen = [0], set()
+    repeats = [0]
+    seen: set[str] = set()
     for column, text in enumerate(below):
         if text and text in seen:
             repeats.append(column)

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
 from tieout.errors import InputError
+from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import date_order
 from tieout.evidence.sheets.sheet import Line, Sheet, Slot
@@ -29,6 +31,7 @@ _FORMS = {
 """Digits, by their decimal mark. Groups of two are Indian."""
 _IN_PROSE = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)+(?![.,]?\d)", re.ASCII)
 _OUTVOTES = 4
+_HEADING_LINES = 3
 _SERIAL = re.compile(r"[345]\d{4}", re.ASCII)
 _EPOCH = date(1899, 12, 30)
 
@@ -169,17 +172,16 @@ def _day_first(dates: Sequence[tuple[Sheet, Slot]], texts: Sequence[str], name: 
 
 def _check_no_serials(sheet: Sheet, name: str) -> None:
     """Refuse headings that are dates which have lost their format, such as 45657."""
-    first = next((line for line in sheet.lines if len(line.slots) > 1), None)
-    if first is None or first.table is not None:
-        return
-    slots = [slot for slot in first.slots if not WORDING["cell.corner"].fullmatch(slot.text)]
-    if len(slots) > 1 and all(_SERIAL.fullmatch(slot.text) for slot in slots):
-        days = [_EPOCH + timedelta(int(slot.text)) for slot in slots]
-        if all((day + timedelta(1)).day == 1 for day in days):
-            raise InputError(
-                f"{_cell(sheet, slots[0], name)}, which seems to be {days[0]} as a spreadsheet "
-                "counts days. Format the headings as dates, and save the file again."
-            )
+    for line in islice((line for line in sheet.lines if len(line.slots) > 1), _HEADING_LINES):
+        corner = line.slots[0].text
+        slots = line.slots[bool(WORDING["cell.corner"].fullmatch(corner) or is_remark(corner)) :]
+        if line.table is None and len(slots) > 1 and all(_SERIAL.fullmatch(s.text) for s in slots):
+            days = [_EPOCH + timedelta(int(slot.text)) for slot in slots]
+            if all((day + timedelta(1)).day == 1 for day in days):
+                raise InputError(
+                    f"{_cell(sheet, slots[0], name)}, which seems to be {days[0]} as a spreadsheet "
+                    "counts days. Format the headings as dates, and save the file again."
+                )
 
 
 def _cell(sheet: Sheet, slot: Slot, name: str) -> str:

@@ -143,5 +143,5 @@ def _cells(slots: Sequence[Slot], notation: Notation) -> Iterator[tuple[Slot, Nu
                 yield whole, number
                 index = end
                 continue
-        yield slot, read_cell(slot, notation) or (slot.tag and Number(slot.tag.value))
+        yield slot, read_cell(slot, notation) or (Number(slot.tag.value) if slot.tag else None)
         index += 1

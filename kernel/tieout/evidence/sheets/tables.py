@@ -10,7 +10,7 @@ from tieout.evidence.assembly import Amount, Entry, Heading, Parts, assemble, is
 from tieout.evidence.captions import Caption, ScaleNote, is_remark, scale_note
 from tieout.evidence.document import Table
 from tieout.evidence.headings import WORDING
-from tieout.evidence.headings.periods import read_times
+from tieout.evidence.headings.periods import is_about_time, read_times
 from tieout.evidence.headings.scales import Scales, read_currency
 from tieout.evidence.sheets.blocks import Block, find_blocks
 from tieout.evidence.sheets.captions import read_caption, shared_note
@@ -111,8 +111,11 @@ def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> 
     def said(strip: Strip) -> str:
         return " ".join(piece.text for piece in strip.pieces if block.columns_of(piece))
 
-    if any(len([p for p in strip.pieces if block.columns_of(p)]) > 1 for strip in own):
-        times = read_times(" ".join(map(said, own)))
+    def width(strip: Strip) -> int:
+        return sum(bool(block.columns_of(piece)) for piece in strip.pieces)
+
+    times = read_times(" ".join(map(said, own)))
+    if any(width(strip) > 1 for strip in own):
         over = [
             strip
             for strip in earlier
@@ -121,8 +124,8 @@ def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> 
         return [*(s for s in over if times.dated and not times.repeats(read_times(said(s)))), *own]
     if own and len(block.spans) == 1:
         return list(own)
-    times = read_times(" ".join(map(said, own)))
-    return [*own, *(s for s in earlier if not times.repeats(read_times(said(s))))]
+    kept = [s for s in earlier if not own or width(s) > 1 or is_about_time(said(s))]
+    return [*own, *(s for s in kept if not times.repeats(read_times(said(s))))]
 
 
 def _inheriting(own: Caption, earlier: Caption) -> Caption:

@@ -48,7 +48,9 @@ def _dated(column: Column, cells: Sequence[Cell | None]) -> Column:
         period = next(iter(lengths or periods)) if alike else None
         return column.model_copy(update={"period": period})
     # Opening and closing balances are instants under the heading of a length of time.
-    flows = printed.months or len(ends) > 1 or 2 * sum(map(periods.get, lengths)) > periods.total()
+    flows = (
+        printed.months or len(ends) > 1 or 2 * sum(periods[p] for p in lengths) > periods.total()
+    )
     period = lengths[0] if lengths and flows else periods.most_common(1)[0][0]
     near = abs(period.year - printed.year) <= 1 and printed.end in (None, period.end)
     dated = period.model_copy(update={"year": printed.year}) if near else None

@@ -45,7 +45,8 @@ def _survey(data: bytes, name: str) -> Survey:
     if not data.startswith(b"PK"):
         return xls.survey(data, name)
     check_archive(data, name)
-    return (ods if kind_of_archive(data) == media.ODS else xlsx).survey(data, name)
+    survey = ods.survey if kind_of_archive(data) == media.ODS else xlsx.survey
+    return survey(data, name)
 
 
 def _sheet(sheet: CalamineSheet, survey: SheetSurvey) -> Sheet:

@@ -127,6 +127,20 @@ def test_tables_on_one_sheet_keep_their_own_titles_and_headings():
     assert amounts(balance) == {"Cash": [7000, 8000]}
 
 
+@pytest.mark.parametrize(
+    ("first", "entity"), [("Acme Widgets", "Acme Widgets"), ("Annual Accounts", None)]
+)
+def test_a_name_over_a_statement_needs_no_legal_form(first, entity):
+    assert document(f"{first}\nStatements of Income\n,2024\nSales,5\n").entity == entity
+
+
+def test_a_new_name_over_the_columns_takes_the_place_of_the_last():
+    _, south = tables(",,North,\n,2024,2023,2022\nSales,1,2,3\n,,South,\nSales,4,5,6\n")
+    assert [column.heading for column in south.columns] == [
+        f"South {y}" for y in (2024, 2023, 2022)
+    ]
+
+
 def test_headings_that_are_repeated_do_not_end_a_table():
     found = table("$m,2024,2023\nSales,5,4\n$m,2024,2023\nCosts,3,2\n")
     assert amounts(found) == {"Sales": [5_000_000, 4_000_000], "Costs": [3_000_000, 2_000_000]}
