@@ -49,7 +49,7 @@ def paper(report=None):
     return played(
         margin(2023),
         margin(2024),
-        ("compute", {"figure": footing | {"inputs": inputs}}),
+        ("compute", {"figure": footing | {"inputs": inputs, "places": 0}}),
         *(("lay_out", {"exhibit": each}) for each in laid),
         ("finish", {"answer": "The margin was 18.0%.", "figures": ["FY2024 gross margin"]}),
         origin=None,

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tieout.errors import TieoutError
 from tieout.language import translator
@@ -90,8 +90,8 @@ class Views:
             return fold
 
     def _row(self, home: Home, listing: Listing) -> Row:
-        now = {"task": listing.task[:_MAX_TASK], "status": self._status(home, listing)}
-        return Row(**vars(listing) | now, ruled=_is_ruled(home, listing))
+        now = replace(listing, task=listing.task[:_MAX_TASK], status=self._status(home, listing))
+        return Row(**vars(now), ruled=_is_ruled(home, listing))
 
     def _status(self, home: Home, listing: Listing) -> str:
         if listing.status != "running" or self._is_driven(home, listing.run):

@@ -39,7 +39,8 @@ def clip(data: bytes, page: int, boxes: Sequence[Box]) -> Clipping:
     # Tables are mostly centred, so the left margin says where the columns to the right end.
     right = min(sheet.right, max(sheet.right - left, *(box.right + _MARGIN for box in boxes)))
     zoom = min(_MAX_ZOOM, _WIDTH / (right - left))
-    strips, tops, reached = [], {}, _GAP // 2
+    tops: dict[Box, float] = {}
+    strips, reached = [], _GAP // 2
     for top, bottom in _bands(boxes, sheet.bottom):
         strip = crop(data, page, Box(left, top, right, bottom), zoom * 100)
         first, last = _between_lines(strip, round(_CONTEXT * zoom / 2))

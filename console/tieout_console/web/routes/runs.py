@@ -10,7 +10,6 @@ from pydantic import Field
 from tieout.errors import InputError, TieoutError
 from tieout.language import translator
 from tieout.ledger.home import Home
-from tieout.ledger.index import Listing
 from tieout.ledger.record import Record
 from tieout.ledger.terms import Usage
 from tieout.runtime.erasure import erase
@@ -18,6 +17,7 @@ from tieout.runtime.overview import ROUNDS_A_PAGE, Overview, RoundCard, round_ca
 from tieout.runtime.timeline import moments, weight
 from tieout_console.web.console import Console
 from tieout_console.web.replies import body, query
+from tieout_console.web.views import Row
 
 _EVENTS_A_PAGE = 200
 _WEIGHTS = {"all": ("human", "key", "mechanical"), "key": ("human", "key"), "human": ("human",)}
@@ -38,7 +38,7 @@ def add(app: Bottle, console: Console) -> None:
     views = console.views
 
     @app.get("/api/runs")
-    def listings() -> list[Listing]:
+    def listings() -> list[Row]:
         with console.home() as home:
             return views.listings(home)
 

@@ -36,7 +36,7 @@ export function Exhibit({ exhibit: { title, kind, columns, rows, notes }, named,
     .filter(({ entries }) => kind === "chart" && measureOf(entries) !== null)
     .map(({ label, entries }) => ({ name: label, points: entries.map((entry, index) => ({ period: columns[index], figure: figureOf(entry) })) }));
   return html`
-    <section class="exhibit">
+    <section class="exhibit" tabindex="-1">
       <h2 class="part">${title}</h2>
       ${agreements.length > 0 && html`
         <p class="small agreements">

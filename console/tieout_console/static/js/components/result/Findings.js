@@ -2,6 +2,7 @@ import { html } from "../../html.js";
 import { showDialog } from "../../store.js";
 import { t } from "../../words.js";
 import { Charts, seriesOf } from "./Chart.js";
+import { Contents } from "./Contents.js";
 import { Exceptions } from "./Exceptions.js";
 import { Exhibit } from "./Exhibit.js";
 import { Figures } from "./Figures.js";
@@ -23,6 +24,7 @@ export function Findings({ findings: { figures, exhibits, draft, claims, citatio
     ${titled && listed.length > 0 && html`<h2 class="label">${t("Verified figures")}</h2>`}
     <${Figures} figures=${listed} onCell=${onCell} />
     ${!exhibits.length && html`<${Charts} series=${seriesOf(listed)} />`}
+    <${Contents} exhibits=${exhibits} />
     ${exhibits.map((exhibit) => html`<${Exhibit} exhibit=${exhibit} named=${named} onFigure=${onFigure} />`)}
     <${Exceptions} blocks=${draft} claims=${claims} onClaim=${onClaim} />
     <${TickedDraft} blocks=${draft} claims=${claims} onClaim=${onClaim} />

@@ -26,7 +26,7 @@ export function ReportDialog({ run }) {
         ? html`<iframe title=${t("Preview of the report")} sandbox="allow-scripts" src="${api.exportUrl(files[0].id)}/preview" />`
         : html`<p class="dialog-body quiet" role="status">${t("Sealing the report…")}</p>`}
       <div class="dialog-foot">
-        <p class="quiet small grow">${t("It is signed with your key, and holds pictures of the source pages.")}</p>
+        <p class="quiet small grow">${t("It is signed with your key, and holds excerpts of the sources.")}</p>
         ${files && !state.profile.native && html`<button onClick=${() => save(files.slice(1))}>${t("Download its envelope")}</button>`}
         <button ref=${ref} class="primary" disabled=${!files} onClick=${() => files && save(files)}>${t("Save…")}</button>
       </div>
