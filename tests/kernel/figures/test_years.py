@@ -52,3 +52,8 @@ def test_growth_may_name_only_its_last_year(name):
 def test_a_figure_named_for_other_years_is_refused(name, told):
     with pytest.raises(CheckError, match=told):
         figure("new / old - 1", "ratio", GROWTH, name=name)
+
+
+def test_a_quarter_named_in_chinese_may_be_of_the_next_fiscal_year():
+    cell = Printed(1, end=DECEMBER, months=None)
+    assert figure("a", "money", {"a": cell}, name="2025财年第一季度末资产总计").value == "1.00"

@@ -50,16 +50,13 @@ def find(question: str, sources: Sequence[Source]) -> Finding:
 def _finding(asked: Asked, worked: Worked, say: Phrases) -> Finding:
     _check_unit(asked, worked, say)
     layout, place = worked.layout, say.place(worked.layout)
-    # The host takes a year in a figure's name only from what is printed over or beside its cells.
-    is_dated = worked.period and all(used.series.prints_year(used.entry) for used in worked.cells)
-    name = say("named", what=worked.subject, period=worked.period) if is_dated else worked.subject
     scale = _scale(asked, worked, say)
     notes = {"source": layout.setting.is_filing, "assumed": layout.is_undated and worked.period}
     mixed = not worked.period and any(used.entry.moment for used in worked.cells)
     before, after = say.around(worked.subject, worked.period, mixed=mixed)
     return Finding(
         figure=FigureRequest(
-            name=capitalised(name)[:_LONGEST_NAME],
+            name=capitalised(_name(worked, say))[:_LONGEST_NAME],
             formula=worked.formula,
             inputs={used.name: used.series.request(used.entry) for used in worked.cells},
             unit=worked.unit,
@@ -73,6 +70,18 @@ def _finding(asked: Asked, worked: Worked, say: Phrases) -> Finding:
             for name, (series, entry) in {used.name: used for used in worked.cells}.items()
         ),
     )
+
+
+def _name(worked: Worked, say: Phrases) -> str:
+    """The host takes a year in a figure's name only from what is printed around its cells."""
+    name = say("named", what=worked.subject, period=worked.period) if worked.period else None
+    unprinted = [entry for series, entry in worked.cells if not series.prints_year(entry)]
+    if name and not unprinted:
+        return name
+    name = worked.subject
+    for entry in unprinted:
+        name = name.replace(say.dated("", say.moment(entry.moment)), "")
+    return name
 
 
 def _check_unit(asked: Asked, worked: Worked, say: Phrases) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise, product
+from itertools import chain, islice, pairwise, product
 
 from tieout.finance.question.formats import read_format
 from tieout.finance.question.lexer import lex
@@ -19,6 +19,7 @@ from tieout.finance.tables.moments import Mention, Moment, link, mentions
 LONGEST = 400
 """In characters. Readings multiply with a question's length, and a longer one is no look-up."""
 
+_MOST_READINGS = 200
 _MOST_LISTED = 8
 # Each period is replaced by one character of a private block, so that no pattern can split it.
 _FIRST_MARK = 0xE000
@@ -98,18 +99,19 @@ class Asked:
 
 
 def read(question: str) -> Asked:
-    text = tidied(question)
+    text = tidied(_MARK.sub(" ", question))
     directives = [match[0] for match in WORDING["question.directive"].finditer(text)]
     asked = read_format(lex(", ".join(directives)))
     bare = WORDING["question.directive"].sub(" ", text)
-    bare = re.sub(r", +,", " ", bare)
+    bare = re.sub(r", +,|\( +\)", " ", bare)
     bare, by_percent = WORDING["cue.by_percent"].subn(" ", bare)
     bare, as_printed = WORDING["question.as_printed"].subn(" ", bare)
     bare = " ".join(WORDING["question.courtesy"].sub(" ", bare).split()).strip("?.。, ")
     is_for_a_number = len(text) <= LONGEST and not WORDING["question.wordy"].search(text)
     reader = _Reader(bare if is_for_a_number else "")
+    readings = list(islice(reader.readings(), _MOST_READINGS + 1))
     return Asked(
-        readings=tuple(dict.fromkeys(reader.readings())),
+        readings=tuple(dict.fromkeys(readings)) if len(readings) <= _MOST_READINGS else (),
         across=tuple(reader.across()),
         format=replace(asked, unit="percent") if by_percent else asked,
         as_printed=bool(as_printed),
@@ -202,8 +204,7 @@ class _Reader:
                     continue
                 span = Span(moments, ranged=len(spans) == 1 and spans[0].ranged)
                 for bare, counted in _counted(_BASELINE.sub(" ", rest), span):
-                    inner = [*self._picks(bare), *(self._pairs(bare) if nested else ())]
-                    for each in inner:
+                    for each in chain(self._picks(bare), self._pairs(bare) if nested else ()):
                         yield Trend(operation, each, counted, leading)
 
     def _between_averages(self, text: str, spans: Sequence[Span]) -> Iterator[Node]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tieout.evidence.document import Document, Table
 from tieout.evidence.headings.periods import read_times
+from tieout.finance.facts.concepts import contested
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company
 from tieout.finance.tables import WORDING
@@ -61,7 +62,8 @@ def layouts(asked: Asked, files: Sequence[tuple[Document, Setting]]) -> list[Lay
         for document, setting in files
         for page in _pages(document, asked, setting)
         for table in document.tables(page)
-        if table.rows and (not setting.is_filing or table.entity in (None, document.entity))
+        if table.rows and table.title not in contested()
+        if not setting.is_filing or table.entity in (None, document.entity)
     ]
     if len(found) != 1 or any(setting.is_filing for _, setting in files):
         return found

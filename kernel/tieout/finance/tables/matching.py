@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.finance.tables.labels import Label, Words, alike, listed, terms_in
+from tieout.finance.tables.labels import Label, Words, alike, content, listed, terms_in
 from tieout.finance.tables.series import Layout, Series
 from tieout.finance.vocabulary.words import is_chinese
 
@@ -64,6 +64,8 @@ def _cost(series: Series, words: Words, borrowed: Words) -> int | None:
     of_sections = left & {at for each in series.sections for at in _explained(each, words)}
     if (rest := _rest(series, words, left - of_sections)) is None:
         return None
+    # A row with nothing in brackets comes before one whose brackets go unmentioned.
+    cost += CLEAR * bool(series.row.key - set(series.row.name) - said - listed("framing"))
     is_unsaid = bool(unsaid) and unsaid[-1] is series.sections[-1]
     return cost + _UNSAID_SECTION * is_unsaid + CLEAR * bool(of_sections) + rest
 
@@ -86,13 +88,18 @@ def _naming(
     if label.needed <= own | lent:
         return cost, places
     # One loose word is allowed for. "Profit" for "Net income" would be two.
-    if unsaid - {"total"} and "revenue" not in alike(label.needed):
+    if unsaid - {"total"} and not _is_revenue(label):
         return None
     if label.needed <= alike(own | lent | {word for word in words if not is_chinese(word)}):
         return cost + CLEAR + _HINT, _explained(label, words)
     if in_part and label.opening and label.opening <= own:
         return cost + CLEAR + _HINT, places
     return None
+
+
+def _is_revenue(label: Label) -> bool:
+    """People leave the "net" out of "net sales", where it would matter to any other amount."""
+    return "revenue" in alike(label.needed)
 
 
 def _is_singled_out(series: Series, said: set[str]) -> bool:
@@ -128,17 +135,26 @@ def _rest(series: Series, words: Words, left: set[int]) -> int | None:
         word = words[at]
         if word in layout.setting.company or (word == "percent" and series.is_in_percent):
             continue
-        if word in listed("slight"):
+        if word in listed("slight") or (word == "end" and at + 2 >= len(words)):
             cost += _HINT
         elif word == "total":
-            if "net" in series.row.name and "net" not in words and not series.row.term:
+            if "net" in series.row.name and "net" not in words and not _is_revenue(series.row):
                 return None
             cost += CLEAR
         elif _is_vouched_for(series, words, at):
             captioned = True
         else:
             return None
+    if captioned and not series.is_total and _is_the_whole_table(layout, words):
+        return None
     return cost + CLEAR * captioned
+
+
+def _is_the_whole_table(layout: Layout, words: Words) -> bool:
+    """The "other assets" over a table with a total are all of it, and not its row "Other"."""
+    subject = [word for word in content(words) if word not in listed("slight") | {"total"}]
+    is_named = any(_has_run([*content(each.words)], subject) for each in layout.captions)
+    return is_named and subject[0] in listed("general") and any(s.is_total for s in layout.series)
 
 
 def _is_vouched_for(series: Series, words: Words, at: int) -> bool:

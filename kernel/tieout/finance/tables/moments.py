@@ -123,8 +123,9 @@ def _mentions(text: str) -> Iterator[Mention]:
         in_a_name = WORDING["time.names_before"].search(text[: match.start()])
         if in_a_name or WORDING["time.names_after"].match(text, match.end()):
             continue
-        if match[0] != "may":
-            yield Mention(*match.span(), _moment(match[0]))
+        moment = _moment(match[0])
+        if match[0] != "may" and moment != Moment() and (moment.month or 1) < len(_MONTHS):
+            yield Mention(*match.span(), moment)
 
 
 def _moment(text: str) -> Moment:

@@ -90,6 +90,8 @@ class Working:
                 doubts.append(doubt)
         if doubts:
             raise doubts[0]
+        if len({part.formula for part in parts}) < len(parts):
+            raise UnfitError
         return parts
 
     def _cell(self, pick: Pick, when: Moment | None) -> Worked:
@@ -198,8 +200,6 @@ class Working:
         if len(places) < len(node.parts):
             raise UnfitError
         parts = self._all([(part, when) for part in node.parts])
-        if len({part.formula for part in parts}) < len(parts):
-            raise UnfitError
         periods = {part.period for part in parts}
         period = periods.pop() if len(periods) == 1 else ""
         subjects = [
@@ -325,7 +325,7 @@ def _gaps(moments: Sequence[Moment]) -> Iterator[int]:
 def _parts_of(year: Moment, span: Span, printed: Sequence[Moment]) -> list[Moment]:
     """All the quarters or months of a year, if those are asked for or are all that there is."""
     lengths = {span.months} if span.months != 12 else {each.months for each in printed}
-    if year != Moment(year.year) or len(lengths) > 1 or (months := lengths.pop()) not in (1, 3):
+    if year != Moment(year.year) or len(lengths) != 1 or (months := lengths.pop()) not in (1, 3):
         return []
     parts = [e for e in printed if (e.fiscal or e.year) == year.year and e.months == months]
     return parts if len(parts) * months == 12 else []

@@ -34,6 +34,8 @@ from kernel.finance.tables.plain import (
         ("What was Europe as a percentage of total net sales in 2022?", "31.25"),
         ("In 2024, what share of total net sales came from Americas?", "52.00"),
         ("What was the percentage of Americas and Europe in total net sales in 2024?", "82.00"),
+        ("What proportion of total net sales came from Europe in 2024?", "0.30"),
+        ("What was the ratio (in percent) of Europe to Americas in 2023?", "64.00"),
         ("What was the ratio of Europe to Eastern Europe in 2023?", "8.00"),
         ("What was the difference between Europe and Americas in 2024?", "220"),
         ("What was Europe minus Americas in 2024?", "-220"),
@@ -58,6 +60,7 @@ def test_periods_across_the_columns(question, value):
         (AWARDS, "How many shares were outstanding at December 31, 2023?", "1200"),
         (AWARDS, "How many shares were granted in 2024?", "450"),
         (AWARDS, "What was the change in the number of shares granted from 2023 to 2024?", "150"),
+        (AWARDS, "Shares granted in 2024 as a percentage of shares outstanding in 2023?", "37.50"),
         (SHOPS, "What is the revenue of Hill?", "600"),
         (SHOPS, "What is the total revenue?", "2100"),
         (SHOPS, "What is the average revenue per shop?", "700.00"),
@@ -136,6 +139,8 @@ def test_chinese_questions(question, value):
         (SHOPS, "What is the average revenue per staff?", "“per”"),
         (SHOPS, "What was the revenue of Hill in 2024?", "does not say that it is of 2024"),
         (MONTHS, "What was the growth in revenue in March 2024?", "not for March 2023"),
+        (SHOPS, "What was the total revenue of Hill in 2024?", "not say that it is of 2024"),
+        (MONTHS, "What was revenue on 2024-13-45?", "“13”"),
         (MONTHS, "What was the total revenue in 2024?", "not for 2024"),
         (PRODUCTS, "绿茶2024年的营业总收入是多少？", "每个词"),
         (PRODUCTS, "茶2024年的营业收入是多少？", "每个词"),
@@ -173,6 +178,11 @@ def test_a_table_with_a_row_for_each_year_and_region():
     assert "“since”" in of_csv("What was total North revenue since 2023?", table)
 
 
+def test_the_name_of_a_table_is_not_one_of_its_rows():
+    table = "Other assets were as follows:\n\n,2024,2023\nDeposits,30,20\nOther,5,4\n,35,24\n"
+    assert "every word" in of_csv("What were other assets in 2024?", table)
+
+
 def test_a_printed_change_gives_way_to_one_worked_out():
     table = ",2024,2023,Change\nEurope,$400,$300,33%\nAsia,110,100,10%\n"
     assert of_csv("What was the change in Europe?", table) == "100"
@@ -195,5 +205,6 @@ def test_files_that_disagree_are_both_named():
     assert "other.csv" in refusal
 
 
-def test_a_long_question_is_refused_unread():
-    assert "every word" in of_csv("the ratio of Europe to " * 200, REGIONS)
+@pytest.mark.parametrize("times", [9, 200])
+def test_a_question_with_too_many_readings_is_refused(times):
+    assert "every word" in of_csv("difference between total average Europe and " * times, REGIONS)
