@@ -12,14 +12,14 @@ import xlsxwriter
 
 from tieout.evidence.formats import media_type_of, sheet_document
 
-TRIALS = 3
+TRIALS = 2
 MOST = 12
 
 
-def ledger(count):
+def ledger(count, first=0):
     """Rows under headings, with a total for every ten."""
     rows = [["(in thousands)", "2024", "2023", "2022"]]
-    for row in range(count):
+    for row in range(first, first + count):
         group = f"Division {row // 10}"
         label = f"Total {group}" if row % 10 == 9 else f"Account {row}"
         rows += [[f"{group}:", "", "", ""]] * (row % 10 == 0)
@@ -51,15 +51,16 @@ def read(data, name):
     return [document.place(c.mark) for t in tables for row in t.rows for c in row.cells if c]
 
 
-def measure(data, name, cells):
-    """The least processor time of a few readings, and the peak of Python's memory."""
+def measure(files, name, cells):
+    """The mean processor time to read one of the files, and the peak of Python's memory."""
     times = []
     for _ in range(TRIALS):
         start = process_time()
-        assert len(read(data, name)) == cells
-        times.append(process_time() - start)
+        for data in files:
+            assert len(read(data, name)) == cells
+        times.append((process_time() - start) / len(files))
     tracemalloc.start()
-    read(data, name)
+    read(files[0], name)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return min(times), peak / 2**20
@@ -69,7 +70,10 @@ def main(count):
     within = True
     for name, write in (("rows.csv", as_csv), ("rows.xlsx", as_xlsx), ("rows.html", as_html)):
         read(write(ledger(10)), name)
-        few, many = (measure(write(ledger(n)), name, 3 * n) for n in (count, 10 * count))
+        # Ten different files, since one that is read again finds its labels in the caches.
+        tenths = [write(ledger(count, first)) for first in range(0, 10 * count, count)]
+        few = measure(tenths, name, 3 * count)
+        many = measure([write(ledger(10 * count))], name, 30 * count)
         time, memory = (large / small for small, large in zip(few, many, strict=True))
         within = within and max(time, memory) <= MOST
         print(
@@ -81,4 +85,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else 1_000))
+    sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else 500))

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tieout.evidence.captions import Caption, Printed, ScaleNote, label_note
+from tieout.evidence.captions import Caption, Printed, ScaleNote, label_note, scale_asides
 from tieout.evidence.document import Cell, Column, Row, Table
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.bases import column_bases, row_bases
 from tieout.evidence.headings.entities import same_entity
 from tieout.evidence.headings.periods import read_period, read_periods, read_times
+from tieout.evidence.headings.scales import read_currency
 from tieout.evidence.headings.units import Look, read_units
 from tieout.evidence.outline import Item, sections
 from tieout.ledger.figure import Basis, CellUnit, Tag
@@ -81,11 +82,18 @@ def assemble(parts: Parts, subject: str | None) -> Table:
         page=parts.page,
         title=title,
         entity=subject if named is None or (subject and same_entity(named, subject)) else named,
-        currency=caption.currency,
+        currency=caption.currency or _currency_of_labels(parts.entries),
         continues=parts.continues,
         columns=tuple(columns[index] for index in kept),
         rows=tuple(row for row in _rows(parts, title, kept) if any(row.cells)),
     )
+
+
+def _currency_of_labels(entries: Sequence[Entry]) -> str | None:
+    """The one currency that the rows name for themselves, as 营业收入（元） does."""
+    asides = (aside for entry in entries for aside in scale_asides(entry.item.label))
+    named = set(filter(None, map(read_currency, asides)))
+    return named.pop() if len(named) == 1 else None
 
 
 def _cites_notes(column: Column) -> bool:

@@ -56,6 +56,7 @@ def test_amounts_that_look_like_years_are_no_headings():
         (",2024 RMB'000,2023 RMB'000\nSales,5,6", 3, "CNY"),
         (",2024,2023\n,,(€ million)\nSales,5,6", 6, "EUR"),
         ("单位：万元\n项目,2024年,2023年\n营业收入,5,6", 4, "CNY"),
+        ("项目,2024年,2023年\n营业收入（万元）,5,6", 4, "CNY"),
         (",2024,2023\nSales (US$ millions),5,6", 6, "USD"),
         ("Item,Unit,2024,2023\nSales,EUR m,5,6", 6, "EUR"),
         ("(in thousands of Canadian dollars),2024,2023\n,$,$\nSales,5,6", 3, "CAD"),
@@ -214,7 +215,7 @@ def test_a_lone_column_is_of_the_period_in_the_caption():
 def test_a_chinese_form_is_dated_by_its_caption():
     found = table("""
         资产负债表
-        编制单位：青禾食品股份有限公司,2024年6月30日,单位：万元
+        编制单位：QH青禾食品股份有限公司,2024年6月30日,单位：万元
         项目,期末余额,上年年末余额
         流动资产：
         结算备付金
@@ -223,7 +224,7 @@ def test_a_chinese_form_is_dated_by_its_caption():
         资产总计,9,8
     """)
     assert periods(found) == [(2024, JUNE[2024], None), (2023, date(2023, 12, 31), None)]
-    assert (found.entity, found.currency) == ("青禾食品股份有限公司", "CNY")
+    assert (found.entity, found.currency) == ("QH青禾食品股份有限公司", "CNY")
     assert [row.section for row in found.rows] == [("流动资产",), ("流动资产",), ()]
     assert amounts(found)["货币资金"] == [50_000, 60_000]
 
