@@ -20,7 +20,9 @@ _EM = 1.08
 """An em, over the height from ascender to descender that Tesseract gives."""
 _SPECK = re.compile(r"[|¦_=~'‘’`\"“”:;.,°]+")
 _DUST = '“”‘’`"|'
-_DOLLAR = re.compile(r"[=_~-]*(?:[S§s$]|\$[S§]|[S§]\$)[=_~]*")
+_DOLLAR = re.compile(r"[=_~-]*[$§S]*[$§][$§S]*[=_~]*")
+_DASH = re.compile(r"[_=~]*[-–—][-–—_=~]*")
+_LEADER = re.compile(r"\.{4,}.*")
 _GROUPED = re.compile(r"([-($]*\d{1,3}(?:[.,]{1,2}\d{3})+)([.,]{1,2}\d\d?)?(\)?)")
 _THOUSANDS = re.compile(r"[-($]*[1-9]\d{0,2}([.,])\d{3}\)?")
 _BRACKETS = str.maketrans("〈《<(〉》>):", "（（（（））））：")
@@ -95,14 +97,24 @@ def _phrase(words: Sequence[Found], start: int, end: int) -> Iterator[Found]:
         mended = re.sub(r"(?<=\d)一+(?=\d)", "—", text.translate(_BRACKETS))
         mended = re.sub("^(其中|加|减)[,，;；]", r"\1：", mended)
         yield words[0]._replace(text=mended, left=start, right=end)
-    elif _DOLLAR.fullmatch(text):
+    elif text in ("S", "s"):
         yield words[0]._replace(text="$", left=start, right=end)
-    elif _GROUPED.fullmatch(text) or len(words) == 1:
-        if not _SPECK.fullmatch(text):
-            yield words[0]._replace(text=_regrouped(text), left=start, right=end)
+    elif len(words) == 1 or _GROUPED.fullmatch(text) or _DASH.fullmatch(text):
+        yield from _mended(words[0]._replace(text=text, left=start, right=end))
     else:
-        kept = (word for word in words if not _SPECK.fullmatch(word.text))
-        yield from (word._replace(text=_regrouped(word.text).replace("§", "$")) for word in kept)
+        yield from (mended for word in words for mended in _mended(word))
+
+
+def _mended(word: Found) -> Iterator[Found]:
+    """Nothing, if it is only a speck or what is left of a row of dots."""
+    text = _LEADER.sub("", word.text)
+    if _DOLLAR.fullmatch(text):
+        yield word._replace(text="$")
+    elif len(text) > 1 and _DASH.fullmatch(text):
+        yield word._replace(text="—")
+    elif text and not _SPECK.fullmatch(text):
+        right = word.right if text == word.text else word.left + len(text) * word.size / 2
+        yield word._replace(text=_regrouped(text).replace("§", "$"), right=right)
 
 
 def _regrouped(text: str) -> str:

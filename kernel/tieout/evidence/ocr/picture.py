@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -47,9 +48,10 @@ def slant(picture: Image.Image) -> float:
 
 def may_be_sideways(picture: Image.Image) -> bool:
     """A guess, which saves the long time that Tesseract takes to fail on such a page."""
-    small, skews = _small(picture), range(-MAX_SKEW, MAX_SKEW + 1)
+    # So small that a line is a stripe, or digits that stand in columns would pass for lines.
+    small, skews = _small(picture).reduce(3), range(-MAX_SKEW, MAX_SKEW + 1)
     across, down = (
-        max(_sharpness(each, angle) for angle in skews)
+        max(_sharpness(each, angle) for angle in skews) / each.height
         for each in (small, small.transpose(Image.Transpose.ROTATE_90))
     )
     return down > across
@@ -81,6 +83,25 @@ def without_rules(picture: Image.Image, pixels_per_point: float) -> Image.Image:
     return picture
 
 
+def lines_without(
+    picture: Image.Image, heights: Sequence[float], least: float
+) -> Image.Image | None:
+    """The picture with only those lines of ink that are at none of these heights, if it has any."""
+    lines = [(top, end) for top, end in _lines(ink_of(picture)) if end - top > least]
+    missed = [(top, end) for top, end in lines if not any(top <= y <= end for y in heights)]
+    if not missed:
+        return None
+    rest = Image.new("L", picture.size, 255)
+    for top, end in missed:
+        rest.paste(picture.crop((0, top, picture.width, end)), (0, top))
+    return rest
+
+
+def _lines(ink: Image.Image) -> list[tuple[int, int]]:
+    rows = ink.resize((1, ink.height), Image.Resampling.BOX).tobytes()
+    return [line.span() for line in re.finditer(rb"[^\0]+", rows)]
+
+
 def _erase_leaders(picture: Image.Image, pixels_per_point: float) -> None:
     """A row of dots is read as a long word, and spoils the label before it."""
     ink, dot = ink_of(picture), _DOT * pixels_per_point
@@ -88,9 +109,7 @@ def _erase_leaders(picture: Image.Image, pixels_per_point: float) -> None:
         max(1, dot),
         max(1, _BETWEEN_DOTS * pixels_per_point),
     )
-    rows = ink.resize((1, ink.height), Image.Resampling.BOX).tobytes()
-    for line in re.finditer(rb"[^\0]+", rows):
-        top, bottom = line.span()
+    for top, bottom in _lines(ink):
         columns = ink.resize((ink.width, 1), Image.Resampling.BOX, (0, top, ink.width, bottom))
         kinds = bytes(b" .#"[(n > 0) + (n * (bottom - top) > 255 * dot)] for n in range(256))
         for dots in re.finditer(leader, columns.tobytes().translate(kinds)):

@@ -9,12 +9,14 @@ from PIL.Image import Image
 
 from tieout.evidence.ocr import tesseract
 from tieout.evidence.ocr.hocr import HAN, Found, read_hocr
-from tieout.evidence.ocr.picture import may_be_sideways, slant, turned, without_rules
+from tieout.evidence.ocr.picture import lines_without, may_be_sideways, slant, turned, without_rules
 from tieout.evidence.ocr.tesseract import CHINESE, ENGLISH, OcrError
 from tieout.ledger.figure import Box
 
 _SURE, _LEGIBLE = 70, 55
 """Tesseract's confidence, at which no other way is tried, and below which a page has no words."""
+_TITLE = 8
+"""The least height of a title, in points."""
 
 
 class Scan(NamedTuple):
@@ -47,6 +49,14 @@ def read_scan(picture: Image, pixels_per_point: float, language: str) -> Scan:
         words, confidence = read_hocr(tesseract.recognise(level, language, dpi), level)
         if language == CHINESE and 10 * sum(bool(HAN.search(w.text)) for w in words) < len(words):
             confidence = min(confidence, _LEGIBLE)  # It reads English too, but less well.
+        # It passes over a line whose type is much larger than the rest, as a title's may be.
+        middles = [word.baseline - 0.3 * word.size for word in words]
+        if confidence >= _SURE and (
+            rest := lines_without(level, middles, _TITLE * pixels_per_point)
+        ):
+            titles = read_hocr(tesseract.recognise(rest, language, dpi), rest)
+            words += titles.words if titles.confidence >= _SURE else []
+            words.sort(key=lambda word: word.baseline)
         scaled = [Found(text, *(n / pixels_per_point for n in rest)) for text, *rest in words]
         shown, upright = (
             (p.width / pixels_per_point / 2, p.height / pixels_per_point / 2)

@@ -53,17 +53,18 @@ class Row:
 
     @cached_property
     def has_amounts(self) -> bool:
-        if self.table is None:
-            return False
-        numbers = [spot for spot in self.spots if spot.is_number]
-        return any(spot.is_amount for spot in numbers) or not self._are_years(numbers)
+        is_row = self.table is not None
+        return is_row and (
+            any(spot.is_amount for spot in self.spots) or self._only_look_like_years()
+        )
 
-    def _are_years(self, numbers: Sequence[Spot]) -> bool:
+    def _only_look_like_years(self) -> bool:
         """After a label, a lone 1969 is an amount, and so are 1969 and 1966."""
+        numbers = [spot for spot in self.spots if spot.is_number]
         if not numbers or self.spots[0] is numbers[0] or len(self.spots) > len(numbers) + 1:
-            return True
+            return False
         years = {int(re.sub(r"\D", "", spot.text)[:4]) for spot in numbers}
-        return 0 < max(years) - min(years) < len(years)
+        return not 0 < max(years) - min(years) < len(years)
 
 
 Finder = Callable[[str], Iterable[Spot]]

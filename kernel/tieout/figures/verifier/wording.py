@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from tieout.ledger.figure import Basis
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+"""What a terminal's output leaves in a file that it is saved to."""
 _DASHES = re.compile("[\\x02\u00ad\u2010-\u2015\u2212\ufffe]")
 """PDFium gives U+0002 or U+FFFE for a hyphen that ends a line."""
 _NOTE = re.compile(r"\((?:see)?notes?[^()]*\)|\(\w{1,2}\)|[*†‡]", re.IGNORECASE)
@@ -68,7 +70,7 @@ def squeeze(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def plain(text: str) -> str:
-    folded = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
+    folded = _DASHES.sub("-", unicodedata.normalize("NFKC", _COLOUR.sub("", text)))
     return "".join(c for c in folded if c.isspace() or not unicodedata.category(c).startswith("C"))
 
 
