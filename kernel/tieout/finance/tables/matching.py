@@ -65,7 +65,7 @@ def _cost(series: Series, words: Words, borrowed: Words) -> int | None:
     if (rest := _rest(series, words, left - of_sections)) is None:
         return None
     # A row with nothing in brackets comes before one whose brackets go unmentioned.
-    cost += CLEAR * bool(series.row.key - set(series.row.name) - said - listed("framing"))
+    cost += CLEAR * bool(_unsaid_aside(series.row, said))
     is_unsaid = bool(unsaid) and unsaid[-1] is series.sections[-1]
     return cost + _UNSAID_SECTION * is_unsaid + CLEAR * bool(of_sections) + rest
 
@@ -110,8 +110,14 @@ def _is_singled_out(series: Series, said: set[str]) -> bool:
     return series.is_total and any(s.needed and s.needed <= said for s in series.sections[-1:])
 
 
+def _unsaid_aside(label: Label, said: set[str]) -> frozenset[str]:
+    return label.key - set(label.name) - said - listed("framing")
+
+
 def _has_its_headings(series: Series, words: Words, said: set[str]) -> bool:
     """Whether each heading over a row is asked for: "Franchised revenues" are not revenues."""
+    if _unsaid_aside(series.column, said) - {"percent"}:
+        return False
     stands_alone = series.is_total and series.row.needed  # As "Total net sales" does.
     return bool(stands_alone) or all(
         section.needed - listed("framing") - series.layout.setting.company <= said

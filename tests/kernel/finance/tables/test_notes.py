@@ -1,14 +1,20 @@
 """Tables in a filing's notes, through a whole run."""
 
+import json
+from types import SimpleNamespace
+
 import pytest
 
 import tieout
 from kernel.evidence.press import opened, press
 from kernel.finance.statements.company import BALANCE, INCOME, NAME
 from kernel.finance.tables.plain import PRODUCTS, REGIONS, asked
+from kernel.finance.tables.plain import opened as opened_csv
 from tieout.finance.statements import read_filing
 from tieout.finance.tables.answering import find
 from tieout.finance.tables.finding import MOST_PAGES
+from tieout.finance.tables.routine import from_tables
+from tieout.models.proposer import Reply
 
 YEARS = "| Year ended December 31, | <\n| 2024 | 2023"
 DATES = "| December 31, | <\n| 2024 | 2023"
@@ -115,6 +121,21 @@ def test_the_answer_is_in_the_tables_words_and_the_questions_language(
 ):
     (tmp_path / "table.csv").write_text(table, encoding="utf-8")
     assert tieout.ask(question, tmp_path / "table.csv").answer.startswith(said)
+
+
+def test_a_working_paper_gives_the_formula_and_each_cell():
+    question, table = "What was the change in Europe in 2024?", opened_csv("table.csv", REGIONS)
+    calls = from_tables(SimpleNamespace(task=question, wants_paper=True), 3)
+    next(calls)
+    calls.send(Reply("done", find(question, [(table, read_filing(table))]).model_dump_json()))
+    computed = {"value": "-20", "unit": "money", "scale": 6, "currency": "USD"}
+    note = calls.send(Reply("done", json.dumps(computed)))
+    assert (note.tool, note.step) == ("note", 4)
+    assert json.loads(note.arguments)["text"].splitlines()[-3:] == [
+        "Formula: r2c1 - r2c2",
+        "- r2c1: “Europe” for 2024, a table in table.csv",
+        "- r2c2: “Europe” for 2023, a table in table.csv",
+    ]
 
 
 def test_a_refusal_lists_the_rows_that_a_plain_table_has(tmp_path):
