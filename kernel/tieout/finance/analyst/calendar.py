@@ -68,6 +68,10 @@ def latest_periods(filings: Sequence[Filing], months: int | None) -> list[When]:
     return last[-1:] if last[-1].months == 12 else last
 
 
+def has_whole_year(filings: Sequence[Filing]) -> bool:
+    return any(column.months == 12 for column in _columns(filings))
+
+
 def is_reported(when: When, filings: Sequence[Filing]) -> bool:
     return any(covers(column, when) for column in _columns(filings))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import isclose
 
+from tieout.finance.analyst import calendar
 from tieout.finance.analyst.evidence import ConflictError
 from tieout.finance.analyst.measures import in_its_periods, measure
 from tieout.finance.analyst.phrasing import subject
@@ -20,6 +21,9 @@ _MOST_IN_FULL = 4
 
 
 def compared(question: Question, companies: Mapping[str, Sequence[Filing]]) -> Analysis:
+    # One company's latest quarter is not to be set beside another's latest year.
+    if not question.months and all(map(calendar.has_whole_year, companies.values())):
+        question = replace(question, months=12)
     analyses: dict[str, Analysis] = {}
     refusals: dict[str, UnansweredError] = {}
     for name, filings in companies.items():
@@ -49,7 +53,7 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Analysis:
     relation, language = question.comparison.relation, question.language
     named = {name: _owned(name, each, analyses) for name, each in analyses.items()}
     verdict = None
-    if relation in ("highest", "lowest") and not _currencies(analyses)[1:]:
+    if relation in ("highest", "lowest") and not _currencies(analyses)[1:] and _alike(analyses):
         sign = -1 if relation == "highest" else 1
         named = dict(sorted(named.items(), key=lambda each: sign * _estimate(each[1])))
         verdict = told(_verdict(named), language)
@@ -103,11 +107,19 @@ def _currencies(analyses: Mapping[str, Analysis]) -> list[str]:
     )
 
 
+def _alike(analyses: Mapping[str, Analysis]) -> bool:
+    """Whether the figures are all balances, or all for periods of one length."""
+    flows = (each for each in analyses.values() if not each.measures[0].quantity.is_balance)
+    return len({each.when.months for each in flows}) < 2
+
+
 def _cautions(analyses: Mapping[str, Analysis]) -> Iterator[str]:
     if len(currencies := _currencies(analyses)) > 1:
         yield say(
             "The amounts are in {}, and are neither converted nor ranked.", listed(currencies)
         )
+    if not _alike(analyses):
+        yield say("The periods compared are of different lengths.")
     ends = {
         max(
             str(cell.period.printed.end or cell.period.year)

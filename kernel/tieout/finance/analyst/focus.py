@@ -50,11 +50,11 @@ def widened(analysis: Analysis, focus: str | None) -> Analysis:
         spanned = isinstance(analysis.question.ask, Over)
         which = say("a span ending in {}", either(absent)) if spanned else either(absent)
         said = say("The files do not give the same figure for {}, so that is left out.", which)
+    elif not years:
+        said = say("The files give no other year to compare with.")
     else:
-        said = "" if years else say("The files give no other year to compare with.")
-    return replace(
-        wide, notes=tuple(filter(None, (*wide.notes, told(said, analysis.question.language))))
-    )
+        return wide
+    return replace(wide, notes=(*wide.notes, told(said, analysis.question.language)))
 
 
 def _other_years(analysis: Analysis) -> list[int]:

@@ -46,7 +46,8 @@ def in_its_periods(question: Question, filings: Sequence[Filing]) -> Analysis:
 
 
 def _in_every_year(question: Question, filings: Sequence[Filing]) -> Analysis:
-    latest = _in_the_latest(question, filings).when
+    months = question.months or (12 if calendar.has_whole_year(filings) else None)
+    latest = _in_the_latest(replace(question, months=months), filings).when
     analyses = []
     for year in calendar.years_like(latest, filings)[-MOST_YEARS:]:
         with suppress(NotPrintedError):

@@ -47,7 +47,9 @@ def _work(run: Briefing, language: Language) -> Work:
         reply = yield Call.of("ingest", step=_READ, file=name)
         if reply.outcome != "done":
             return _shortfall(say("{} was not read", name), reply, language)
-        if pages := len(reply.output["pages_without_text"]):
+        if unread := reply.output.get("unread"):
+            scanned.append(unread)
+        elif pages := len(reply.output["pages_without_text"]):
             scanned.append(
                 say("{} has no text on {} of its pages, which were not read.", name, pages)
             )

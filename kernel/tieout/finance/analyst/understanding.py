@@ -51,7 +51,8 @@ def understand(task: str) -> Understanding:
     said = sketch(task)
     doubt: str | None
     try:
-        facts, doubt = dict(_read(read_question(task, said.companies), said)), None
+        question = read_question(task, said.companies, files_unread=True)
+        facts, doubt = dict(_read(question, said)), None
     except UnknownWordsError as unknown:
         facts = dict(_guessed(said))
         doubt = say(
@@ -132,7 +133,7 @@ def _usual(question: Question) -> str | None:
 
 def _shown(asked: Format, usual: str | None = None) -> str:
     scale = asked.scale or 0
-    amount = " ".join(filter(None, [asked.currency, scale and f"{scale_name(scale)}s"]))
+    amount = " ".join(filter(None, [asked.currency, f"{scale_name(scale)}s" * bool(scale)]))
     if amount:
         shown: str = both(amount, in_chinese("", "money", scale, asked.currency))
     else:

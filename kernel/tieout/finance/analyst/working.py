@@ -258,7 +258,8 @@ class Working:
 
     def _derived(self, item: Item, term: Term, scope: Scope, absent: NotPrintedError) -> Quantity:
         inner = replace(scope, built_in=(*scope.built_in, item.key))
-        for formula in () if item.key in scope.built_in else item.otherwise:
+        derivations = ((self._in_chinese and item.chinese) or item).otherwise
+        for formula in () if item.key in scope.built_in else derivations:
             node = read_formula(formula)
             with suppress(NotPrintedError):
                 if isinstance(node, Term):

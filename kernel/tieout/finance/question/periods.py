@@ -69,6 +69,7 @@ _YEARS = re.compile(rf"(?:(?:last|past) )?({_COUNT}) (?:fiscal )?(?:year|yr)(?: 
 _LONGEST = 24
 _RANGE = frozenset({"to", "through", "-", HYPHEN})
 _LIST = frozenset({"and", ","})
+_COMPARING = frozenset({"and", "versus", "over", "from", "since"})
 
 
 def period_at(words: Sequence[str], start: int) -> tuple[int, When] | None:
@@ -118,16 +119,24 @@ def _to_date(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _with_years(tokens: Sequence[Token]) -> list[Token]:
-    """In "from Q1 to Q2 FY2025", the one year named is that of both."""
-    parts = [when for token in tokens for when in token.periods if when.months != 12]
-    years = {when.year for when in parts if when.year != OPEN_YEAR and when.end is None}
-    if len(years) != 1:
+    """In "from Q1 to Q2 FY2025" and "in FY2025, what was Q2 revenue", one year is that of all."""
+    dates = [at for at, token in enumerate(tokens) if token.periods]
+    periods = [tokens[at].periods[0] for at in dates]
+    years = {when.year for when in periods if when.year != OPEN_YEAR}
+    if len(years) != 1 or any(when.end for when in periods) or all(w.year for w in periods):
         return list(tokens)
-    [year] = years
-    return [
-        replace(token, periods=tuple(replace(w, year=w.year or year) for w in token.periods))
-        for token in tokens
-    ]
+    heading = None
+    if any(when.months == 12 for when in periods):
+        between = tokens[dates[0] + 1 : dates[1]]
+        compared = any(t.kind is Kind.TERM or t.value in _RANGE | _COMPARING for t in between)
+        if periods[0].months != 12 or compared:
+            return list(tokens)
+        heading = tokens[dates[0]]
+    return [in_year(token, *years) for token in tokens if token is not heading]
+
+
+def in_year(token: Token, year: int) -> Token:
+    return replace(token, periods=tuple(replace(w, year=w.year or year) for w in token.periods))
 
 
 def _partner(before: Sequence[Token]) -> int | None:
@@ -137,9 +146,7 @@ def _partner(before: Sequence[Token]) -> int | None:
         token = before[index]
         if token.kind is Kind.PERIOD:
             return index if linked else None
-        if token.value in _RANGE | _LIST or token.means(
-            Kind.LINK, "versus", "over", "from", "since"
-        ):
+        if token.value in _RANGE | _LIST or token.means(Kind.LINK, *_COMPARING):
             linked = True
         elif token.kind is not Kind.GLUE and not token.means(Kind.TRAIT, "closing"):
             break

@@ -14,6 +14,7 @@ from tieout.finance.question.framing import without_framing
 from tieout.finance.question.grammar import parse_measure
 from tieout.finance.question.lexer import lex
 from tieout.finance.question.naming import with_coined_names
+from tieout.finance.question.periods import in_year
 from tieout.finance.question.strangers import refuse_strangers
 from tieout.finance.question.syntax import Node, Question, UnansweredError, When
 from tieout.finance.question.tokens import (
@@ -43,7 +44,11 @@ _SETTINGS = (Kind.ENTITY, Kind.YEAR_DAYS)
 
 
 def read_question(
-    text: str, companies: Sequence[Company] = (), labels: Iterable[str] = ()
+    text: str,
+    companies: Sequence[Company] = (),
+    labels: Iterable[str] = (),
+    *,
+    files_unread: bool = False,
 ) -> Question:
     """Account for every word of a question, or raise `UnansweredError` quoting those left over."""
     if len(text) > MAX_LENGTH:
@@ -51,7 +56,8 @@ def read_question(
     tokens = lex(text, companies, labels)
     _check_size(tokens)
     tokens, dated = _without_document_dates(with_coined_names(tokens))
-    language, several = language_of(text), len({company.name for company in companies}) > 1
+    language = language_of(text)
+    several = files_unread or len({company.name for company in companies}) > 1
     tokens, named, comparison = without_comparison(tokens, several=several)
     refuse_strangers(tokens, companies)
     refuse_unknown(tokens, in_chinese=language != "en")
@@ -327,7 +333,8 @@ def _without_document_dates(tokens: Sequence[Token]) -> tuple[list[Token], set[W
         if token.kind is Kind.STATEMENT and len(kept) >= -at and len(kept[at].periods) == 1:
             dated.update(kept.pop(at).periods)
         kept.append(token)
-    return kept, dated
+    years = {when.year for when in dated}
+    return ([in_year(token, *years) for token in kept] if len(years) == 1 else kept), dated
 
 
 def _default_period(periods: set[When], ask: Sequence[Token]) -> When | None:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from tieout.finance.question.company import Company
 from tieout.finance.question.syntax import SettledError, UnansweredError
 from tieout.finance.question.tokens import Kind, Token, has, quoted
 from tieout.finance.vocabulary.language import listed, say
+from tieout.finance.vocabulary.words import is_chinese
 
 # A name may be spelt like a word of the grammar, as "Delta" is.
 _TELLING = (Kind.UNKNOWN, Kind.TREND, Kind.FUNCTION, Kind.OPERATOR, Kind.TRAIT, Kind.QUALIFIER)
@@ -28,21 +29,34 @@ def refuse_strangers(tokens: Sequence[Token], companies: Sequence[Company]) -> N
 
 def company_names(text: str, tokens: Sequence[Token]) -> list[str]:
     """The names that stand where a company's would, as the text writes them."""
-    patterns = (r"\W*".join(re.escape(token.text) for token in name) for name in _strangers(tokens))
+    names = [*_strangers(tokens), *_chinese_subject(tokens)]
+    patterns = (r"\W*".join(re.escape(token.text) for token in name) for name in names)
     return list(dict.fromkeys(found[0] for each in patterns if (found := re.search(each, text))))
+
+
+def _chinese_subject(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """Unknown words that open a question and lead to its year, as in 青岚茶业2024年的…."""
+    lead = list(takewhile(lambda token: token.kind not in (Kind.PERIOD, Kind.TERM), tokens))
+    unknown = [at for at, t in enumerate(lead) if t.kind is Kind.UNKNOWN and is_chinese(t.text)]
+    if len(unknown) > 1 and has(tokens[len(lead) :][:1], Kind.PERIOD):
+        yield lead[unknown[0] : unknown[-1] + 1]
 
 
 def _strangers(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     named = has(tokens, Kind.COMPANY)
+    last = None
     for capitalised, indexes in groupby(range(len(tokens)), lambda at: _in_name(tokens, at)):
         run = list(indexes)
         name = tokens[run[0] : run[-1] + 1]
         before, after = tokens[: run[0]][-1:], tokens[run[-1] + 1 :][:1]
         owns = any(token.value == "'s" for token in after)
         introduced = any(token.among("introducing") for token in before)
+        introduced |= last == run[0] - 2 and before[0].text in ("and", "or", ",")
+        introduced |= any(t.text == "or" for t in after) and any(t.among("whose") for t in tokens)
         if not (capitalised and has(name, *_TELLING)) or (named and has(name, Kind.UNKNOWN)):
             continue
         if owns or (introduced and not named and not has(after, Kind.TERM)):
+            last = run[-1]
             yield name
 
 

@@ -151,12 +151,13 @@ def _item(
 ) -> Item:
     """The item with what `chinese/items.toml` says of it."""
     titles = both(item.title, title)
-    usual = {"statements": item.statements, "unit": item.unit, "sign": item.sign, "labels": [title]}
+    kept = {name: getattr(item, name) for name in ("statements", "unit", "sign", "otherwise")}
+    fields = {**kept, "labels": [title], **fields}
     return replace(
         item,
         title=titles,
         names=(*item.names, *names, *[title] * named),
-        chinese=Item(item.key, titles, **usual | fields),
+        chinese=Item(item.key, titles, **fields),
     )
 
 

@@ -150,6 +150,7 @@ def test_a_question_about_a_chinese_report_gets_the_figure_worked_from_its_rows(
         ("2024年前三季度营业收入较2023年同期增加多少", "240"),
         ("根据2024年三季报，营业收入是多少", "1440"),
         ("2024年第三季度营业收入", "540"),
+        ("2023年青岚上半年的营业收入", "750"),
         ("第三季度营业收入环比增长率", "20.00"),
         ("2024年9月30日存货较年初增长多少", "50.00"),
     ],
@@ -194,6 +195,12 @@ def test_a_doubtful_question_is_refused_in_chinese(question, why):
     assert all(map(is_chinese, refused.found))
 
 
+def test_a_line_left_blank_is_not_answered_for_by_its_neighbour():
+    leased = report(table("balance", "租赁负债 | 9 | 8\n一年内到期的非流动负债 | 3 | 2", 1))
+    assert refusal("2024年长期借款", leased)
+    assert refusal("2024年短期借款", leased)
+
+
 def test_a_parent_that_has_no_statements_is_not_answered_for_by_the_group():
     assert refusal("2024年上半年母公司营业收入", INTERIM).settled
 
@@ -205,8 +212,8 @@ def test_names_notes_and_suggestions_are_in_chinese():
     question = "2019年的毛利率是多少？"
     offered = alternatives(question, refusal(question, QINGLAN), [QINGLAN])
     assert offered[0] == "2023年毛利率是多少？"
-    facts = understand("2024年母公司营业收入是多少亿元？保留两位小数。").facts
-    assert [fact.value for fact in facts] == ["母公司营业收入", "2024年", "亿元，保留 2 位小数"]
+    facts = understand("青岚2024年母公司营业收入是多少亿元？保留两位小数。").facts
+    assert [f.value for f in facts] == ["青岚", "母公司营业收入", "2024年", "亿元，保留 2 位小数"]
 
 
 def test_a_chinese_question_about_an_english_filing_passes_the_checks_in_chinese():

@@ -100,6 +100,14 @@ def test_amounts_in_two_currencies_are_shown_and_not_ranked():
     assert "The amounts are in USD and EUR, and are neither converted nor ranked." in analysis.notes
 
 
+def test_a_quarter_is_not_ranked_against_a_year():
+    sales = statement("income", "Net sales | 210", [year(2025, 3, 1)])
+    quarter = filing(sales, document="q1.pdf", entity=HERON.entity)
+    question = "Which has the higher revenue?"
+    assert analysed(question, WREN, quarter).verdict is None
+    assert analysed(question, WREN, quarter, HERON).verdict.startswith("Heron")
+
+
 def test_a_company_that_lacks_the_figure_is_named_as_left_out():
     analysis = analysed("FY2024 operating margin", WREN, report("p.pdf", "Plover Ltd", "7 | 6"))
     assert len(analysis.figures) == 1

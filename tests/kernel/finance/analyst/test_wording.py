@@ -135,6 +135,8 @@ def test_a_concept_on_two_rows_settles_nothing():
         ("H1 revenue", "110"),
         ("FY2023 H1 revenue", "88"),
         ("Q2 revenue", "50"),
+        ("For FY2023, what was Q2 revenue?", "40"),
+        ("What was Q2 revenue in the FY2023 10-Q?", "40"),
         ("Q2 YTD revenue", "110"),
         ("Year-to-date revenue for Q2 FY2023", "88"),
         ("YTD revenue growth", "25.00"),

@@ -13,7 +13,9 @@ from tieout.finance.vocabulary.language import messages
 from tieout.finance.vocabulary.words import plain
 
 MANUAL = Path(__file__).parents[4] / "docs" / "questions.md"
-SAYS = re.compile(r"^def say\(template|vocabulary.language import (\([^)]*|.*)\bsay\b", re.MULTILINE)
+SAYS = re.compile(
+    r"^def say\(template|vocabulary.language import (\([^)]*|.*)\bsay\b", re.MULTILINE
+)
 
 
 def test_every_built_in_formula_is_made_of_the_vocabulary():
