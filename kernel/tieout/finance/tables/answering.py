@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tieout.evidence.numbers import places
 from tieout.figures.request import FigureRequest
+from tieout.finance.analyst.phrasing import paragraph
 from tieout.finance.question import UnansweredError
 from tieout.finance.tables.asking import Asked, picks, read
 from tieout.finance.tables.choosing import choose
@@ -64,7 +65,9 @@ def _finding(asked: Asked, worked: Worked, say: Phrases) -> Finding:
             places=_places(worked, scale) if asked.format.places is None else asked.format.places,
         ),
         before=before,
-        after=" ".join([after, *(say(key, place=place) for key, holds in notes.items() if holds)]),
+        after=paragraph(
+            [after, *(say(key, place=place) for key, holds in notes.items() if holds)], say.language
+        ),
         cells=tuple(
             f"- {name}: {say.dated(say.series(series), say.moment(entry.moment))}, {place}"
             for name, (series, entry) in {used.name: used for used in worked.cells}.items()

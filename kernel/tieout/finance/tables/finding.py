@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from tieout.evidence.document import Document, Table
 from tieout.evidence.headings.periods import read_times
+from tieout.evidence.sheets.document import SheetDocument
 from tieout.finance.facts.concepts import contested
 from tieout.finance.filing import Filing
 from tieout.finance.question import Company
 from tieout.finance.tables import WORDING
 from tieout.finance.tables.asking import Asked, picks
 from tieout.finance.tables.labels import alike, content, listed, read_label, words_of
+from tieout.finance.tables.moments import in_order
 from tieout.finance.tables.series import Layout, Setting, leading
 from tieout.finance.vocabulary.words import is_chinese
 from tieout.ledger.media import PDF
@@ -53,7 +55,8 @@ def about(question: str, sources: Sequence[Source]) -> tuple[str, list[tuple[Doc
     ]
     for name in sorted(filter(is_chinese, phrases), key=len, reverse=True):
         question = question.replace(name, " ")
-    return question, files
+    orders = {setting.day_first for _, setting in files} - {None}
+    return in_order(question, orders.pop() if len(orders) == 1 else None), files
 
 
 def layouts(asked: Asked, files: Sequence[tuple[Document, Setting]]) -> list[Layout]:
@@ -105,6 +108,7 @@ def _setting(document: Document, filing: Filing, company: set[str]) -> Setting:
         is_scaled=any(each and each.scale for line in lines for each in line.amounts),
         calendar={period.printed.end: period for period in periods if period.printed.end},
         year_ends=frozenset(ends) or _months_named("\n".join(document.pages[:_SHORT_FILE])),
+        day_first=document.notation.day_first if isinstance(document, SheetDocument) else None,
         year=int(report[1]) if report else None,
         company=frozenset(company),
     )

@@ -1,6 +1,5 @@
 """A label as words: those that a question must say to name it, and those that it may."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -54,8 +53,11 @@ class Label:
 def tidied(text: str) -> str:
     """With plain letters and marks, and no spaces inside Chinese that was wrapped."""
     text = " ".join(folded(unicodedata.normalize("NFKC", text)).split())
-    han = WORDING["question.han"].pattern
-    return re.sub(f"(?<={han}) (?={han})", "", text)
+    return unwrapped(text)
+
+
+def unwrapped(text: str) -> str:
+    return WORDING["label.wrap"].sub("", text)
 
 
 @lru_cache(maxsize=4096)

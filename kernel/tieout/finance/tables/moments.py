@@ -118,6 +118,16 @@ def dated(label: str) -> tuple[Moment | None, str]:
     return moment, without(label, found)
 
 
+def in_order(text: str, day_first: bool | None) -> str:
+    """With each date such as 3/4/2024 written year first, if the file shows which way it runs."""
+
+    def written(match: re.Match[str]) -> str:
+        days = read_times(match[0], day_first).days
+        return f"{days[0].year}-{days[0].month}-{days[0].day}" if days else match[0]
+
+    return WORDING["time.numeric"].sub(written, text)
+
+
 def _mentions(text: str) -> Iterator[Mention]:
     for match in WORDING["time.phrase"].finditer(text):
         in_a_name = WORDING["time.names_before"].search(text[: match.start()])
@@ -129,12 +139,14 @@ def _mentions(text: str) -> Iterator[Mention]:
 
 
 def _moment(text: str) -> Moment:
-    times = read_times(text)
+    times = read_times(text, None)
     lead = WORDING["time.length"].match(text)
     months = min(read_times(lead[0]).lengths, default=None) if lead else None
     if times.days:
         day = times.days[0]
         return Moment(day.year, day.month, day.day, months=months)
+    if WORDING["time.numeric"].search(text):
+        return Moment()
     year = _year(text)
     if quarters := WORDING.first("to_date", text):
         return Moment(year, quarter=int(quarters), months=3 * int(quarters))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from tieout.finance.tables.labels import Words, alike
+from tieout.finance.tables.labels import Words, alike, unwrapped
 from tieout.finance.tables.moments import Moment
 from tieout.finance.tables.series import Layout, Series
 from tieout.finance.vocabulary.language import capitalised
@@ -49,7 +49,7 @@ class Phrases:
             if label.needed and (words is None or label.needed & alike(words))
         ]
         column = series.column_text if series.column.key or series.is_one_of_several else ""
-        quoted = [f"“{text}”" for text in (*sections, series.row_text, column) if text]
+        quoted = [f"“{unwrapped(text)}”" for text in (*sections, series.row_text, column) if text]
         unlabelled = [self("total")] if series.is_total and not series.row_text else []
         heading = series.layout.table.columns[series.entries[0].column].heading
         return " / ".join([*quoted, *unlabelled]) or f"“{heading}”"

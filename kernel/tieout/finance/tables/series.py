@@ -14,7 +14,7 @@ from tieout.figures.request import CellRequest
 from tieout.finance.filing import FiscalPeriod
 from tieout.finance.tables import WORDING
 from tieout.finance.tables.labels import Label, listed, read_label, tidied
-from tieout.finance.tables.moments import Moment, dated
+from tieout.finance.tables.moments import Moment, dated, in_order
 
 _FIRST_WEEK = 7
 _HEADING_WORDS = 16
@@ -33,6 +33,7 @@ class Setting:
     calendar: Mapping[date, FiscalPeriod] = field(default_factory=dict)
     year_ends: frozenset[int] = frozenset()
     """The months in which a column that gives only its year may end."""
+    day_first: bool | None = None
     year: int | None = None
     """That of a table which gives none."""
     company: frozenset[str] = frozenset()
@@ -138,7 +139,7 @@ class Layout:
                     continue
                 # "Owed by" and "owed to" differ only in their idle words.
                 name = heading.label.name if column.moment else ()
-                key = (name, *(each.label.key for each in (heading, column, *sections)))
+                key: Hashable = (name, *(each.label.key for each in (heading, column, *sections)))
                 if key not in found:
                     labels = tuple(each.label for each in sections)
                     texts = heading.text, column.text, tuple(each.text for each in sections)
@@ -238,7 +239,8 @@ class Layout:
     def _rows(self) -> list[tuple[Row, _Heading | None, list[_Heading]]]:
         across = any(column.moment and column.moment.year for column in self._columns)
         rows = self.table.rows
-        headings = _rolled_forward([_row(row.label, across=across) for row in rows])
+        labels = (in_order(row.label, self.setting.day_first) for row in rows)
+        headings = _rolled_forward([_row(label, across=across) for label in labels])
         total = _Heading("", read_label("total"), None)
         return [
             (

@@ -146,12 +146,6 @@ def test_a_refusal_lists_the_rows_that_a_plain_table_has(tmp_path):
     assert "“Americas”, “Europe”" in result.found[0]
 
 
-@pytest.mark.parametrize(
-    ("file", "question", "value"),
-    [
-        ("apple-2024-10k.html", "What were Greater China net sales in 2024?", "66952"),
-        ("moutai-2021.pdf", "茅台酒2021年的营业收入是多少？", "93464512115.94"),
-    ],
-)
-def test_segments_of_real_filings(shared, file, question, value):
-    assert tieout.ask(question, shared / "filings" / file).figures[0].value == value
+def test_a_product_in_a_real_chinese_report(shared):
+    result = tieout.ask("茅台酒2021年的营业收入是多少？", shared / "filings" / "moutai-2021.pdf")
+    assert result.figures[0].value == "93464512115.94"

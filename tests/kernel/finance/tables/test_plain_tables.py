@@ -183,6 +183,12 @@ def test_the_name_of_a_table_is_not_one_of_its_rows():
     assert "every word" in of_csv("What were other assets in 2024?", table)
 
 
+def test_dates_in_rows_run_the_way_that_the_file_shows():
+    table = "Date,Revenue\n03/04/2024,10\n04/03/2024,20\n25/04/2024,30\n"
+    assert of_csv("What was revenue on 3 April 2024?", table) == "10"
+    assert of_csv("What was revenue on 04/03/2024?", table) == "20"
+
+
 def test_a_printed_change_gives_way_to_one_worked_out():
     table = ",2024,2023,Change\nEurope,$400,$300,33%\nAsia,110,100,10%\n"
     assert of_csv("What was the change in Europe?", table) == "100"
