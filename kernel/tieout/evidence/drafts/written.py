@@ -9,6 +9,7 @@ from tieout.evidence.sheets.sheet import Line, Sheet
 from tieout.ledger import media
 from tieout.ledger.papers import Block
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _RUNS_ON = re.compile(r"[a-z$€£¥(\d]|[^\x00-\x7f]")
 _LABELLED = re.compile(r"[^\d:：.。]{1,60}[:：]")
 _LONGEST_TITLE = 2
@@ -18,7 +19,7 @@ _WRAPPED = 36
 
 
 def written_blocks(sheets: Sequence[Sheet], media_type: str) -> list[Block]:
-    lines = [line for sheet in sheets for line in sheet.lines]
+    lines = [_without_colours(line) for sheet in sheets for line in sheet.lines]
     blocks: list[Block] = []
     tables = 0
     for (is_row, _), group in groupby(lines, _table_of):
@@ -32,6 +33,12 @@ def written_blocks(sheets: Sequence[Sheet], media_type: str) -> list[Block]:
         else:
             blocks += (Block(cells=(line.text,), heading=line.heading) for line in filled)
     return blocks
+
+
+def _without_colours(line: Line) -> Line:
+    """Text that is pasted from a terminal has codes in it, whose digits claim nothing."""
+    slots = (slot._replace(text=_COLOUR.sub("", slot.text)) for slot in line.slots)
+    return line._replace(slots=[slot for slot in slots if slot.text])
 
 
 def _table_of(line: Line) -> tuple[bool, int | None]:

@@ -52,6 +52,8 @@ _OF_YEARS = re.compile(
 _NOTE = re.compile(
     r"\b(?:amounts|figures|numbers|dollars)\b.{0,40}\bin\b|\A\W*(?:\S+ )?in\b|单位", re.IGNORECASE
 )
+_BRACKETED = re.compile("[(（]")
+_LESS = re.compile(r"\W*(?:less\b|减[:：])", re.IGNORECASE)
 _REACH = 24
 
 
@@ -74,6 +76,8 @@ class Stated:
     years: frozenset[int]
     alone: bool = False
     """It is all that a table's cell says."""
+    deducted: bool = False
+    """Its row is taken away: it says so, or brackets its amounts from the first on."""
 
 
 def find_claims(blocks: Sequence[Block]) -> list[Stated]:
@@ -162,6 +166,9 @@ def _hedge(text: str, numeral: Numeral) -> Hedge | None:
 
 
 def _in_row(block: int, row: Row, standing: Scales | None) -> Iterator[Stated]:
+    first = [text for text in row.cells[1:] if amounts(text)][:2]
+    bracketed = len(first) == 2 and all(map(_BRACKETED.search, first))
+    deducted = bracketed or bool(_LESS.match(row.cells[0]))
     for cell, (text, heading) in enumerate(zip(row.cells, row.headings, strict=True)):
         counts_rows = cell == 0 and text.rstrip(".").isdecimal()
         if counts_rows or (_REFERENCES.fullmatch(heading) and len(text) < 12):
@@ -174,7 +181,7 @@ def _in_row(block: int, row: Row, standing: Scales | None) -> Iterator[Stated]:
             numeral = replace(find_numerals("1,000")[0], text=text, end=4, digits=Decimal(text))
             found = list(_in_sentence(block, cell, text, [numeral], scales))
         if len(found) == 1 and _stands_alone(text, found[0].numeral):
-            yield _under(found[0], text, labels, heading, around)
+            yield replace(_under(found[0], text, labels, heading, around), deducted=deducted)
         else:
             yield from found
 

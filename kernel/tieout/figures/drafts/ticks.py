@@ -152,8 +152,7 @@ def _has_sign(claim: Stated, value: Decimal, sort: Sort, figure: Figure) -> bool
     if sort != "change" and sign == "-" and value > 0:
         # What is spent is printed negative in one statement and positive in the next.
         printed = "/" not in figure.formula and all(amount(cell) <= 0 for cell in figure.inputs)
-        bracketed = claim.alone and not re.search("[-−–]", claim.numeral.text)
-        return printed or (bracketed and sort == "outlay")
+        return printed or (claim.deducted and sort == "outlay")
     if sign:
         return (value < 0) == (sign == "-")
     if sort == "change" and not claim.reached:

@@ -15,7 +15,7 @@ OPENERS = (
 """Each begins a clause."""
 _LINKS = (Kind.FROM, Kind.TO, Kind.BY)
 _OF_TIME = (Kind.TIME, Kind.BASELINE, Kind.IN, Kind.OF, Kind.RESPECTIVELY, Kind.YEARLY)
-_BEFORE_A_NUMBER = (Kind.OF, Kind.IN, Kind.TERM, Kind.VERB, Kind.COLON, Kind.TIME, Kind.COMPANY)
+_BEFORE_A_NUMBER = (Kind.OF, Kind.IN, Kind.TERM, Kind.VERB, Kind.TIME, Kind.COMPANY)
 
 Clause = Sequence[Token]
 
@@ -58,7 +58,8 @@ def with_times(tokens: Sequence[Token]) -> list[Token]:
     marked: list[Token] = []
     for at, token in enumerate(joined):
         link = _link_before(marked)
-        if token.kind is Kind.COLON and has(marked[-1:], Kind.TIME):
+        dates = has(marked[-1:], Kind.TIME) and has(joined[at + 1 : at + 2], Kind.NUMBER)
+        if token.kind is Kind.COLON and dates:
             continue  # "2021: 5" is one clause.
         if token.kind is not Kind.TIME:
             marked.append(token)
@@ -122,6 +123,8 @@ def _span(token: Token, one: Time, other: Time) -> list[Token]:
 
 def _has_a_number(tokens: Sequence[Token], at: int) -> bool:
     """Whether a period leads to a number of its own, as in "from 2020's 5"."""
+    if [each.kind for each in tokens[at + 1 : at + 3]] == [Kind.COLON, Kind.NUMBER]:
+        return True
     for token in tokens[at + 1 : at + 6]:
         if token.kind not in _BEFORE_A_NUMBER:
             return token.kind is Kind.NUMBER

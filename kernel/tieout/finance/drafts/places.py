@@ -13,7 +13,7 @@ _REACH = 40
 def in_their_places(tokens: Sequence[Token]) -> list[Token]:
     tokens = _subject_first(tokens)
     placed = (
-        _placed(tokens[max(0, at - 4) : at], token, tokens[at + 1 : at + 3])
+        _placed(tokens[max(0, at - 4) : at], token, tokens[at + 1 : at + 5])
         for at, token in enumerate(tokens)
     )
     return [token for token in placed if token.kind is not Kind.GLUE]
@@ -32,11 +32,18 @@ def _placed(before: Sequence[Token], token: Token, after: Sequence[Token]) -> To
     follows_a_number = has(before[-1:], Kind.NUMBER)
     if token.kind is Kind.UNKNOWN and token.text.isascii() and token.text.islower():
         return replace(token, kind=_unknown(before, token, after))
+    # 与上年相比 puts a word on each side of what is compared with.
+    if token.kind is Kind.AND and any(each.text == "相比" for each in after):
+        return replace(token, kind=Kind.AGAINST)
+    if token.text == "相比" and has(before, Kind.AND) and has(before[-1:], Kind.TIME, Kind.NUMBER):
+        return replace(token, kind=Kind.GLUE)
+    if token.text == "earned" and has(after[:1], Kind.NUMBER) and not has(after[1:3], Kind.TERM):
+        return replace(token, kind=Kind.TERM, value="net_income")
     if token.text == "on" and follows_a_number and has(after[:1], Kind.UNKNOWN, Kind.MOVE):
         # "Rose 5% on new stores" gives a cause, and "on a local basis" does not.
         basis = "basis" in token.source[token.start : token.start + _REACH]
         return replace(token, kind=Kind.CAUSE) if has(before, Kind.MOVE) and not basis else token
-    bare_item = has(after[:1], Kind.TERM) and all(each.kind in _ENDS for each in after[1:])
+    bare_item = has(after[:1], Kind.TERM) and all(each.kind in _ENDS for each in after[1:2])
     if token.text == "as" and follows_a_number and bare_item:
         return replace(token, kind=Kind.IN)  # "Paid 5 as dividends"
     return token

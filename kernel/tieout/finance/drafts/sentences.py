@@ -137,7 +137,7 @@ def _member(mention: Mention, last: _Member | None, subject: Subject) -> _Member
     sort: Sort = "level"
     if has((*own, *tail), Kind.CAGR) and mention.claim.numeral.kind == "percent":
         sort = "cagr"
-    elif trailing or (moves and _gives_the_change(own, link)):
+    elif trailing or (last and link is Kind.BY) or (moves and _gives_the_change(own, link)):
         sort = "change"
     elif last and link is None and not subject.differs and _is_like(mention, last, compares):
         sort, moves = "change", [last.move] if last.move else []

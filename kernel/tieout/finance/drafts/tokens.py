@@ -145,8 +145,9 @@ class Lexer:
     def __init__(self, companies: Sequence[Company], labels: Iterable[str]) -> None:
         self._companies = companies
         self._initials = {name[0] for each in companies for name in each.spellings | each.initials}
-        self._phrases = {**_printed(labels), **_known()}
-        self._prefixes = {words[: end + 1] for words in self._phrases for end in range(len(words))}
+        printed = _printed(labels)
+        self._phrases = {**printed, **_known()}
+        self._prefixes = _known_prefixes() | _prefixes(printed)
 
     def lex(self, text: str, claims: Sequence[Stated] = (), offset: int = 0) -> list[Token]:
         """`offset` is where the text starts in the cell that the claims are placed in."""
@@ -305,6 +306,15 @@ def _known() -> Phrases:
         for words in spellings(pattern)
     }
     return own | terms
+
+
+@cache
+def _known_prefixes() -> frozenset[tuple[str, ...]]:
+    return _prefixes(_known())
+
+
+def _prefixes(phrases: Phrases) -> frozenset[tuple[str, ...]]:
+    return frozenset(words[: end + 1] for words in phrases for end in range(len(words)))
 
 
 def _printed(labels: Iterable[str]) -> Phrases:

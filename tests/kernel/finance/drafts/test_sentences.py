@@ -80,6 +80,10 @@ goodwill was just under $1.3 billion.
 2 Revenue rose 15% on new stores, which propelled net income up 51%.
 2 Thanks to a lower tax rate (22.1% vs. 23.0%), profit was good.
 2 It invested $642 million in PP&E and distributed $380 million as dividends.
+1 It earned $3.04 a share.
+2 2022 vs 2021: revenue +15.4%, long-term debt -6.5%.
+2 与2021年相比，2022年毛利率上升了2.2个百分点，达到37.6%。
+1 相比2021年，净利润增长51%。
 1 Net income was roughly $1,200 million.
 """
 
