@@ -23,6 +23,8 @@ def signed(quantity: Quantity, sign: str) -> Quantity:
         return quantity.absolute() if quantity.estimate < 0 else quantity
     if sign == "outflow":
         as_printed = not quantity.estimate or not _is_inflow(cell)
+    elif sign == "owed":
+        as_printed = not _deducts_liabilities(cell.statement)
     elif sign == "paid":
         as_printed = _payments_are_positive(cell.line)
     else:
@@ -37,6 +39,13 @@ def _is_inflow(cell: Cell) -> bool:
         cell.statement.lines[at] for total in totals for at in cell.statement.lines[total].parts
     ]
     return any(value < 0 for line in (cell.line, *lines) for value in _values(line))
+
+
+def _deducts_liabilities(statement: Statement) -> bool:
+    owed = vocabulary().rows["always_owed"]
+    lines = (line for line in statement.lines if re.fullmatch(owed, plain(line.label)))
+    values = [value for line in lines for value in _values(line) if value]
+    return bool(values) and max(values) < 0
 
 
 def _payments_are_positive(line: Line) -> bool:

@@ -55,9 +55,10 @@ class Item:
     otherwise: Sequence[str] = ()
     """Derivations, in the grammar of questions, for a filing that does not print it."""
     unit: Literal["money", "money_per_share", "shares"] = "money"
-    sign: Literal["printed", "positive", "charged", "outflow", "paid"] = "printed"
+    sign: Literal["printed", "positive", "charged", "outflow", "paid", "owed"] = "printed"
     """`positive` ignores the printed sign. The rest are negative only for money coming in:
-    `charged` in an income statement, `outflow` in a cash flow, and `paid` in a note below one."""
+    `charged` in an income statement, `outflow` in a cash flow, and `paid` in a note below one.
+    `owed` is turned round in a balance sheet that deducts its liabilities."""
     variant_of: str | None = None
     """The item that it replaces when a question says to use it."""
     paid: str | None = None

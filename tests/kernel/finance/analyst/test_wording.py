@@ -106,6 +106,23 @@ def test_ifrs_statements_are_read_by_their_own_words(asked, expected):
     assert value(f"What was the FY2024 {asked}?", IFRS) == expected
 
 
+def test_liabilities_that_are_deducted_to_give_net_assets_are_positive():
+    rows = """
+Current assets
+ Inventories | 90
+ Total current assets | 90
+Total assets | 90
+Current liabilities
+ Trade and other payables | -35
+ Borrowings | -25
+ Total current liabilities | -60
+Net assets | 30
+"""
+    deducting = filing(statement("balance", rows))
+    asked = ("current ratio", "working capital", "trade payables", "total debt")
+    assert [value(each, deducting) for each in asked] == ["1.50", "30", "35", "25"]
+
+
 def tagged(rows, *concepts):
     income = statement("income", rows)
     lines = zip(income.lines, concepts, strict=True)
