@@ -5,15 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 from tieout.evidence.document import Table
 from tieout.evidence.headings.entities import cover_entity, name_over_title
 from tieout.evidence.sheets.notation import Notation, settle
 from tieout.evidence.sheets.sheet import Sheet
-from tieout.evidence.sheets.tables import find_tables
+from tieout.evidence.sheets.tables import Reading, find_tables
 from tieout.ledger import media
 from tieout.ledger.figure import Mark
+
+_MARGIN = 6
+"""Lines at the head or foot of a page that may come between the parts of a table."""
 
 
 @contextmanager
@@ -36,7 +39,7 @@ class SheetDocument:
         self.sha256 = sha256
         self.media_type = media_type
         self._read = read
-        self._tables: dict[int, Sequence[Table]] = {}
+        self._readings: dict[int, Reading] = {}
 
     @cached_property
     def sheets(self) -> Sequence[Sheet]:
@@ -58,11 +61,27 @@ class SheetDocument:
         return settle(self.sheets, self.name)
 
     def tables(self, page: int) -> Sequence[Table]:
-        if page not in self._tables:
-            sheet = self.sheets[page - 1]
-            with _uncollected():
-                self._tables[page] = find_tables(sheet, page, self.notation, self.entity)
-        return self._tables[page]
+        first = page
+        while first not in self._readings and self._may_run_on(first):
+            first -= 1
+        for each in range(first, page + 1):
+            if each not in self._readings:
+                before = self._readings[each - 1] if self._may_run_on(each) else None
+                with _uncollected():
+                    self._readings[each] = find_tables(
+                        self.sheets[each - 1], each, self.notation, self.entity, before
+                    )
+        return self._readings[page].tables
+
+    def _may_run_on(self, page: int) -> bool:
+        """Whether a page opens with a table, and the one before it ends with one."""
+        if page < 2:
+            return False
+        edges = reversed(self.sheets[page - 2].lines), iter(self.sheets[page - 1].lines)
+        return all(
+            any(line.table is not None for line in islice((x for x in edge if x.slots), _MARGIN))
+            for edge in edges
+        )
 
     def place(self, mark: Mark) -> str:
         sheet, at = self.sheets[mark.page - 1], mark.at or ""

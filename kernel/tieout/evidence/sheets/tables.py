@@ -1,163 +1,56 @@
-"""A sheet's blocks, with their headings, labels and captions, put together as Tables."""
+"""What each of a sheet's numbers counts, and the Tables that they make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import median_low
-from typing import cast
+from typing import NamedTuple, cast
 
 from tieout.evidence import numbers
 from tieout.evidence.assembly import Amount, Entry, Heading, Parts, assemble, is_large
-from tieout.evidence.captions import Caption, ScaleNote, is_remark, scale_note
+from tieout.evidence.captions import Caption, ScaleNote, scale_note
 from tieout.evidence.document import Table
 from tieout.evidence.headings import WORDING
-from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.periods import read_times
 from tieout.evidence.headings.scales import Scales, read_currency
-from tieout.evidence.sheets.blocks import Block, find_blocks
-from tieout.evidence.sheets.captions import read_caption, shared_note
 from tieout.evidence.sheets.currencies import by_currency
-from tieout.evidence.sheets.heads import Head, assign, read_head
+from tieout.evidence.sheets.drafts import Draft, read_drafts
 from tieout.evidence.sheets.notation import Notation
-from tieout.evidence.sheets.rows import Piece, Strip, read_strips
+from tieout.evidence.sheets.rows import Piece, read_strips
 from tieout.evidence.sheets.sheet import Sheet
-from tieout.evidence.sheets.stubs import Stub, is_aside, read_stubs
+from tieout.evidence.sheets.stubs import Stub
 from tieout.evidence.sheets.tags import as_tagged
 from tieout.ledger.figure import CellUnit
 
 _LEAST_AMOUNT = 10
 
 
-@dataclass(frozen=True)
-class _Draft:
-    block: Block
-    tiers: Sequence[Strip]
-    caption: Caption
-    columns: Sequence[Sequence[Piece]]
-    stubs: list[Stub]
+class Reading(NamedTuple):
+    tables: Sequence[Table]
+    last: Draft | None
 
 
-def find_tables(sheet: Sheet, page: int, notation: Notation, subject: str | None) -> list[Table]:
+def find_tables(
+    sheet: Sheet, page: int, notation: Notation, subject: str | None, before: Reading | None
+) -> Reading:
+    """`before` is the reading of the page before, if a table may run on from it."""
+    earlier = before.tables[-1].id if before and before.tables else None
+    drafts = read_drafts(read_strips(sheet, page, notation), before.last if before else None)
     tables: list[Table] = []
-    for draft in _drafts(read_strips(sheet, page, notation)):
+    for draft in drafts:
         caption = replace(draft.caption, title=draft.caption.title or _name(sheet))
+        continues = earlier if draft.runs_on else None
         for parts in by_currency(_parts(draft, caption, page, notation)):
-            table = assemble(replace(parts, id=f"p{page}t{len(tables) + 1}"), subject)
-            if table.rows:
+            parts = replace(parts, id=f"p{page}t{len(tables) + 1}", continues=continues)
+            if (table := assemble(parts, subject)).rows:
                 tables.append(as_tagged(table))
-    return tables
+    return Reading(tables, drafts[-1] if drafts else None)
 
 
 def _name(sheet: Sheet) -> str:
     return "" if WORDING["cell.unnamed_sheet"].fullmatch(sheet.name) else sheet.name
 
 
-def _drafts(strips: Sequence[Strip]) -> list[_Draft]:
-    drafts: list[_Draft] = []
-    blocks = [block for block in find_blocks(strips) if block.spans]
-    general = None
-    for block in blocks:
-        head = read_head(block)
-        general = (
-            shared_note(head, first=not drafts and block.body[0].line.table is None) or general
-        )
-        last = drafts[-1] if drafts and _adjoins(drafts[-1].block, block, head) else None
-        draft = _draft(block, head, last, final=block is blocks[-1])
-        if general and not draft.caption.note:
-            currency = draft.caption.currency or read_currency(general.money.text)
-            draft = replace(draft, caption=replace(draft.caption, note=general, currency=currency))
-        if last and _texts(last.columns) == _texts(draft.columns) and last.caption == draft.caption:
-            last.stubs.extend(draft.stubs)
-            drafts[-1] = replace(last, block=block)
-        else:
-            drafts.append(draft)
-    return drafts
-
-
-def _adjoins(before: Block, block: Block, head: Head) -> bool:
-    """Whether only new headings, and no title, part a block from the one above it."""
-    below = before.body[-1].pieces[0].row < block.body[0].pieces[0].row
-    return below and all(is_remark(p.text) for s in head.caption for p in s.pieces)
-
-
-def _texts(columns: Sequence[Sequence[Piece]]) -> list[list[str]]:
-    return [[piece.text for piece in column] for column in columns]
-
-
-def _draft(block: Block, head: Head, last: _Draft | None, *, final: bool) -> _Draft:
-    tiers = head.tiers
-    if last and last.block.body[0].line.table == block.body[0].line.table:
-        tiers = _completed(tiers, last.tiers, block)
-    columns, spare = assign(tiers, block)
-    if last and not tiers and len(last.columns) == len(columns):
-        columns = list(map(list, last.columns))
-    first = _first_values(block, columns)
-    spare = [*spare, *(piece for column in columns[:first] for piece in column)]
-    caption = read_caption(block, head, spare, last=final)
-    corner = [p for p in spare[-1:] if p.left <= 1 and p.text == caption.title]
-    if last:
-        caption = _inheriting(caption, last.caption)
-    lead = [s for s in head.lead if not all(is_aside(piece.text) for piece in s.pieces)]
-    if corner and caption.title != corner[0].text and corner[0].text not in _corners(last):
-        lead.insert(0, Strip(tiers[-1].line, corner, ()))
-    return _Draft(block, tiers, caption, columns[first:], read_stubs(block, lead, spare, first))
-
-
-def _corners(draft: _Draft | None) -> list[str]:
-    return [strip.pieces[0].text for strip in draft.tiers] if draft else []
-
-
-def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> list[Strip]:
-    """Headings in the middle of a table may give only the line that changes."""
-
-    def said(strip: Strip) -> str:
-        return " ".join(piece.text for piece in strip.pieces if block.columns_of(piece))
-
-    def width(strip: Strip) -> int:
-        return sum(bool(block.columns_of(piece)) for piece in strip.pieces)
-
-    times = read_times(" ".join(map(said, own)))
-    if any(width(strip) > 1 for strip in own):
-        over = [
-            strip
-            for strip in earlier
-            if not (each := read_times(said(strip))).dated and (each.days or each.lengths)
-        ]
-        return [*(s for s in over if times.dated and not times.repeats(read_times(said(s)))), *own]
-    if own and len(block.spans) == 1:
-        return list(own)
-    kept = [s for s in earlier if not own or width(s) > 1 or is_about_time(said(s))]
-    return [*own, *(s for s in kept if not times.repeats(read_times(said(s))))]
-
-
-def _inheriting(own: Caption, earlier: Caption) -> Caption:
-    def same(one: ScaleNote | None, other: ScaleNote | None) -> bool:
-        return one is None or (other is not None and one.money.text == other.money.text)
-
-    repeated = [phrase.text for phrase in own.time] == [phrase.text for phrase in earlier.time]
-    return Caption(
-        title=own.title if WORDING["cell.title"].search(own.title) else earlier.title or own.title,
-        entity=own.entity or earlier.entity,
-        time=earlier.time if repeated or not own.time else own.time,
-        note=earlier.note if same(own.note, earlier.note) else own.note,
-        currency=own.currency or earlier.currency,
-    )
-
-
-def _first_values(block: Block, columns: Sequence[Sequence[Piece]]) -> int:
-    """Count the leading columns whose numbers label the rows: years, codes and notes."""
-    unlabelled = not any(strip.pieces[0].is_wordy for strip in block.body[:1])
-    for index, column in enumerate(columns[:-1]):
-        heading = " ".join(piece.text for piece in column)
-        cells = (p for s in block.body for p in s.numbers if index in block.columns_of(p))
-        if read_times(heading).dated or not (
-            WORDING["cell.key_column"].fullmatch(heading)
-            or (column and WORDING["page.note_column"].match(column[-1].text))
-            or ((unlabelled or not heading) and all(piece.may_be_year for piece in cells))
-        ):
-            return index
-    return len(columns) - 1
-
-
-def _parts(draft: _Draft, caption: Caption, page: int, notation: Notation) -> Parts:
+def _parts(draft: Draft, caption: Caption, page: int, notation: Notation) -> Parts:
     entries = [
         Entry(stub.item(), stub.pieces, [p and _amount(p, stub) for p in stub.numbers])
         for stub in draft.stubs

@@ -270,6 +270,26 @@ def test_a_column_is_one_though_its_colspans_differ():
     assert read.place(found.rows[1].cells[0].mark) == "table 1, row 3"
 
 
+@pytest.mark.parametrize(
+    ("between", "continues", "loans"),
+    [
+        ("<table>", "p1t1", [3000, 4000]),
+        ("<p>Balance Sheets (continued)</p><table><tr><td><td>2024<td>2023", "p1t1", [3000, 4000]),
+        ("<p>Branches</p><table><tr><td><td>2024<td>2023", None, [3, 4]),
+    ],
+)
+def test_a_table_that_runs_over_a_page_keeps_its_headings_and_scale(between, continues, loans):
+    read = document(
+        f"""<html><body><p>Balance Sheets</p><p>(in thousands)</p>
+        <table><tr><td><td>2024<td>2023<tr><td>Cash<td>1<td>2</table><p>41</p>
+        <hr style="page-break-after:always">{between}<tr><td>Loans<td>3<td>4</table>""",
+        "report.html",
+    )
+    (found,) = read.tables(2)
+    assert (found.continues, years(found)) == (continues, [2024, 2023])
+    assert amounts(found) == {"Loans": loans}
+
+
 def tagged(*rows):
     lines = [Line([Slot("2023", "h", 2)], table=1)]
     for label, text, value, months in rows:
