@@ -193,7 +193,7 @@ def _assign(
     for phrase, anchor, shared in zip(phrases, anchors, shares, strict=True):
         times = read_times(phrase.text)
         group, share = set(anchor), list(shared)
-        spanning = grouped or is_about_time(phrase.text) or times.lengths or times.days
+        spanning = grouped or is_about_time(phrase.text) or bool(times.lengths or times.days)
         if forms.says("han", phrase.text):
             # A form centres headings from top to bottom too, so a neighbour's may end lower down.
             spanning = spanning and any(texts[column] for column in anchor)

@@ -31,9 +31,10 @@ def run_on(draft: Draft, last: Draft | None, foot: Sequence[Line]) -> Draft:
     """Complete a table from the last one on the page before, or from the text at its foot."""
     if foot and not WORDING["page.ending"].search(foot[-1].text):
         blanks = len(list(takewhile(_is_blank_row, reversed(foot))))
-        repeated = {line.text for line in draft.grid.above}
-        carried = [line for line in foot[-_CARRIED - blanks :] if line.text not in repeated]
-        grid = _under(carried, draft.grid)
+        carried = foot[-_CARRIED - blanks :]
+        printed = {line.text for line in carried}
+        fresh = tuple(line for line in draft.grid.above if line.text not in printed)
+        grid = _under(carried, replace(draft.grid, above=fresh))
         whole = Draft.of(draft.id, without_notes(grid, note_column(grid.above)))
         headed_there = not any(draft.head.columns)
         # One line, or a form's blank rows, may be no more than the end of the last table.

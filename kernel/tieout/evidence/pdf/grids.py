@@ -15,6 +15,8 @@ from tieout.evidence.pdf.lines import Entry, Line, Phrase, line_of
 
 _LONGEST_BREAK = 9
 """Lines without numbers that a table may hold in a row. Descriptions of stock run long."""
+_HEADINGS = 5
+"""Lines over a table in which its period is looked for."""
 _WIDEST_GAP = 7
 """In ems, between two lines of one table."""
 _REFERENCE = re.compile(
@@ -93,10 +95,16 @@ def find_grids(page: Sequence[Line]) -> list[Grid]:
     ]
     for index, grid in enumerate(grids):
         scaled = _under_scale(grid, grids[index - 1]) if index else grid
-        dated = running and any(read_times(line.text).dated for line in grid.above[-4:])
         cleared = without_notes(scaled, note_column(grid.above))
-        grids[index] = replace(cleared, running=None if dated else running)
+        grids[index] = replace(cleared, running=running if running and _is_undated(grid) else None)
     return grids
+
+
+def _is_undated(grid: Grid) -> bool:
+    """Whether the headings leave one period to the running head, not a quarter and its year too."""
+    texts = [line.text for line in grid.above[-_HEADINGS:]]
+    lengths = [any(forms.says(name, text) for text in texts) for name in ("quarter", "to_date")]
+    return not (all(lengths) or any(read_times(text).dated for text in texts))
 
 
 def _under_scale(grid: Grid, earlier: Grid) -> Grid:

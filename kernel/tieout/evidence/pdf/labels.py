@@ -79,7 +79,10 @@ def _form_stubs(grid: Grid, head: Head) -> list[Stub]:
         return forms.may_be_row(line) and line.phrases[-1].left < grid.spans[0].left - line.size
 
     lines = [*filter(is_label, lead), *grid.body, *takewhile(is_label, grid.below)]
-    labelled = [forms.Labelled(line, _label(line)) for line in lines]
+    labelled = [
+        forms.Labelled(line, Phrase(line.page, line.label) if line.label else None)
+        for line in lines
+    ]
     stubs = [
         Stub(
             [label for _, label in row if label],

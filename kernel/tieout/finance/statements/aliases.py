@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from tieout.evidence.headings.entities import from_cover, short_name
-from tieout.finance.statements.labels import is_chinese
 from tieout.finance.statements.wording import WORDING
+from tieout.finance.vocabulary.words import is_chinese
 
 _OPENING_PAGES = 6
 _PROFILE_PAGES = 12

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tieout.evidence.document import Document
 from tieout.finance.filing import StatementKind
 from tieout.finance.statements.found import Found, titled
-from tieout.finance.statements.labels import is_chinese
 from tieout.finance.statements.titles import Run, titled_runs
 from tieout.finance.statements.untitled import find_in_tables
+from tieout.finance.vocabulary.words import is_chinese
 from tieout.ledger.figure import Period
 from tieout.ledger.media import PDF, WORKBOOKS
 
@@ -29,14 +29,22 @@ class Primary(NamedTuple):
 
 
 def find_primary(document: Document) -> Primary:
-    """The statements of the fullest set, or of several alike the registrant's, then the earliest.
-
-    Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
-    """
     if document.media_type in WORKBOOKS or (
         document.media_type != PDF and len(document.pages) <= _SHORT
     ):
         return sort_out(_unrivalled(find_in_tables(document)), document.entity)
+    found = _fullest(document)
+    if any(found) or document.media_type == PDF:
+        return found
+    # A short statement in a long text may have too few amounts for its page to stand out.
+    return sort_out(list(titled(document, range(1, len(document.pages) + 1))), document.entity)
+
+
+def _fullest(document: Document) -> Primary:
+    """The fullest set, or of several alike the registrant's, then the earliest.
+
+    Footing plays no part in the choice: a subsidiary's statements foot as well as the group's.
+    """
     every = titled_runs(document.pages)
     runs = sorted(every, key=lambda run: -len(_promised(run)))[:_MOST_RUNS]
     sets: list[Primary] = []
@@ -156,7 +164,7 @@ def _own(statements: Sequence[Found], entity: str | None) -> list[Found]:
     """The first of each kind for each period, and only of the company that reports."""
     entities = [found.tables[0].entity for found in statements if found.tables[0].entity]
     # The cover may name the company otherwise than its statements do.
-    owner = entity if entities.count(entity) > 1 else next(iter(entities), None)
+    owner = entity if entity and entities.count(entity) > 1 else next(iter(entities), None)
     grouped = {found.kind for found in statements if found.of_group}
     seen: set[tuple[StatementKind, Period]] = set()
     kept = []

@@ -1,28 +1,16 @@
 """What a line is, going by its label."""
 
-import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from tieout.finance.filing import Line
 from tieout.finance.statements.wording import WORDING
-
-
-def is_chinese(text: str) -> bool:
-    return not text.isascii() and bool(WORDING["label.han"].search(text))
+from tieout.finance.vocabulary.words import folded, is_chinese
 
 
 @lru_cache(maxsize=4096)
 def simplified(text: str) -> str:
     """Chinese in simplified characters, with ASCII punctuation and no spaces. Other text stays."""
-    if not is_chinese(text):
-        return text
-    return "".join(unicodedata.normalize("NFKC", text).split()).translate(_simpler())
-
-
-@cache
-def _simpler() -> dict[int, str]:
-    pairs = "".join(WORDING.words("label.traditional")).split()
-    return {ord(pair[0]): pair[1] for pair in pairs}
+    return "".join(folded(text).split()) if is_chinese(text) else text
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from operator import sub
 from tieout.evidence.numbers import places
 from tieout.finance.filing import Line, StatementKind
 from tieout.finance.statements.breakdowns import find_breakdowns
-from tieout.finance.statements.labels import is_chinese, is_line, names, opens_with
+from tieout.finance.statements.labels import is_line, names, opens_with
 from tieout.finance.statements.sums import (
     FEW_UNSIGNED,
     MANY_UNSIGNED,
@@ -24,6 +24,7 @@ from tieout.finance.statements.sums import (
     net_of_costs,
     scattered_sum,
 )
+from tieout.finance.vocabulary.words import is_chinese
 
 _LARGE = 100_000
 """The product of a line's amounts, below which it may come near a sum by chance."""

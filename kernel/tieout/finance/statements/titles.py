@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple, cast
 
 from tieout.evidence.headings.scales import read_scales
 from tieout.finance.filing import StatementKind
-from tieout.finance.statements.labels import is_chinese, simplified
+from tieout.finance.statements.labels import simplified
 from tieout.finance.statements.wording import WORDING
+from tieout.finance.vocabulary.words import is_chinese
 
 Scope = Literal["group", "parent", "unsaid"]
 
@@ -72,7 +73,12 @@ def read_name(name: str, *, exact: bool = False) -> Title | None:
             not exact and pattern.search(words) and not is_of_a_part(name)
         ):
             return Title(cast("StatementKind", kind), read_scope(name), name)
-    return read_title(name)
+    return None if WORDING["name.mention"].search(name) else read_title(name)
+
+
+def names_several(title: str) -> bool:
+    kinds = ("income", "balance", "cash_flow")
+    return sum(bool(WORDING[f"kind.{kind}"].search(squashed(title))) for kind in kinds) > 1
 
 
 def is_of_a_part(title: str) -> bool:

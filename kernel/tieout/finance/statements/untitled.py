@@ -15,6 +15,7 @@ from tieout.finance.statements.titles import (
     Scope,
     Title,
     is_of_a_part,
+    names_several,
     read_name,
     read_scope,
     read_title,
@@ -35,14 +36,15 @@ def find_in_tables(document: Document) -> list[Found]:
     for table in tables:
         if table.id in taken or not any(column.period for column in table.columns):
             continue
-        title = read_title(table.title)
+        several = names_several(table.title)
+        title = None if several else read_title(table.title)
         if title is None and _is_something_else(document, table):
             continue
         found = Found("summary", (table,), table.title, _scope(document, table))
         if title:
             found = whole(document, replace(found, kind=title.kind, title=title.text))
         taken.update(part.id for part in found.tables)
-        name = title or _name(document, table, alone=len(tables) == 1)
+        name = None if several else title or _name(document, table, alone=len(tables) == 1)
         for part, named in _parts(found, name):
             (titled if title and named else others).append(part)
     # Where a filing titles its statements, its other tables are notes.
@@ -87,12 +89,13 @@ def _parts(found: Found, name: Title | None) -> Iterator[tuple[Found, bool]]:
     for (kind, title), run in groupby(range(len(rows)), key=heads.__getitem__):
         only = list(run)
         own = [rows[index] for index in only]
-        checked = kind and by_content(
-            replace(found, kind=kind, title=title or found.title, only=only)
-        )
-        sure = bool(title and read_title(title))
-        if checked and (sure or _is_statement(checked.kind, own, named=bool(title))):
-            yield checked, bool(title)
+        part = kind and by_content(replace(found, kind=kind, title=title or found.title, only=only))
+        if part and read_title(title):
+            sound = _bears_out_title(part.kind, own)
+        else:
+            sound = part is not None and _is_statement(part.kind, own, named=bool(title))
+        if part and sound:
+            yield part, bool(title)
         else:
             unplaced += only
     if len(unplaced) == len(rows):
@@ -106,7 +109,7 @@ def _heads(rows: Sequence[Row], name: Title | None) -> Iterator[tuple[StatementK
     for index, row in enumerate(rows):
         fresh = [text for text in row.section if not index or text not in rows[index - 1].section]
         headed = next(filter(None, (read_name(text, exact=True) for text in fresh)), None)
-        if headed and headed.kind != "comprehensive_income":
+        if headed and headed.kind not in (kind, "comprehensive_income"):
             kind, title, closed = headed.kind, headed.text, False
         elif (kind is None or closed) and (opened := _opens(row)) not in (None, kind):
             kind, title, closed = opened, "", False
@@ -121,38 +124,49 @@ def _opens(row: Row) -> StatementKind | None:
     return cast("StatementKind | None", next(filter(None, kinds), None))
 
 
+def _count(rows: Sequence[Row], *kinds_of_line: str) -> int:
+    return sum(any(names(row.label, name) for name in kinds_of_line) for row in rows)
+
+
+def _bears_out_title(kind: StatementKind, rows: Sequence[Row]) -> bool:
+    """A note may be headed "Balance sheet" and have none of its main lines."""
+    if kind == "balance":
+        return _count(rows, "a_balance", "claims", "net_assets") > 0
+    return kind != "income" or _count(rows, "sales", "profit", "net_income") > 0
+
+
 def _is_statement(kind: StatementKind, rows: Sequence[Row], *, named: bool) -> bool:
     """Whether the lines are those of a whole statement, and not of a note or of segments."""
-
-    def count(name: str, among: Sequence[Row] = rows) -> int:
-        return sum(names(row.label, name) for row in among)
-
     if len(rows) < _FEWEST_UNNAMED and not named:
         return False
     if kind == "balance":
-        return (
-            count("assets") + count("net_assets") > 0
-            and count("assets") < 2
-            and (count("claims") + count("equity") > 0)
-        )
+        sides = _count(rows, "assets", "net_assets") and _count(rows, "claims", "equity")
+        return bool(sides) and _count(rows, "assets") < 2
     if kind == "cash_flow":
-        return bool(count("operating") and (named or (count("investing") and count("financing"))))
+        activities = [_count(rows, name) for name in ("operating", "investing", "financing")]
+        return all(activities[:1] if named else activities)
     # Segments give their revenue one after another.
     sales = Counter(row.label for row in rows if names(row.label, "sales"))
-    opening = [text for row in rows[:_OPENING] for text in (row.label, *row.section)]
-    opens = named or any(names(text, "sales") for text in opening)
-    ends = count("net_income") or (named and count("profit"))
-    return bool(opens and ends) and max(sales.values(), default=0) < 2
+    if max(sales.values(), default=0) > 1:
+        return False
+    if named:
+        return _count(rows, "net_income", "profit") > 0
+    opening = (text for row in rows[:_OPENING] for text in (row.label, *row.section))
+    costs = (text for row in rows for text in (row.label, *row.section))
+    return (
+        any(names(text, "sales") for text in opening)
+        and any(names(text, "spending") for text in costs)
+        and _count(rows, "net_income") > 0
+    )
 
 
 def _key_figures(found: Found) -> Iterator[Found]:
-    """A list that mixes the main lines of several statements, as its flows and its balances."""
-    labels = [bare(row.label) for row in found.rows]
-    balances = [i for i, label in enumerate(labels) if names(label, "a_balance")]
-    flows = [i for i, label in enumerate(labels) if names(label, "a_flow") and i not in balances]
-    whole_company = any(names(label, "assets") for label in labels) and any(
-        names(label, "net_income") for label in labels
-    )
-    if whole_company and len(set(labels)) == len(labels):
-        yield replace(found, kind="summary", only=flows)
-        yield replace(found, kind="summary", only=balances, at_date=True)
+    """A list of a company's main lines, as its flows and its balances."""
+    rows = found.rows
+    repeats = len({row.label for row in rows}) < len(rows)
+    if repeats or not (_count(rows, "net_income") and _count(rows, "assets", "sales")):
+        return
+    balances = [index for index, row in enumerate(rows) if names(row.label, "a_balance")]
+    flows = [index for index, row in enumerate(rows) if names(row.label, "a_flow")]
+    yield replace(found, kind="summary", only=sorted({*flows} - {*balances}))
+    yield replace(found, kind="summary", only=balances, at_date=True)

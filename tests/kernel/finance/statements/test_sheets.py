@@ -87,12 +87,12 @@ def test_a_files_name_makes_a_statement_of_a_list_too_short_to_tell():
 @pytest.mark.parametrize(
     "text",
     [
-        HEAD
-        + "".join(f"\n{name}\nRevenue | 9 | 8\nNet income | 2 | 1" for name in ("Saws", "Toys")),
+        HEAD + "".join(f"\n{name}\nRevenue | 9 | 8\nNet income | 2 | 1" for name in "AB"),
         f"Note 12. Equity-method investees\n{HEAD}{INCOME}",
         f"{HEAD}\nCash | 5 | 4\nInventories | 7 | 6\nGoodwill | 3 | 3\nTotal assets | 15 | 13",
+        f"Balance sheet\n{HEAD}\nDeposits | 5 | 4\nLicences | 7 | 6\nOther | 3 | 3",
     ],
-    ids=["segments", "note", "assets alone"],
+    ids=["segments", "note", "assets alone", "none of its lines"],
 )
 def test_a_note_or_a_segment_table_is_no_statement(text):
     assert listed(text).statements == ()
