@@ -125,11 +125,11 @@ class _Run:
         texts = [piece.text for piece in strip.pieces if piece.left > 1]
         self.worded = bool(texts and self.columns)
         if texts and not self.columns:
+            if not self.headings:
+                self.spanned = len(strip.pieces) == 1 and not is_remark(texts[0])
             self.headings.update(piece.text for piece in strip.pieces)
             if len(texts) > 1 or not _has_label(strip, strip.pieces[-1]) or strip.numbers:
                 self.dated = self.dated or any(read_times(text).dated for text in texts)
-            lone = len(strip.pieces) == 1 and not is_remark(texts[0])
-            self.spanned = self.spanned or lone
             self.named = len(strip.pieces) if strip.pieces[0].left <= 1 else 0
             self.headed = not any(map(is_about_time, texts))
             self.parted = False
@@ -175,7 +175,8 @@ class _Run:
             if self.worded and not self.parted:
                 return False
             timely = dated[0] or is_about_time(over[0].text)
-            return len(over) > 1 or timely or self.parted or self.spanned
+            names = (self.parted or self.spanned) and not over[0].text.endswith((":", "："))
+            return len(over) > 1 or timely or names
         if (len(over) > 1 or dated[0]) and all(piece.text in self.headings for piece in over):
             return True
         if sum(dated) > 1 or (dated[0] and is_about_time(over[0].text)):

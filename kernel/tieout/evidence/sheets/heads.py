@@ -34,6 +34,7 @@ def read_head(block: Block) -> Head:
     while start and above[start - 1].line.table == table and not above[start - 1].line.paragraph:
         start -= 1
     over = [index for index in range(start, len(above)) if _over(above[index], block)]
+    over = [index for index in over if not (len(above[index].pieces) == 1 and _leads(above[index]))]
     if not over:
         first = len(above)
         while first > max(start, len(above) - 2) and _leads(above[first - 1]):

@@ -142,6 +142,12 @@ def test_a_new_name_over_the_columns_takes_the_place_of_the_last():
     ]
 
 
+def test_a_section_may_be_set_over_the_numbers():
+    found = table(",2024,2023\n,Operations:,\nSales,5,4\n,Position:,\nCash,3,2\n")
+    assert [column.heading for column in found.columns] == ["2024", "2023"]
+    assert [row.section for row in found.rows] == [("Operations",), ("Position",)]
+
+
 def test_headings_that_are_repeated_do_not_end_a_table():
     found = table("$m,2024,2023\nSales,5,4\n$m,2024,2023\nCosts,3,2\n")
     assert amounts(found) == {"Sales": [5_000_000, 4_000_000], "Costs": [3_000_000, 2_000_000]}
