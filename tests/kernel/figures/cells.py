@@ -6,7 +6,7 @@ from datetime import date
 from tieout.evidence.document import Cell, Column, Row, Table
 from tieout.figures.compute import compute
 from tieout.figures.request import CellRequest, FigureRequest
-from tieout.ledger.figure import Box, Mark, Period
+from tieout.ledger.figure import Box, Mark, Period, Tag
 
 MARK = Mark(text="", page=1, box=Box(0, 0, 1, 1))
 
@@ -25,6 +25,7 @@ class Printed:
     basis: str = "reported"
     currency: str | None = "USD"
     entity: str | None = "Acme Inc."
+    tag: Tag | None = None
 
     @property
     def period(self):
@@ -32,7 +33,12 @@ class Printed:
 
     def table(self, number):
         cell = Cell(
-            mark=MARK, value=str(self.value), unit=self.unit, scale=self.scale, scale_mark=None
+            mark=MARK,
+            value=str(self.value),
+            unit=self.unit,
+            scale=self.scale,
+            scale_mark=None,
+            tag=self.tag,
         )
         column = Column(heading=str(self.year), marks=(), period=self.period, basis=self.basis)
         return Table(

@@ -3,7 +3,7 @@ import pytest
 from kernel.figures.cells import Printed, figure
 from tieout.errors import CheckError
 from tieout.figures.verifier.mixing import check_mixing
-from tieout.ledger.figure import Bridge
+from tieout.ledger.figure import Bridge, Period, Tag
 
 CELLS = {
     "adjusted": Printed(196, basis="adjusted"),
@@ -156,3 +156,14 @@ def test_the_verifier_works_a_bridges_equation_for_itself(equation):
     sound = figure("adjusted / sales", "ratio", CELLS, bridges=basis("adjusted + step = profit"))
     with pytest.raises(CheckError, match="equation"):
         check_mixing(sound.model_copy(update={"bridges": basis(equation)}))
+
+
+def test_a_fact_from_before_a_stock_split_does_not_meet_a_later_one():
+    def earnings(value, year, basis):
+        period, unit = Period(year=year, months=12), "money_per_share"
+        tag = Tag(concept="x:EPS", value=value, scale=0, unit=unit, currency="USD", period=period)
+        return Printed(value, year, unit=unit, basis=basis, tag=tag)
+
+    cells = {"old": earnings("8", 2023, "original"), "new": earnings("2", 2024, "reported")}
+    with pytest.raises(CheckError, match="old is original and new is reported"):
+        figure("new / old", "ratio", cells)
