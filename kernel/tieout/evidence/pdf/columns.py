@@ -98,7 +98,7 @@ def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
                 continue
             over = phrase.left >= edge or (timely and phrase.middle >= spans[0].left)
             # A form centres a heading in its cell, far from numbers that are small.
-            if forms.says("han", phrase.text):
+            if forms.says("full_width", phrase.text):
                 near = phrase.left < spans[-1].right + line.size
             else:
                 near = phrase.right > spans[0].left - 2 * line.size
@@ -194,9 +194,10 @@ def _assign(
         times = read_times(phrase.text)
         group, share = set(anchor), list(shared)
         spanning = grouped or is_about_time(phrase.text) or bool(times.lengths or times.days)
-        if forms.says("han", phrase.text):
+        if forms.says("full_width", phrase.text):
             # A form centres headings from top to bottom too, so a neighbour's may end lower down.
-            spanning = spanning and any(texts[column] for column in anchor)
+            lower = [below[column][0] for column in anchor if below[column]]
+            spanning = spanning and bool(lower) and not _wraps_onto(phrase, lower[0])
             share = [column for column in share if not forms.says("change", texts[column])]
         if spanning:
             nearest_first = sorted(
@@ -212,6 +213,12 @@ def _assign(
             if group <= percents and min(group) - 1 in share:
                 group.add(min(group) - 1)
         yield phrase, sorted(group)
+
+
+def _wraps_onto(phrase: Phrase, lower: Phrase) -> bool:
+    """Whether two lines are one heading. A period may be centred over the middle one of three."""
+    centred = abs(phrase.middle - lower.middle) < phrase.words[0].size / 2
+    return centred and not (is_about_time(phrase.text) or forms.says("spanning", phrase.text))
 
 
 def _anchors(phrase: Phrase, spans: Sequence[Span]) -> list[int]:

@@ -184,6 +184,16 @@ def test_key_figures_give_both_sides_of_a_restatement(kind):
     assert {amount.scale for line in balances.lines for amount in line.amounts} == {4}
 
 
+def test_a_heading_that_wraps_stays_over_its_own_column():
+    headings = "分产品 | 营业收入 | 同比/（%） | 营业成本 | 同比/（%） | 毛利率增减/（%）"
+    row = "糕点 | 8,483.09 | 11.91 | 5,100.34 | 8.24 | 增加0.21个百分点"
+    (products,) = opened(
+        press_form(replace(SHENZHEN, label_width=60), f"{headings}\n{row}")
+    ).tables(1)
+    printed = [column.heading.replace(" ", "") for column in products.columns]
+    assert printed == ["营业收入", "同比（%）", "营业成本", "同比（%）"]
+
+
 def test_an_amount_that_wraps_in_its_cell_is_left_unread():
     form = (
         "项目 | 2023 年度 | 2022 年度\n存货 | 1,000.00 | 900.00\n! | 1,234,567/,890.12 | 5,000.00"
