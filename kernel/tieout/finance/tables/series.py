@@ -139,7 +139,7 @@ class Layout:
                     continue
                 # "Owed by" and "owed to" differ only in their idle words.
                 name = heading.label.name if column.moment else ()
-                key: Hashable = (name, *(each.label.key for each in (heading, column, *sections)))
+                key = name, tuple(each.label.key for each in (heading, column, *sections))
                 if key not in found:
                     labels = tuple(each.label for each in sections)
                     texts = heading.text, column.text, tuple(each.text for each in sections)
