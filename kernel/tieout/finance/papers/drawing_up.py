@@ -28,17 +28,22 @@ def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str
     """Record the paper's figures and exhibits. Return its conclusion, and the figures in that."""
     desk = Desk(context, language_of(request))
     companies = _companies(context, request, desk)
-    sentences: list[str] = []
     figures: list[str] = []
+    paragraphs = [[_opening(paper, listed(list(companies)))]] if len(companies) > 1 else []
     for company, filings in companies.items():
         desk.company = company if len(companies) > 1 else None
         if paper == "credit_review":
-            sentences += _credit_review(desk, company, filings, figures)
+            paragraphs.append(list(_credit_review(desk, company, filings, figures)))
         else:
-            sentences += [say("Footings of {}.", company)] * bool(desk.company)
-            sentences += _checks(desk, filings, foot)
+            whose = [_opening(paper, company)] if desk.company else []
+            paragraphs.append([*whose, *_checks(desk, filings, foot)])
     space = " " * (desk.language == "en")
-    return space.join(told(each, desk.language) for each in sentences), figures
+    said = (space.join(told(each, desk.language) for each in part) for part in paragraphs)
+    return "\n\n".join(said), figures
+
+
+def _opening(paper: Paper, whom: str) -> str:
+    return say("Footings of {}." if paper == "footing" else "Credit reviews of {}.", whom)
 
 
 def _companies(context: Context, request: str, desk: Desk) -> dict[str, list[Filing]]:
@@ -83,7 +88,7 @@ def _credit_review(
     if made.lacking:
         yield say("Some metrics could not be had, and the paper says why.")
     yield from _checks(desk, filings, partial(foot_briefly, latest=made.periods[-1]))
-    desk.exhibit(both("Basis of preparation", "编制基础"), notes=map(_with_no_constant, made.basis))
+    desk.exhibit(say("Basis of preparation"), notes=map(_with_no_constant, made.basis))
 
 
 def _with_no_constant(note: str) -> str:

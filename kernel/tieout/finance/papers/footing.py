@@ -6,7 +6,7 @@ from tieout.finance.filing import Filing, Footing, Statement
 from tieout.finance.papers.desk import Desk, Row
 from tieout.finance.papers.naming import PRIMARY, cell_at, columns_of, line_name, period_name
 from tieout.finance.question.syntax import When
-from tieout.finance.vocabulary.language import both, listed, say
+from tieout.finance.vocabulary.language import listed, say
 from tieout.ledger.papers import Entry
 
 
@@ -43,7 +43,7 @@ def _exhibit(
     else:
         notes = [say("Each entry is the printed total less the sum of its lines.")]
     if len(footings) < len(statement.footings):
-        notes.append(both("Its other subtotals were found to foot.", "其余各项合计经核对均相符。"))
+        notes.append(say("Its other subtotals were found to foot."))
     periods = [period_name(statement.periods[column]) for column in columns]
     desk.exhibit(say("{} ({})", title, filing.document), periods, rows, notes, kind="checks")
 
