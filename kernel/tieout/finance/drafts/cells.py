@@ -81,7 +81,7 @@ class TableReader:
         return tokens
 
     def _label(self, row: Row, cell: int) -> list[Token]:
-        """ "Diluted" under "Earnings per share" is one name."""
+        """A label may make one name with its section, as "Diluted" does with "EPS"."""
         label = " ".join(row.labels(cell))
         both = self._tokens(f"{row.section} {label}")
         tokens = self._tokens(label)
@@ -195,12 +195,11 @@ def _sort(
     if has(words, Kind.CAGR):
         return "cagr"
     changes = only(words, *_CHANGES)
-    bare_percent = claim.numeral.kind == "percent" and [each.kind for each in heading] == [
-        Kind.PERCENT
-    ]
+    only_a_sign = len(heading) == 1 and has(heading, Kind.PERCENT)
+    bare_percent = only_a_sign and claim.numeral.kind == "percent"
     if not changes and not (bare_percent and measure.is_amount):
         return "level"
-    rates = any(each.text.lower() in ("growth", "增速", "增幅", "增长") for each in changes)
+    rates = any(each.among("rates") for each in changes)
     plain = claim.numeral.kind == "plain" and (rates or has(words, Kind.PERCENT))
     in_percent = plain or claim.numeral.kind in ("percent", "points")
     return "growth" if in_percent and not measure.is_rate else "change"

@@ -89,7 +89,7 @@ class Measure:
     @property
     def is_outlay(self) -> bool:
         entry = self._entry
-        return isinstance(entry, Item) and entry.sign != "printed"
+        return isinstance(entry, Item) and entry.sign != "printed" and self.statement != "balance"
 
     @property
     def is_burden(self) -> bool:

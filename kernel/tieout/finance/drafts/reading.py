@@ -122,7 +122,7 @@ class _Reader:
                 self._hear(tokens, setting)
 
     def _labelled(self, sentence: str, setting: Setting) -> Setting:
-        """ "Aeronautics: sales rose 5%" is of a segment, and so is the rest of its paragraph."""
+        """A segment's name before a colon holds for the rest of its paragraph."""
         label, colon, _ = sentence.replace("：", ":").partition(":")
         if colon and self._is_segment(label):
             setting.segment = label.strip(" -*•")

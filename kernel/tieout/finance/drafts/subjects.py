@@ -299,7 +299,7 @@ def _whole(mention: Mention) -> Measure | None:
 
 
 def _refuse_a_part(subject: Subject, *, has_amount: bool) -> None:
-    """ "Including $5 of tax" is some tax, and "due to a $5 rise in payables" is a cash flow."""
+    """In "including $5 of tax" it is some tax; in "due to a $5 rise in payables", a flow."""
     statements = {each.statement for each in subject.measures}
     partial = subject.within is Kind.INCLUDING and statements != {"balance"}
     if partial and any(each.is_outlay or each.is_noted for each in subject.measures):

@@ -95,6 +95,7 @@ def test_a_sound_table_ties(count, text, caption):
         ("$m | Then | Now\nRevenue | 8,215 | 9,480", "unsupported unsupported"),
         ("$m | 2022 | Actual\nRevenue | 9,480 | 8,215", "unsupported unsupported"),
         ("$m | 2022 | 2021\nCost of sales | (5,912) | 5,304", "sign ties"),
+        ("$m | 2022 | 2021\nAccounts payable | (1,018) | (934)", "sign sign"),
         ("$m | 2022 budget\nRevenue | 9,480", "unsupported"),
         ("$m | 2022\nAdjusted EBITDA | 2,177\nmargin | 23.0%", "unsupported unsupported"),
         ("$m | 2022\nEurope | \nRevenue | 9,480", "unsupported"),
