@@ -26,6 +26,7 @@ BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE |
         "docs/runs.md",
         "docs/reports.md",
         "docs/python.md",
+        "docs/papers.md",
         "docs/playbooks.md",
         "docs/evaluation.md",
     ],

@@ -1,21 +1,26 @@
 """Bytes as text."""
 
-from contextlib import suppress
-
 from tieout.errors import InputError
 
-_OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
-"""What Windows writes in English and Chinese. Among more, "£m" passes for Big5."""
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "gb18030",
+]
+"""What computers write in English and Chinese. Among more, "£m" passes for other letters."""
 
 
 def decode(data: bytes, name: str) -> str:
-    # The library judges by how much a text looks like prose, and takes "€m" in UTF-8 for "â‚¬m".
-    if b"\0" not in data[:2]:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    reading = from_bytes(data, cp_isolation=_OTHER_ENCODINGS).best()
-    if reading is None:
-        raise InputError(f"{name} is not text in a known encoding. Save it again as UTF-8.")
-    return str(reading)
+    encoding = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        return data.decode(encoding or "ascii")
+    except UnicodeDecodeError:
+        message = f"{name} is not text in a known encoding. Save it again as UTF-8."
+        raise InputError(message) from None
