@@ -66,7 +66,9 @@ class _Reader:
         """What each paragraph starts from."""
         self._main: When | None = None
         """The period of the draft as a whole: its title's, or else the latest that it treats."""
-        self._titled = self._begun = False
+        self._marked = Setting(companies)
+        """What the last real heading said. One that follows it at once stands under it."""
+        self._titled = self._begun = self._has_body = False
 
     def paragraph(self, block: Block, claims: Sequence[Stated]) -> Iterator[Outcome]:
         text = block.cells[0]
@@ -78,14 +80,15 @@ class _Reader:
         self._section.company = setting.company
         if text.endswith((":", "：")):
             self._section = replace(setting)
-        self._begun = self._begun or bool(claims)
+        self._begun |= bool(claims)
+        self._has_body |= not block.heading
         when = setting.when or (calendar.latest(self._filings) if claims else None)
         if when and not self._titled and calendar.is_reported(when, self._filings):
             self._main = max(self._main or when, when, key=lambda each: each.order[:2])
 
     def table(self, rows: Sequence[tuple[Row, Sequence[Stated]]]) -> Iterator[Outcome]:
         setting = replace(self._section, when=self._section.when or self._main)
-        reader = TableReader(self._lexer, setting)
+        reader, self._has_body = TableReader(self._lexer, setting), True
         for row, claims in rows:
             bar = setting.bar
             setting.segment = self._segment(row.section) or self._section.segment
@@ -148,20 +151,21 @@ class _Reader:
             setting.subject = fault
 
     def _head(self, text: str, *, is_marked: bool) -> None:
+        """A line that only looks like a heading stays within the last real one."""
         tokens = self._lexer.lex(text)
-        old = self._section
-        self._section = section = Setting(old.companies, old.company)
-        if not is_marked and not self._begun:
-            section.when = old.when
+        outer = Setting(self._marked.companies) if is_marked and self._has_body else self._marked
+        self._section = section = replace(outer, company=self._section.company)
         self._hear(tokens, section)
         section.subject = None if has(tokens, Kind.UNKNOWN) else section.subject
         self._date(tokens, section)
-        section.of_parent = has(tokens, Kind.PARENT)
+        section.of_parent |= has(tokens, Kind.PARENT)
         if not has(tokens, Kind.AND, Kind.AGAINST) or self._is_segment(text):
-            section.bar = not_known(bars(tokens)) if bars(tokens) else None
-            section.segment = self._segment(text)
+            section.bar = not_known(bars(tokens)) if bars(tokens) else section.bar
+            section.segment = self._segment(text) or section.segment
         if section.when and not self._begun and not self._titled:
             self._main, self._titled = section.when, True
+        if is_marked:
+            self._marked, self._has_body = replace(section), False
 
     def _date(self, tokens: Sequence[Token], setting: Setting, *, reported: bool = False) -> None:
         """A day on which no period ends is when the draft was written, and dates no claim."""

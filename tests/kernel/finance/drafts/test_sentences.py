@@ -240,3 +240,11 @@ def test_a_segment_is_held_to_its_own_row_in_the_notes():
     text = "Garden Tools net sales rose 25% to $2,500 million. Hand Tools net sales were $2.5bn."
     assert checker.ticks(text) == "ties ties differs"
     assert checker.ticks("## Garden Tools\n\nNet sales were $2,000 million in 2022.") == "year"
+
+
+def test_a_heading_holds_through_its_first_subheading_and_its_short_lines():
+    text = (
+        "Revenue was $9,480 million.\n\n## Fiscal 2021\n\n### Earnings\n\n- Strong demand\n"
+        "- Net income of $820 million\n\n## Outlook\n\n### Sales\n\nRevenue: $9,480 million."
+    )
+    assert larkspur().ticks(text) == "ties ties unsupported"
