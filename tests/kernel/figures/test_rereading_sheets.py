@@ -268,3 +268,11 @@ def test_a_caption_among_the_rows_dates_those_below_it():
     quarter, half = (row[0] for table in document.tables(1) for row in tied_rows(document, table))
     assert (half.value, half.period.months) == ("49", 6)
     refused(half, data, "also says 'Six months", **fields(quarter, *HEADING))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_reread_in_the_encoding_that_it_was_saved_in(encoding):
+    data = "£m,2024,2023\nCafé sales,48,45\nTax,7,6\n".encode(encoding)
+    cell = cells("a.csv", data)[0][0]
+    assert (cell.row, cell.scale) == ("Café sales", 6)
+    refused(cell, data, "of another scale", scale=0, scale_mark=None)

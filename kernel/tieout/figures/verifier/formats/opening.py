@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 
 from lxml.etree import _Element
@@ -13,7 +13,16 @@ from tieout.errors import CheckError
 
 MAX_UNPACKED = 500 * 2**20
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+_ENCODINGS = [
+    "cp1252",
+    "gb18030",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+]
 _FOOTNOTE = re.compile(r"(?:[(\[]?(?:\d\d?|[a-zA-Z]|[ivx]{2,4}|注\d?)[)\]]?,?|[*†‡§#]){1,6}")
 _STEP = re.compile(r"([^\s/\[\]()*@|]{1,100})(?:\[([1-9][0-9]{0,6})\])?")
 
@@ -30,16 +39,11 @@ def reading_as(kind: str) -> Iterator[None]:
 
 
 def decoded(data: bytes) -> str:
-    """Valid UTF-8 is taken at its word, since a guess at a short file may go wrong."""
-    if b"\0" not in data[:2]:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    reading = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if reading is None:
-        raise CheckError("the file is not text.")
-    return str(reading)
+    with reading_as("text"):
+        found = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        return data.decode(found["encoding"] or "ascii")
 
 
 def check_unpacked(data: bytes) -> None:
