@@ -64,6 +64,7 @@ class _Handover:
     task: str
     files: Sequence[str]
     documents: Sequence[str] = ()
+    draft: None = None
     focus: None = None
     wants_paper: bool = False
     plan: Sequence[Step] = ()

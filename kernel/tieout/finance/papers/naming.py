@@ -37,4 +37,4 @@ def columns_of(statement: Statement) -> list[int]:
 
 def cell_at(filing: Filing, statement: Statement, row: int, column: int) -> Cell | None:
     amount = statement.lines[row].amounts[column]
-    return amount and Cell(filing, statement, row, column, amount)
+    return Cell(filing, statement, row, column, amount) if amount else None
