@@ -140,7 +140,7 @@ class Writer:
         size = abs(value).scaleb(-power)
         places = 0 if size > 1000 else self.chance.choice([1, 2]) if size > 1 else 2
         sound = text = self.written(value, slot, power, places, column)
-        if not slip and self.chance.random() < 0.36:
+        if not slip and self.chance.random() < 0.48:
             slip = self.chance.choice(SLIPS)
             text = self.spoiled(item, slot, slip, (power, places, column)) or sound
             slip = slip if text != sound else ""
