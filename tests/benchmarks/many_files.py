@@ -14,6 +14,7 @@ COUNTS = (10, 100)
 QUESTIONS = {
     "companies": "Which company has the highest FY2024 gross margin?",
     "years": "What was the FY2023 gross margin?",
+    "reviews": "Credit review",
 }
 ASK = """
 import sys, time, tieout
@@ -47,7 +48,7 @@ def cost(kind, count):
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{index}.csv") for index in range(count)]
         for index, path in enumerate(paths):
-            text = statement(index, 2024) if kind == "companies" else statement(0, 2024 - index)
+            text = statement(0, 2024 - index) if kind == "years" else statement(index, 2024)
             path.write_text(text, encoding="utf-8")
         child = subprocess.Popen(
             [sys.executable, "-c", ASK, QUESTIONS[kind], *map(str, paths)],

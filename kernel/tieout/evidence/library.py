@@ -80,11 +80,13 @@ class Library(Mapping[str, Document]):
             self._data[sha256] = self._home.store.blobs.get(sha256)
         return self._data[sha256]
 
-    def reading(self, sha256: str, kind: str, make: Callable[[], bytes]) -> bytes:
+    def reading(self, source: Source, kind: str, make: Callable[[], bytes]) -> bytes:
         """Something derived from a file alone, kept for the next run over the same bytes."""
         from tieout.evidence.pdf import edition
 
-        path = _readings(self._home) / sha256 / f"{kind}-{VERSION}-{edition()}"
+        # A file's name may decide its format, so the same bytes can be read in two ways.
+        name = f"{kind}-{READABLE.index(source.media_type)}-{VERSION}-{edition()}"
+        path = _readings(self._home) / source.sha256 / name
         with suppress(OSError):
             return path.read_bytes()
         made = make()
@@ -103,8 +105,8 @@ class Library(Mapping[str, Document]):
         def read() -> bytes:
             return json.dumps(read_pages(data, source.name, self._progress)).encode()
 
-        pages = json.loads(self.reading(source.sha256, "pages", read))
-        keep = partial(self.reading, source.sha256)
+        pages = json.loads(self.reading(source, "pages", read))
+        keep = partial(self.reading, source)
         return PdfDocument(data, source.name, source.sha256, pages, keep, self._progress)
 
 

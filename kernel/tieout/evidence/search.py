@@ -28,9 +28,7 @@ def search(library: Library, names: Iterable[str], query: str, limit: int) -> li
     match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", _in_words(query))[:_MAX_WORDS])
     ranked: list[tuple[float, Passage]] = []
     for name in names if match else ():
-        index = library.reading(
-            library.source(name).sha256, "passages", partial(_index, library, name)
-        )
+        index = library.reading(library.source(name), "passages", partial(_index, library, name))
         with closing(sqlite3.connect(":memory:")) as db:
             db.deserialize(index)
             rows = db.execute(

@@ -14,7 +14,7 @@ def filing_of(context: Context, document: str) -> Filing:
 
         return read_filing(library.open(document)).model_dump_json().encode()
 
-    kept = library.reading(library.source(document).sha256, "statements", rebuild)
+    kept = library.reading(library.source(document), "statements", rebuild)
     return _restored(kept, document)
 
 

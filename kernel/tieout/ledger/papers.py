@@ -33,6 +33,10 @@ class Exhibit(Record):
     rows: tuple[ExhibitRow, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def figures(self) -> list[str]:
+        return [each.figure for row in self.rows for each in row.entries if each and each.figure]
+
 
 class Block(Record):
     """A paragraph of a draft, which has one cell, or a row of one of its tables."""

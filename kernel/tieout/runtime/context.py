@@ -11,7 +11,7 @@ from tieout.evidence.library import Library
 from tieout.evidence.sources import MAX_TOTAL, Attachment, over_the_limit, unused_name
 from tieout.figures.compute import compute
 from tieout.figures.display import display
-from tieout.figures.exhibits import check_exhibit
+from tieout.figures.exhibits import check_exhibit, names_of
 from tieout.figures.request import FigureRequest
 from tieout.figures.verifier import verify
 from tieout.gate.tools import HostSupplied
@@ -68,34 +68,45 @@ class Context(HostSupplied):
         library, task = self.documents, self._run.state.started.task
         made = compute(FigureRequest.model_validate(figure), library, task)
         made = verify(made, {each.sha256: library.data(each.sha256) for each in made.inputs}).figure
+        if self._exhibited.get(made.name, made) != made:
+            raise CheckError(
+                f"An exhibit shows a figure named {made.name!r}. Name this another way."
+            )
+        self._vouched.clear()
         cautions = tuple(caution for check in self._checks for caution in check(made, self))
         for cell in made.inputs:
             if cell.ocr and (cell.sha256, cell.cell) not in self._vouched:
                 place = f"{cell.cell} of {cell.document}"
                 raise CheckError(f"{place} was read by OCR, and no check bears it out.")
         self._findings.append(FigureVerified(figure=made, cautions=cautions))
+        self._figures[made.name] = made
         self.summary = f"{made.name}: {display(made)}, verified"
         shared = {name: value for name, value in made if name in Computed.model_fields}
         return Computed(**shared, cautions=cautions)
 
-    @cached_property
-    def names(self) -> str:
-        """The task, the files and whom they are about: words whose digits are not amounts."""
-        entities = (each.entity for each in self.documents.values() if each.entity)
-        return "\n".join([self._run.state.started.task, *self.documents, *entities])
-
     def vouch(self, cell: TiedCell) -> None:
-        """For a module's verifier: something besides the picture bears out this scanned cell."""
+        """In a module's check of a figure: something besides the picture bears out this cell."""
         self._vouched.add((cell.sha256, cell.cell))
 
-    def exhibit(self, exhibit: Exhibit) -> Exhibit:
+    def exhibit(self, exhibit: Exhibit | Mapping[str, Any]) -> Exhibit:
         """Lay out figures of this run for the reader. The host rules on an exhibit of checks."""
-        made = (each.figure for each in self._findings if isinstance(each, FigureVerified))
-        earlier = (each.figure for each in self._run.state.figures.values())
-        figures = {figure.name: figure for figure in (*earlier, *made)}
-        checked = check_exhibit(exhibit, figures, self.names)
+        checked = check_exhibit(Exhibit.model_validate(exhibit), self._figures, self._names)
         self._findings.append(ExhibitAdded(exhibit=checked))
+        self._exhibited |= {name: self._figures[name] for name in checked.figures}
         return checked
+
+    @cached_property
+    def _figures(self) -> dict[str, Figure]:
+        return {name: each.figure for name, each in self._run.state.figures.items()}
+
+    @cached_property
+    def _exhibited(self) -> dict[str, Figure]:
+        exhibits = (each.exhibit for each in self._run.state.exhibits)
+        return {name: self._figures[name] for each in exhibits for name in each.figures}
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return names_of(self.documents.values())
 
     def spend(self, *, tokens: int | None = None, cost: str | None = None) -> None:
         """Add to what this call really used. A meter that is never stated pays its worst case."""

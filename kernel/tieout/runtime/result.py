@@ -255,8 +255,7 @@ def figures_of(state: RunState) -> Sequence[e.FigureVerified]:
     names: list[str | None] = []
     match state.conclusion:
         case e.AnswerChecked(figures=figures):
-            rows = (row for each in state.exhibits for row in each.exhibit.rows)
-            names = [*figures, *(entry.figure for row in rows for entry in row.entries if entry)]
+            names = [*figures, *(name for each in state.exhibits for name in each.exhibit.figures)]
         case e.DraftChecked(claims=claims):
             names = [each.figure for each in claims]
         case None:

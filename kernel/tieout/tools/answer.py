@@ -121,7 +121,9 @@ def _checked(
         if by_model and not interprets:
             check_remark(answer, "the answer", _on_record(context, answer), figures)
         else:
-            check_prose(answer, figures, () if by_model else [each.cell for each in aside], sources)
+            # No sum has borne out a scanned cell that is only set aside.
+            stated = [each.cell for each in aside if not (by_model or each.cell.ocr)]
+            check_prose(answer, figures, stated, sources)
     if by_model:
         with faults.noted():
             check_quoted_words(answer, sources)

@@ -26,7 +26,7 @@ class Ingested(Record):
     pages_without_text: list[int]
     entity: str | None
     unread: str | None
-    """Why scanned pages were not read, and what to do."""
+    """Why some pages or sheets were not read, and what to do."""
 
 
 class PageLines(Record):
@@ -105,8 +105,6 @@ def ingest(context: Context, file: str) -> Ingested:
     source = library.source(file)
 
     def outline() -> bytes:
-        from tieout.evidence.pdf import PdfDocument
-
         document = library[file]
         blank = [n for n, text in enumerate(document.pages, 1) if not text.strip()]
         return (
@@ -116,13 +114,13 @@ def ingest(context: Context, file: str) -> Ingested:
                 pages=len(document.pages),
                 pages_without_text=blank if source.media_type == PDF else [],
                 entity=document.entity,
-                unread=document.unread if isinstance(document, PdfDocument) else None,
+                unread=document.unread,
             )
             .model_dump_json()
             .encode()
         )
 
-    kept = Ingested.model_validate_json(library.reading(source.sha256, "outline", outline))
+    kept = Ingested.model_validate_json(library.reading(source, "outline", outline))
     pages = counted(kept.pages, "sheet" if source.media_type in WORKBOOKS else "page")
     context.summary = f"{pages}, SHA-256 {source.sha256[:12]}…"
     context.summary += f". {kept.unread}" if kept.unread else ""

@@ -2,7 +2,7 @@ import pytest
 
 from tieout.errors import CheckError
 from tieout.figures.exhibits import check_exhibit
-from tieout.ledger.figure import Box, Figure, Input, Mark
+from tieout.ledger.figure import Box, Figure, Input, Mark, Period
 from tieout.ledger.papers import Entry, Exhibit, ExhibitRow
 
 
@@ -10,19 +10,19 @@ def cell(name, value):
     return Input(
         name=name, document="books.csv", sha256="0" * 64, cell="p1t1r1c1", value=value,
         mark=Mark(text=value, page=1, box=Box(1, 1, 1, 1)), table="", section=(), row="Total",
-        row_marks=(), column="", column_marks=(), period=None, unit="money", scale=3,
+        row_marks=(), column="", column_marks=(), period=Period(year=2024), unit="money", scale=3,
         scale_mark=None, currency="USD", entity=None, basis="reported",
     )  # fmt: skip
 
 
-def checked(value="40", scale=3, label="Total", figure="Gap"):
+def checked(value="40", scale=3, label="Total", figure="Gap", column="FY2024"):
     gap = Figure(
         name="Gap", value=value, unit="money", scale=scale, currency="USD", places=0,
         formula="a - b", inputs=(cell("a", "140"), cell("b", "100")), constants=(),
     )  # fmt: skip
     row = ExhibitRow(label=label, entries=(Entry(figure=figure, agreement="agrees"),))
-    exhibit = Exhibit(title="Checks", kind="checks", columns=("FY2024",), rows=(row,))
-    return check_exhibit(exhibit, {"Gap": gap}, "")
+    exhibit = Exhibit(title="Checks", kind="checks", columns=(column,), rows=(row,))
+    return check_exhibit(exhibit, {"Gap": gap}, ())
 
 
 def test_the_host_overrules_a_module_that_says_a_check_agrees():
@@ -34,6 +34,7 @@ def test_the_host_overrules_a_module_that_says_a_check_agrees():
     [
         ({"value": "0", "scale": 6}, "rounded past its inputs"),
         ({"label": "Total of $999 million"}, "999"),
+        ({"column": "FY2022"}, "2022"),
         ({"figure": "Other"}, "No figure named"),
     ],
 )

@@ -87,14 +87,16 @@ def test_two_files_of_one_name_stay_apart(desk):
 
 def test_a_second_question_reuses_the_reading(monkeypatch):
     assert tieout.ask("What was FY2024 revenue?", ANNUAL).status == "succeeded"
-    opened = PdfDocument.__init__
-
-    def with_pages_only(self, data, name, sha256, pages):
-        opened(self, data, name, sha256, pages)
-
-    monkeypatch.setattr(PdfDocument, "__init__", with_pages_only)
+    monkeypatch.setattr("tieout.evidence.pdf.reader.page_text", None)
     monkeypatch.setattr("tieout.finance.statements.read_filing", None)
     assert tieout.ask("What was FY2024 gross profit?", ANNUAL).figures[0].inputs[0].text == "15,552"
+
+
+def test_a_reading_is_not_reused_for_the_same_bytes_in_another_format(tmp_path):
+    for name in ("books.md", "books.csv"):
+        (tmp_path / name).write_text("Income statement,,\nUSD,2024,2023\nRevenue,130,120\n")
+    assert tieout.ask("What was FY2024 revenue?", tmp_path / "books.md").status == "unanswered"
+    assert tieout.ask("What was FY2024 revenue?", tmp_path / "books.csv").figures[0].value == "130"
 
 
 def test_the_working_paper_is_a_key_step_and_is_named_by_its_content(tmp_path):

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from typing import Literal
 
 from tieout.errors import CheckError
-from tieout.figures.prose import check_remark
+from tieout.figures.exhibits import check_words, names_of
 from tieout.figures.request import FigureRequest
 from tieout.finance.analyst.evidence import Cell, printed_places
 from tieout.finance.analyst.phrasing import without_amounts
@@ -28,6 +28,7 @@ class Desk:
         self.figures: dict[str, Computed] = {}
         self.exhibits: list[Exhibit] = []
         self._context = context
+        self._names = names_of(context.documents.values())
 
     def figure(self, name: str, request: FigureRequest) -> Entry:
         name = self._unused(self._titled(name))
@@ -79,7 +80,7 @@ class Desk:
         """In the paper's language, and without any amount, since only a figure may give one."""
         text = told(text, self.language)
         try:
-            check_remark(text, "a paper", self._context.names, ())
+            check_words(text, self._names)
         except CheckError:
             return without_amounts(text)
         return text

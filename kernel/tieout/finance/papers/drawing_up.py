@@ -13,11 +13,12 @@ from tieout.finance.papers.crosschecks import cross_check
 from tieout.finance.papers.desk import Desk
 from tieout.finance.papers.footing import foot, foot_briefly
 from tieout.finance.papers.naming import PRIMARY
-from tieout.finance.papers.requests import Paper, language_of, whom
+from tieout.finance.papers.requests import Paper, whom
 from tieout.finance.papers.restatements import list_restatements
 from tieout.finance.papers.review import review
 from tieout.finance.question.company import identity
 from tieout.finance.vocabulary.language import both, listed, one_by_one, say, told
+from tieout.finance.vocabulary.words import is_chinese
 from tieout.ledger.papers import Exhibit
 from tieout.runtime.context import Context
 
@@ -26,7 +27,7 @@ _MOST_NAMED = 4
 
 def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str]]:
     """Record the paper's figures and exhibits. Return its conclusion, and the figures in that."""
-    desk = Desk(context, language_of(request))
+    desk = Desk(context, "zh-Hans" if is_chinese(request) else "en")
     companies = _companies(context, request, desk)
     figures: list[str] = []
     paragraphs = [[_opening(paper, listed(list(companies)))]] if len(companies) > 1 else []

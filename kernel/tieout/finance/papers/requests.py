@@ -1,10 +1,8 @@
 """Telling a request for a whole working paper from a question about one figure."""
 
-import re
 from typing import Literal, get_args
 
 from tieout.evidence.wording import Wording
-from tieout.language import Language
 from tieout.ledger.terms import Fact
 from tieout.modules import Understanding
 
@@ -51,7 +49,3 @@ def _is_term(name: str | None) -> bool:
 
     said = sketch(name or "")
     return bool(said.terms or said.periods)
-
-
-def language_of(task: str) -> Language:
-    return "zh-Hans" if re.search("[一-鿿]", task) else "en"

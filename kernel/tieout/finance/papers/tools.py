@@ -6,19 +6,19 @@ from tieout.ledger.record import Record
 from tieout.runtime.context import Context
 
 
-class Conclusion(Record):
+class Summary(Record):
     answer: str
     figures: list[str]
 
 
 @tool(effect="read")
-def working_paper(context: Context, kind: Paper, request: str = "") -> Conclusion:
+def working_paper(context: Context, kind: Paper, request: str = "") -> Summary:
     """Draw up a whole credit review, or foot every statement. Pass its output to `finish`."""
     from tieout.finance.papers.drawing_up import draw_up
 
     answer, figures = draw_up(context, kind, request)
     context.summary = "The paper is drawn up"
-    return Conclusion(answer=answer, figures=figures)
+    return Summary(answer=answer, figures=figures)
 
 
 TOOLS = (working_paper,)

@@ -1,6 +1,7 @@
 import pytest
 
 import tieout
+from driving import script
 from tieout.finance import sample
 from tieout.finance.papers.requests import paper_asked, whom
 
@@ -151,3 +152,13 @@ def test_statements_that_each_foot_may_still_disagree(tmp_path):
 def test_a_difference_that_rounding_explains_is_marked_as_such(tmp_path):
     result = tieout.ask("Foot the statements", books(tmp_path, inventory=154))
     assert table(result)["Total current assets"] == ["0 agrees", "1 rounding"]
+
+
+def test_a_figure_cannot_be_replaced_once_an_exhibit_shows_it(tmp_path):
+    period = {"year": 2024, "months": 12}
+    revenue = {"document": "kettles.csv", "cell": "p1t1r1c1", "period": period}
+    name = "Gross profit: the difference, FY2024"
+    figure = {"name": name, "formula": "a", "unit": "money", "inputs": {"a": revenue}}
+    calls = ("working_paper", {"kind": "footing"}), ("compute", {"figure": figure})
+    result = tieout.run("Foot", files=books(tmp_path), model=script(tmp_path, *calls))
+    assert "An exhibit shows a figure named" in result.reason
