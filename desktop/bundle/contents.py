@@ -34,6 +34,9 @@ LEFT_OUT = [
     # What the providers' SDKs can use, and Tieout does not ask of them.
     *("requests", "websockets", "zstandard", "httpx._main", "httpx2._main"),
     *("openai.resources.beta", "openai.types.beta"),
+    # Parts of Pillow and lxml that reading and cutting pages has no use for.
+    *("PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk", "lxml.objectify", "lxml.sax"),
+    *("lxml.html.diff", "lxml.html._difflib", "lxml.isoschematron", "charset_normalizer"),
     # Other toolkits than this system's.
     *("gi", "PyQt5", "PyQt6", "PySide2", "cefpython3"),
     *("qtpy", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"),
@@ -42,8 +45,12 @@ LEFT_OUT = [
 
 _UNREAD = re.compile(
     r"\.dist-info/(RECORD|direct_url\.json|sboms/)"  # The second names the folder of the build.
-    r"|^playwright/.*(\.d\.ts$|/lib/vite/)"  # Typings, and the pages of its developer tools.
+    r"|^playwright/.*(\.d\.ts$|/lib/vite/|/lib/tools/skills/)"  # Typings, and the pages of its developer tools.
+    r"|^playwright/.*/webp_codec\.wasm$"  # Screenshots are PNG.
+    r"|^docx/templates/default-docx-template/"
 )
+_LEXER = re.compile(r"pygments\.lexers\.(?!_mapping|python$|special$)")
+"""Rich brings one for every language, and nothing here colours code."""
 _QT_DATA = re.compile(
     r"plugins/(platforms/libq(xcb|wayland|offscreen)|platformthemes|xcbglintegrations"
     r"|platforminputcontexts/lib(compose|ibus)|wayland-(decoration|shell|graphics-.*-client))"
@@ -55,7 +62,12 @@ _WITH_SYMBOLS = (
     "libpython*",
     "python3*/lib-dynload/*",
     "cryptography/**/*.so",
+    "chardet/*.so",
     "greenlet/*.so",
+    "jiter/*.so",
+    "PIL/_imaging.*.so",
+    "pypdfium2_raw/*.so",
+    "python_calamine/*.so",
     "yaml/*.so",
     "playwright/*/node",
 )
@@ -82,6 +94,7 @@ def data() -> list[tuple[str, str]]:
 
 def prune(analysis: Any) -> None:
     analysis.datas = [e for e in analysis.datas if not _UNREAD.search(Path(e[0]).as_posix())]
+    analysis.pure[:] = [each for each in analysis.pure if not _LEXER.match(each[0])]
     if sys.platform != "linux":
         return
     # This hook would load Qt for every command, and leave its paths in the environment.

@@ -13,7 +13,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+import docx
 import pytest
+import xlsxwriter
 from playwright.sync_api import sync_playwright
 
 from desktop.screen import App, running, virtual_screen
@@ -128,6 +130,26 @@ def test_given_arguments_it_is_the_command_line(bare, tmp_path):
     result = tieout(bare, "ask", sample.QUESTION, *sample.FILES, "--report", report)
     assert result["status"] == "succeeded"
     assert_verifies(bare, report)
+
+
+def test_it_reads_workbooks_pages_and_drafts_and_exports_figures(bare, tmp_path):
+    rows = [["Income statement"], ["USD in millions", "2024", "2023"], ["Revenue", 130, 120]]
+    with xlsxwriter.Workbook(tmp_path / "books.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    (tmp_path / "books.html").write_text(f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>")
+    memo = docx.Document()
+    memo.add_paragraph("Revenue rose 8.3% to $130 million in 2024.")
+    memo.save(tmp_path / "memo.docx")
+    (tmp_path / "memo.md").write_text("Revenue was **$120 million** in 2023.")
+    for draft, source in (("memo.docx", "books.xlsx"), ("memo.md", "books.html")):
+        result = tieout(bare, "check", tmp_path / draft, tmp_path / source)
+        assert {claim["verdict"] for claim in result["claims"]} == {"ties"}
+    review = tieout(bare, "review", *sample.FILES, "--report", tmp_path / "review.html")
+    assert_verifies(bare, tmp_path / "review.html")
+    assert tieout(bare, "export", "figures", review["run"], tmp_path / "out.xlsx")["figures"] > 50
 
 
 def test_a_tool_has_the_standard_library_and_the_environment_that_the_app_was_given(bare, tmp_path):

@@ -23,6 +23,8 @@ from tieout.ledger.papers import Exhibit
 from tieout.runtime.context import Context
 
 _MOST_NAMED = 4
+_MOST_CONCLUDED = 20
+"""Companies that each get a paragraph of the conclusion."""
 
 
 def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str]]:
@@ -38,6 +40,11 @@ def draw_up(context: Context, paper: Paper, request: str) -> tuple[str, list[str
         else:
             whose = [_opening(paper, company)] if desk.company else []
             paragraphs.append([*whose, *_checks(desk, filings, foot)])
+    if len(companies) > _MOST_CONCLUDED:
+        paragraphs, figures = (
+            [[say("Each company has its own part."), *_verdict(desk.exhibits)]],
+            [],
+        )
     space = " " * (desk.language == "en")
     said = (space.join(told(each, desk.language) for each in part) for part in paragraphs)
     return "\n\n".join(said), figures
