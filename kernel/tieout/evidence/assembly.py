@@ -33,6 +33,8 @@ class Amount(NamedTuple):
     tag: Tag | None = None
     in_full: bool = False
     """The file stores it whole, and the notes on scale speak only of how it is shown."""
+    shown_scale: int | None = None
+    """A scale that it is shown with, in words that have no address to be reread at."""
 
 
 class Entry(NamedTuple):
@@ -179,6 +181,8 @@ def _cell(amount: Amount, unit: CellUnit, notes: Sequence[ScaleNote | None]) -> 
     else:
         stated = (note.marks[unit] for note in notes if note and unit in note.marks)
         scale, source = next(stated, (0, None))
+        if unit in ("money", "shares") and amount.shown_scale not in (None, scale):
+            scale, source = amount.shown_scale or 0, None
     return Cell(
         mark=amount.printed.mark,
         value=amount.value,

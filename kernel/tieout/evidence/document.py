@@ -79,6 +79,10 @@ class Document(Protocol):
     def entity(self) -> str | None:
         """Whom the document is about, as its first pages name them."""
 
+    @property
+    def unread(self) -> str | None:
+        """Why some of its pages were not read, and what to do."""
+
     def tables(self, page: int) -> Sequence[Table]: ...
 
     def place(self, mark: Mark) -> str | None:

@@ -4,18 +4,20 @@ import re
 import zipfile
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import count
+from itertools import chain, count
 
 import docx
 from docx.document import Document
 from docx.opc.exceptions import OpcError
 from docx.oxml import parse_xml
 from docx.oxml.exceptions import XmlchemyError
-from docx.oxml.ns import nsmap
+from docx.oxml.ns import nsmap, qn
 from lxml import etree
 from lxml.etree import _Element
 
 from tieout.errors import InputError
+from tieout.evidence.captions import is_remark, scale_asides
+from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.markup.flow import FOOTNOTE_MARK, collapse, sheets_of, spaces_before
 from tieout.evidence.sheets.archives import check_archive
 from tieout.evidence.sheets.sheet import Line, Sheet, Slot
@@ -28,6 +30,7 @@ _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _GONE = ("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr")
 _NOTES = ("/footnotes", "/endnotes")
 _TITLE = re.compile(r"heading ?\d|title|subtitle", re.IGNORECASE)
+_MARGIN_PARTS = re.compile(r"[\t\n|•·]|\s[-–—]\s")
 _TWIPS_IN_EM = 200
 
 _Found = tuple[_Element, str]
@@ -41,6 +44,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         document = docx.Document(BytesIO(data))
         reader = _Reader(name, _heading_styles(document))
         notes = list(_notes(document))
+        margins = list(_margins(document))
     except (
         *(KeyError, ValueError, AttributeError, zipfile.BadZipFile),
         *(OpcError, XmlchemyError, etree.XMLSyntaxError),
@@ -50,9 +54,43 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         ) from None
     reader.add_blocks(document.element, "/w:document")
     for part in notes:
-        reader.pages.append([])
+        reader.turn_page()
         reader.add_blocks(part, f"/w:{_name(part)}")
-    return sheets_of(reader.pages)
+    sheets = [
+        sheet._replace(lines=[*chain(*margins[section : section + 1]), *sheet.lines])
+        for page, section in zip(reader.pages, reader.sections, strict=True)
+        for sheet in sheets_of([page])
+        if sheet.lines
+    ]
+    return sheets or [Sheet([])]
+
+
+def _margins(document: Document) -> Iterator[list[Line]]:
+    """What each section's header and footer say of scale. One that has none keeps the last."""
+    kept: dict[str, list[Line]] = {}
+    for section, path in _sections(document):
+        for reference, at in _within(section, path, "headerReference", "footerReference"):
+            if reference.get(f"{_W}type", "default") == "default":
+                part = document.part.related_parts[reference.get(qn("r:id"))].element
+                kept[_name(reference)] = [
+                    Line([Slot(note, at)], paragraph=True, running=True) for note in _scales(part)
+                ]
+        yield list(chain(*kept.values()))
+
+
+def _sections(document: Document) -> Iterator[_Found]:
+    """Each section's settings, which are in its last paragraph or else at the end of the body."""
+    for block, at in _within(document.element, "/w:document", "p", "tbl", "sectPr"):
+        if _name(block) == "sectPr":
+            yield block, at
+        elif (section := block.find(f"{_W}pPr/{_W}sectPr")) is not None:
+            yield section, f"{at}/w:pPr/w:sectPr"
+
+
+def _scales(margin: _Element) -> Iterator[str]:
+    for paragraph in _outermost(margin, "p"):
+        for text in map(collapse, _MARGIN_PARTS.split(_text(paragraph))):
+            yield from [text] if read_scales(text) and is_remark(text) else scale_asides(text)
 
 
 def _heading_styles(document: Document) -> set[str | None]:
@@ -73,8 +111,15 @@ def _notes(document: Document) -> Iterator[_Element]:
 class _Reader:
     def __init__(self, name: str, headings: set[str | None]) -> None:
         self.pages: list[list[Line]] = [[]]
+        self.sections = [0]
+        """The one that each page begins in."""
+        self._section = 0
         self._name, self._headings = name, headings
         self._numbers = count(1)
+
+    def turn_page(self) -> None:
+        self.pages.append([])
+        self.sections.append(self._section)
 
     def add_blocks(self, parent: _Element, path: str) -> None:
         for block, at in _within(parent, path, "p", "tbl"):
@@ -86,13 +131,14 @@ class _Reader:
     def _add_paragraph(self, paragraph: _Element, at: str) -> None:
         text = _text(paragraph)
         if _is_on(paragraph, "pPr/pageBreakBefore") or text.lstrip(" \n").startswith("\f"):
-            self.pages.append([])
+            self.turn_page()
         heading = _setting(paragraph, "pPr/pStyle") in self._headings or _is_in_outline(paragraph)
         for line in filter(None, map(collapse, text.split("\n"))):
             self.pages[-1].append(Line([Slot(line, at)], paragraph=True, heading=heading))
         self._add_boxes(paragraph, at)
+        self._section += _setting(paragraph, "pPr/sectPr") is not None
         if "\f" in text.lstrip(" \n\f") or _ends_section(paragraph):
-            self.pages.append([])
+            self.turn_page()
 
     def _add_boxes(self, parent: _Element, path: str) -> None:
         if parent.find(f".//{_W}txbxContent") is not None:

@@ -45,7 +45,10 @@ def read_head(grid: Grid) -> Head:
         close = lines[index + 1].baseline - lines[index].baseline < 3 * lines[index].size
         if not close or _is_caption(lines[index], headed[index], edge):
             break
-        if _dates_form(lines[index], headed[index], headed[index + 1 : low + 1], spans):
+        lower = headed[index + 1 : low + 1]
+        if _dates_form(lines[index], headed[index], lower, spans) or _dates_report(
+            lines[index], lower
+        ):
             break
         if headed[index]:
             high = index
@@ -90,6 +93,7 @@ def _edge(grid: Grid) -> float:
 def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
     """The phrases of a line that stand over the columns and may head them."""
     found = []
+    flush = _one_to_a_cell(line.phrases[-len(spans) :], spans)
     for whole in _without_lead_in(line.phrases):
         for phrase in _parted(whole, spans):
             timely = is_about_time(phrase.text)
@@ -102,9 +106,32 @@ def _headings(line: Line, spans: Sequence[Span], edge: float) -> list[Phrase]:
                 near = phrase.left < spans[-1].right + line.size
             else:
                 near = phrase.right > spans[0].left - 2 * line.size
-            if over and near and not _is_remark(phrase.text):
+            in_cell = flush and phrase in line.phrases[-len(spans) :]
+            if (in_cell or (over and near)) and not _is_remark(phrase.text):
                 found.append(phrase)
     return found
+
+
+def _one_to_a_cell(phrases: Sequence[Phrase], spans: Sequence[Span]) -> bool:
+    """Whether each column has one phrase, between the last column's numbers and the end of its own.
+
+    A spreadsheet sets words to the left of a cell and numbers to the right, so that a heading may
+    be nearest to the numbers of the column before.
+    """
+    if len(phrases) != len(spans) or len(spans) < 2:
+        return False
+    starts = [2 * spans[0].right - spans[1].right, *(span.right for span in spans)]
+    return all(
+        start < phrase.left and phrase.middle < span.right
+        for phrase, span, start in zip(phrases, spans, starts, strict=False)
+    )
+
+
+def _dates_report(line: Line, lower: Sequence[Sequence[Phrase]]) -> bool:
+    """Whether a line is one whole date over several years, which cannot all end on it."""
+    if len(line.phrases) > 1 or not any(day.year for day in read_times(line.text).days):
+        return False
+    return any(len(read_times(" ".join(p.text for p in row)).years) > 1 for row in lower)
 
 
 def _dates_form(
@@ -150,6 +177,10 @@ def _is_caption(line: Line, headings: Sequence[Phrase], edge: float) -> bool:
 def _parted(phrase: Phrase, spans: Sequence[Span]) -> list[Phrase]:
     """Part headings that are set so close as to read as one phrase."""
     words = phrase.words
+    if words[-1].text == "%" and len(words) == 2 and numbers.is_year(words[0].text):
+        ends = (span.right for span in spans[:-1])
+        if any(abs(words[0].right - end) < words[0].size / 2 for end in ends):
+            return [Phrase(phrase.page, (word,)) for word in words]
     under = [span for span in spans if span.overlap(phrase.left, phrase.right) > 0]
     for count in range(len(under), 1, -1):
         step, rest = divmod(len(words), count)
@@ -185,15 +216,21 @@ def _assign(
 ) -> Iterator[tuple[Phrase, Sequence[int]]]:
     """The columns that each phrase on a line heads, given the headings already found below it."""
     texts = [" ".join(phrase.text for phrase in column) for column in below]
+    if _one_to_a_cell(phrases, spans):
+        yield from ((phrase, [column]) for column, phrase in enumerate(phrases))
+        return
     anchors = [_anchors(phrase, spans) for phrase in phrases]
     named = [text for text in texts if text]
     # Headings that repeat can be told apart only by what spans them.
     grouped = len(phrases) > 1 and len(set(named)) < len(named)
+    # "Historical" and "Projected" share out a line of years.
+    planned = len(phrases) > 1 and any(WORDING["time.planned"].fullmatch(p.text) for p in phrases)
     shares = _partition(phrases, anchors, spans, texts) if phrases else []
     for phrase, anchor, shared in zip(phrases, anchors, shares, strict=True):
         times = read_times(phrase.text)
         group, share = set(anchor), list(shared)
-        spanning = grouped or is_about_time(phrase.text) or bool(times.lengths or times.days)
+        timely = is_about_time(phrase.text) or bool(times.lengths or times.days)
+        spanning = grouped or planned or timely
         if forms.says("full_width", phrase.text):
             # A form centres headings from top to bottom too, so a neighbour's may end lower down.
             lower = [below[column][0] for column in anchor if below[column]]

@@ -253,6 +253,8 @@ def _one_number(parts: Sequence[Word]) -> bool:
     for last, word in pairwise(parts):
         gap = (word.left - last.right) / last.size
         bracket = last.text in ("(", "($") or word.text in (")", "%", ")%", "%)")
+        # In "2024 %", the sign heads a column of its own.
+        bracket = bracket and not (word.text == "%" and numbers.is_year(last.text))
         minus = last.text in "-−" and gap < 0.3
         if not (bracket or minus or gap < _TOUCHING):
             return False

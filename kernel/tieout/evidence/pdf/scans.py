@@ -9,7 +9,6 @@ from tieout.evidence.ocr.hocr import Found
 from tieout.evidence.ocr.picture import draw
 from tieout.evidence.ocr.scan import Scan, read_scan
 from tieout.evidence.pdf.opening import loaded, opened
-from tieout.evidence.pdf.words import Word
 from tieout.ledger.figure import Box
 
 _DPI = 300

@@ -264,7 +264,7 @@ def _second_labels(block: Block) -> int | None:
             and piece.is_wordy
             and any(map(str.isalpha, piece.text[:3]))
         )
-    heads = [strip.pieces for strip in block.above[-4:] if len(strip.pieces) > 1]
+    heads = [s.pieces for s in block.above[-4:] if len(s.pieces) > 1 and not s.captions_form]
     for column in sorted(words)[:_MOST_ABREAST]:
         named = [piece.text for pieces in heads for piece in pieces if piece.left == column]
         if words[column] <= numbers[column] or any(map(_is_no_label, named)):

@@ -153,11 +153,18 @@ def _pieces(strips: Sequence[Strip]) -> list[Piece]:
     return [piece for strip in strips for piece in strip.pieces]
 
 
+def cover_note(strips: Sequence[Strip]) -> ScaleNote | None:
+    """A scale that a workbook's cover states for everything in it."""
+    general = (piece for piece in _pieces(strips) if WORDING["note.general"].search(piece.text))
+    return scale_note(list(_on_scale(general)))
+
+
 def shared_note(head: Head, *, first: bool) -> ScaleNote | None:
     """A scale for the tables below too: one that says so, or stands over a sheet's first title."""
     pieces = _pieces(head.caption)
+    running = _pieces([strip for strip in head.caption if strip.line.running])
     for index, piece in enumerate(pieces):
-        general = WORDING["note.general"].search(piece.text)
+        general = piece in running or WORDING["note.general"].search(piece.text)
         if not (general or (first and _is_note(piece))):
             continue
         note = scale_note(list(_on_scale([piece])))

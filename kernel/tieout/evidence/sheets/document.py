@@ -7,14 +7,19 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, islice
 
+from tieout.evidence.captions import ScaleNote
 from tieout.evidence.document import Table
 from tieout.evidence.headings.entities import cover_entity, name_over_title
+from tieout.evidence.sheets.captions import cover_note
 from tieout.evidence.sheets.notation import Notation, settle
+from tieout.evidence.sheets.rows import read_strips
 from tieout.evidence.sheets.sheet import Sheet
 from tieout.evidence.sheets.tables import Reading, find_tables
 from tieout.ledger import media
 from tieout.ledger.figure import Mark
 
+_LONGEST_COVER = 200
+"""Rows."""
 _MARGIN = 6
 """Lines at the head or foot of a page that may come between the parts of a table."""
 
@@ -56,6 +61,10 @@ class SheetDocument:
         named = next(tagged, None) or cover_entity(self.pages)
         return named or name_over_title(self.pages[0] if self.pages else "")
 
+    @property
+    def unread(self) -> str | None:
+        return " ".join(sheet.unread for sheet in self.sheets if sheet.unread) or None
+
     @cached_property
     def notation(self) -> Notation:
         return settle(self.sheets, self.name)
@@ -67,11 +76,21 @@ class SheetDocument:
         for each in range(first, page + 1):
             if each not in self._readings:
                 before = self._readings[each - 1] if self._may_run_on(each) else None
+                general = self._cover_note if each > 1 else None
                 with _uncollected():
                     self._readings[each] = find_tables(
-                        self.sheets[each - 1], each, self.notation, self.entity, before
+                        self.sheets[each - 1], each, self.notation, self.entity, before, general
                     )
         return self._readings[page].tables
+
+    @cached_property
+    def _cover_note(self) -> ScaleNote | None:
+        """A first sheet with no dated table is a cover, and speaks for the rest."""
+        if self.media_type not in media.WORKBOOKS or len(self.sheets[0].lines) > _LONGEST_COVER:
+            return None
+        note = cover_note(read_strips(self.sheets[0], 1, self.notation))
+        dated = (column.period for table in self.tables(1) for column in table.columns)
+        return note if note and not any(dated) else None
 
     def _may_run_on(self, page: int) -> bool:
         """Whether a page opens with a table, and the one before it ends with one."""

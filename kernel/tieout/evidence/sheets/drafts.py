@@ -24,11 +24,12 @@ class Draft:
     runs_on: bool = False
 
 
-def read_drafts(strips: Sequence[Strip], before: Draft | None) -> list[Draft]:
+def read_drafts(
+    strips: Sequence[Strip], before: Draft | None, general: ScaleNote | None
+) -> list[Draft]:
     """`before` is the last table on the page before, which the first here may go on with."""
     drafts: list[Draft] = []
     blocks = [block for block in find_blocks(strips) if block.spans]
-    general = None
     for block in blocks:
         head = read_head(block)
         general = (

@@ -99,7 +99,7 @@ def _stands_apart(strip: Strip, tiers: Sequence[Strip], block: Block) -> bool:
     """Whether a line is a title, or a particular such as "Prepared, 2025-01-31"."""
     pieces = _over(strip, block)
     parted = tiers[0].pieces[0].row - strip.pieces[0].row > 1
-    if any(WORDING["cell.caption"].search(piece.text) for piece in strip.pieces):
+    if strip.captions_form:
         return True
     relative = (WORDING.first("relative", p.text) for tier in tiers for p in _over(tier, block))
     if len(pieces) == 1 and _is_dated(pieces[0].text) and any(relative):
@@ -236,6 +236,9 @@ def _partition(anchors: Sequence[range], below: Sequence[str]) -> list[range]:
             seen = set()
         seen.add(text)
     equal = list(range(0, count, count // len(anchors))) if count % len(anchors) == 0 else []
+    # Over equal parts, each heading is placed alike.
+    if len({over.start - start for over, start in zip(anchors, equal, strict=False)}) > 1:
+        equal = []
     for starts in (repeats, equal):
         shares = [range(a, b) for a, b in pairwise((*starts, count))]
         if len(shares) == len(anchors) and all(

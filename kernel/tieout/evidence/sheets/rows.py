@@ -74,7 +74,14 @@ class Strip(NamedTuple):
         ruled = all(piece.is_dash for piece in (*labels, *numbers))
         return cls(line, pieces, () if ruled else numbers)
 
+    @property
+    def captions_form(self) -> bool:
+        """Whether it is the line under a Chinese form's title, with its company, date and unit."""
+        return any(WORDING["cell.caption"].search(piece.text) for piece in self.pieces)
+
     def cropped(self, left: int, right: float) -> "Strip":
+        if self.captions_form:
+            return self
         pieces = [
             piece._replace(left=piece.left - left + 1, right=piece.right - left + 1)
             for piece in self.pieces

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tieout.errors import InputError
 from tieout.ledger.figure import Box, Mark, Tag
 
-MAX_CELLS = 1_000_000
+MAX_CELLS = 300_000
+"""As many as can be read in about 1 GB."""
 
 
 class Slot(NamedTuple):
@@ -30,6 +31,8 @@ class Slot(NamedTuple):
     """The currency or percent sign that a stored number is shown with."""
     abridged: bool = False
     """A stored number is shown in thousands or millions."""
+    scale: int | None = None
+    """The power of ten that a stored number's format names after it, as in $12m."""
 
 
 class Line(NamedTuple):
@@ -41,6 +44,8 @@ class Line(NamedTuple):
     paragraph: bool = False
     heading: bool = False
     """The format marks it as a title."""
+    running: bool = False
+    """It is printed in the margin of every page."""
 
     @property
     def text(self) -> str:
@@ -55,6 +60,8 @@ class Sheet(NamedTuple):
     """A worksheet's."""
     entity: str | None = None
     """Whom the file's own tags say that it is about."""
+    unread: str | None = None
+    """Why it is given with no lines, and what to do."""
 
 
 def mark_of(slot: Slot, page: int, row: int) -> Mark:

@@ -17,6 +17,7 @@ _COLUMN = 2
 """In ems, the indent of a label that is set one column further in."""
 _CENTRED = 50
 _LONGEST_SECTION = 300
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\xad\u200b-\u200f\ufeff]")
 
 
@@ -28,11 +29,14 @@ class Stub(NamedTuple):
     numbers: Sequence[Piece | None] = ()
     measure: Piece | None = None
     """Its cell in a column of units."""
+    run_together: bool = False
+    """Its table's labels are a program's names for its fields, such as "CostOfRevenue"."""
 
     @property
     def label(self) -> str:
         printed = " ".join(piece.text for piece in self.pieces)
         printed = unicodedata.normalize("NFC", _CONTROL.sub("", printed))
+        printed = _HUMP.sub(" ", printed) if self.run_together else printed
         return WORDING["row.reference"].sub("", printed).strip(" :：") or printed
 
     def item(self) -> Item:
@@ -69,7 +73,15 @@ def read_stubs(
             begun = stubs.pop()
             stub = stub._replace(pieces=[*begun.pieces, *own], indent=begun.indent)
         stubs.append(stub)
+    if _are_run_together([piece.text for pieces in labels for piece in pieces]):
+        stubs = [stub._replace(run_together=True) for stub in stubs]
     return _with_dimensions(stubs)
+
+
+def _are_run_together(labels: Sequence[str]) -> bool:
+    """A list of companies may have a PayPal or two."""
+    humped = sum(label.isalnum() and bool(_HUMP.search(label)) for label in labels)
+    return humped > max(2, len(labels) / 2)
 
 
 def _labels(strip: Strip, edge: int, skipped: set[int], timed: set[int]) -> list[Piece]:

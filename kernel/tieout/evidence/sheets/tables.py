@@ -30,11 +30,21 @@ class Reading(NamedTuple):
 
 
 def find_tables(
-    sheet: Sheet, page: int, notation: Notation, subject: str | None, before: Reading | None
+    sheet: Sheet,
+    page: int,
+    notation: Notation,
+    subject: str | None,
+    before: Reading | None,
+    general: ScaleNote | None,
 ) -> Reading:
-    """`before` is the reading of the page before, if a table may run on from it."""
+    """`before` is the reading of the page before, if a table may run on from it.
+
+    `general` is a scale that the file states for all of its tables.
+    """
     earlier = before.tables[-1].id if before and before.tables else None
-    drafts = read_drafts(read_strips(sheet, page, notation), before.last if before else None)
+    drafts = read_drafts(
+        read_strips(sheet, page, notation), before.last if before else None, general
+    )
     tables: list[Table] = []
     for draft in drafts:
         caption = replace(draft.caption, title=draft.caption.title or _name(sheet))
@@ -110,7 +120,7 @@ def _amount(piece: Piece, stub: Stub) -> Amount:
     # A sheet's arithmetic leaves decimals that say nothing of what a number counts.
     if scaled or (places > 1 and abs(float(value)) >= _LEAST_AMOUNT and _is_amount(stub.label)):
         places = 0
-    return Amount(piece, value, places, sign, unit, note, slot.tag, slot.abridged)
+    return Amount(piece, value, places, sign, unit, note, slot.tag, slot.abridged, slot.scale)
 
 
 def _is_amount(label: str) -> bool:

@@ -9,6 +9,8 @@ from math import isfinite
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from tieout.errors import InputError
+from tieout.evidence.headings import WORDING
+from tieout.evidence.numbers import is_year
 from tieout.evidence.sheets.archives import check_archive, kind_of_archive
 from tieout.evidence.sheets.sheet import Line, Sheet, Slot, a1, indent_of
 from tieout.evidence.sheets.surveys import ods, xls, xlsx
@@ -23,7 +25,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         surveys = {sheet.name: sheet for sheet in _survey(data, name).sheets}
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             sheets = [
-                _sheet(book.get_sheet_by_index(index), surveys[about.name])
+                _sheet(book.get_sheet_by_index(index), surveys[about.name], name)
                 if about.typ == SheetTypeEnum.WorkSheet
                 else Sheet((), about.name)
                 for index, about in enumerate(book.sheets_metadata)
@@ -35,7 +37,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
             "Open it and save a plain copy as .xlsx."
         ) from None
     if not any(line.slots for sheet in sheets for line in sheet.lines):
-        raise InputError(f"{name} is empty.")
+        raise InputError(next((each.unread for each in sheets if each.unread), f"{name} is empty."))
     return sheets
 
 
@@ -49,7 +51,15 @@ def _survey(data: bytes, name: str) -> Survey:
     return survey(data, name)
 
 
-def _sheet(sheet: CalamineSheet, survey: SheetSurvey) -> Sheet:
+def _sheet(sheet: CalamineSheet, survey: SheetSurvey, name: str) -> Sheet:
+    if survey.uncalculated:
+        # The missing result may be any table's total, heading or scale.
+        unread = (
+            f"{name} has a formula at {sheet.name}!{survey.uncalculated} that has never been "
+            "calculated, so that sheet is not read. "
+            "Open it in Excel or LibreOffice, recalculate, and save it again."
+        )
+        return Sheet((), sheet.name, unread=unread)
     merged = survey.merged | {
         (top + 1, left + 1): (bottom - top + 1, right - left + 1)
         for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
@@ -75,19 +85,36 @@ def _sheet(sheet: CalamineSheet, survey: SheetSurvey) -> Sheet:
     return Sheet(lines, sheet.name)
 
 
+def _power(suffix: str) -> int | None:
+    if not WORDING["cell.scale"].fullmatch(suffix.removesuffix("元")):
+        return None
+    return int(WORDING.first("scale_in_cell", f"0{suffix}") or 0)
+
+
+def _is_planned(year: str) -> bool:
+    return bool(WORDING["time.planned"].fullmatch(year))
+
+
 def _slot(value: object, at: str, column: int, shown: Shown) -> Slot:
     if isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value):
         # A spreadsheet keeps 15 digits. Any more are the noise of binary fractions.
         number = Decimal(f"{value + 0:.15g}").scaleb(2 if shown.percent else 0)
+        digits = f"{number.normalize():f}"
+        if is_year(digits) and _is_planned(digits + shown.suffix):
+            return Slot(digits + shown.suffix, at, column)
+        power = None if shown.abridged else _power(shown.suffix)
         return Slot(
-            f"{number.normalize():f}{'%' if shown.percent else ''}",
+            f"{digits}{'%' if shown.percent else ''}",
             at,
             column,
             typed=True,
             places=shown.places,
             sign=shown.sign,
             abridged=shown.abridged,
+            scale=power,
         )
+    if isinstance(value, date) and _is_planned(f"{value.year}{shown.suffix}"):
+        return Slot(f"{value.year}{shown.suffix}", at, column)
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     text = value.isoformat() if isinstance(value, date) else str(value)

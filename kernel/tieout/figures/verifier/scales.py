@@ -27,7 +27,7 @@ _PER_SHARE = re.compile(r"per-?(?:[a-z]{0,20})(?:share|unit|ads)|eps|每股")
 _STATES_SCALE = re.compile(
     r"\bin ?(?:\S+ ){0,2}(?:thousand|[mb]illion)s|\bin (?:thousand|[mb]illion)\b"
     r"|(?:^|\(\W{0,2})(?:thousand|[mb]illion)s"
-    r"|[单單]位 ?:|['‘’]000|[千万亿]元\)"
+    r"|(?<![编編][制製])[单單]位 ?:|['‘’]000|[千万亿]元\)"
     rf"|(?:[$€£]|{CODES})[ '’]?(?:thousand|[mb]illion|(?:m|mn|bn|000s?)\b)",
     re.IGNORECASE,
 )

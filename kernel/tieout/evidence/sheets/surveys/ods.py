@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 from tieout.evidence.headings import WORDING
-from tieout.evidence.sheets.surveys.survey import PLAIN, Shown, Survey, attribute, elements
+from tieout.evidence.sheets.surveys.survey import (
+    PLAIN,
+    Shown,
+    Survey,
+    attribute,
+    elements,
+    suffix_of,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -45,10 +52,10 @@ def _survey_row(line: "_Element", rows: range, found: Survey) -> None:
         text = "".join(str(part) for each in cell.iterfind("{*}p") for part in each.itertext())
         if kind is None and not text:
             if attribute(cell, "formula") and not len(cell):
-                raise found.uncalculated(rows[0], columns[0])
+                found.uncalculated(rows[0], columns[0])
             continue
         if attribute(cell, "formula") and kind != "string" and not (text or _value(cell)):
-            raise found.uncalculated(rows[0], columns[0])
+            found.uncalculated(rows[0], columns[0])
         shown = _shown(cell, kind, text)
         length = len(text) + sum(_count(spaces, "c") for spaces in cell.iter("{*}s"))
         # From the far corner, so that a vast repeat is refused at once.
@@ -70,7 +77,7 @@ def _shown(cell: "_Element", kind: str | None, text: str) -> Shown:
         return Shown(error=text if text.startswith("#") else "#ERROR!")
     value = attribute(cell, "value")
     if value is None:
-        return PLAIN
+        return Shown(suffix=suffix_of(text)) if kind == "date" else PLAIN
     if kind == "percentage":
         return Shown(percent=True)
     sign = WORDING["cell.currency"].search(text) or re.search("%", text)
@@ -78,4 +85,5 @@ def _shown(cell: "_Element", kind: str | None, text: str) -> Shown:
     return Shown(
         sign=attribute(cell, "currency") or (sign[0] if sign else None),
         abridged="E" not in text and 0 < _ABRIDGES * int(digits[:30] or 0) < abs(float(value)),
+        suffix=suffix_of(text),
     )

@@ -18,6 +18,7 @@ MAX_AREA = 10_000_000
 MAX_TEXT = 100_000_000
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^]]*\]')
+_SUFFIX = re.compile(r"(?:[\d#]|yy|YY)[,.]* ?([^\W\d_yY]+)[ )]*$")
 _LOCALE = re.compile(r"\[\$([^-\]]*)[^]]*\]|\[[^]]*\]|[_*].")
 
 
@@ -31,6 +32,8 @@ class Shown(NamedTuple):
     abridged: bool = False
     indent: float = 0
     error: str | None = None
+    suffix: str = ""
+    """The letters that are shown after its digits, as in 2025E and $12m."""
 
 
 PLAIN = Shown()
@@ -49,7 +52,13 @@ def shown_by(code: str, indent: float = 0) -> Shown:
         sign=sign[0] if sign and "%" not in digits else None,
         abridged=bool(re.search(r"[0#],+(?![0#?,])", digits)),
         indent=indent,
+        suffix=suffix_of(words) if '"' in code or "\\" in code else "",
     )
+
+
+def suffix_of(shown: str) -> str:
+    letters = _SUFFIX.search(shown.replace('"', ""))
+    return letters[1] if letters else ""
 
 
 @dataclass
@@ -59,6 +68,8 @@ class SheetSurvey:
     """By row and column, from 1, for the cells that are not plain."""
     merged: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     """Each merged cell's height and width."""
+    uncalculated: str | None = None
+    """The address of its first formula that has no result."""
     rows: int = 0
     columns: int = 0
 
@@ -93,11 +104,9 @@ class Survey:
         if shown != PLAIN:
             sheet.shown[row, column] = shown
 
-    def uncalculated(self, row: int, column: int) -> InputError:
-        return InputError(
-            f"{self._name} has a formula at {self._place(row, column)} that has never been "
-            "calculated. Open it in Excel or LibreOffice, recalculate, and save it again."
-        )
+    def uncalculated(self, row: int, column: int) -> None:
+        sheet = self.sheets[-1]
+        sheet.uncalculated = sheet.uncalculated or a1(column, row)
 
     def _place(self, row: int, column: int) -> str:
         return f"{self.sheets[-1].name}!{a1(column, row)}"

@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import IO, TYPE_CHECKING
 from zipfile import ZipFile
 
+from tieout.evidence.sheets.sheet import a1
 from tieout.evidence.sheets.surveys.survey import (
     PLAIN,
     Shown,
@@ -44,18 +45,19 @@ def survey(data: bytes, name: str) -> Survey:
         }
         styles = _styles(opened("styles.xml"))
         lengths = [_length(item) for item in elements(opened("sharedStrings.xml"), "si")]
-        results: list[tuple[str, Exception]] = []
+        results: list[dict[str, str]] = []
         for sheet in elements(opened("workbook.xml"), "sheet"):
             found.begin(sheet.get("name", ""))
             part = opened(targets[attribute(sheet, "id")])
-            results += _survey_sheet(part, found, styles, lengths)
+            results.append(_survey_sheet(part, found, styles, lengths))
         stale = any(
             calculation.get("fullCalcOnLoad") in ("1", "true")
             for calculation in elements(opened("workbook.xml"), "calcPr")
         )
     # A library that cannot calculate writes 0 for each result, and asks Excel to redo them all.
-    if stale and results and all(result == "0" for result, _ in results):
-        raise results[0][1]
+    if stale and not any("other" in each for each in results):
+        for surveyed, each in zip(found.sheets, results, strict=True):
+            surveyed.uncalculated = surveyed.uncalculated or each.get("0")
     return found
 
 
@@ -77,26 +79,25 @@ def _length(element: "_Element") -> int:
 
 def _survey_sheet(
     part: IO[bytes], found: Survey, styles: Sequence[Shown], lengths: Sequence[int]
-) -> list[tuple[str, Exception]]:
-    """Give each result that its formulas have, with the refusal for the first to have it."""
-    results: dict[str, Exception] = {}
+) -> dict[str, str]:
+    """Give the addresses of the first formula whose result is "0", and of the first "other"."""
+    results: dict[str, str] = {}
     for row, column, cell in _cells(part):
         children = {str(child.tag).rpartition("}")[2]: child for child in cell}
         kind = cell.get("t")
         value = children["v"].text if "v" in children else None
         if "f" in children:
             if value is None and not (kind == "str" and "v" in children) and "is" not in children:
-                raise found.uncalculated(row, column)
-            result = "0" if value == "0" else "other"
-            if result not in results:
-                results[result] = found.uncalculated(row, column)
+                found.uncalculated(row, column)
+            else:
+                results.setdefault("0" if value == "0" else "other", a1(column, row))
         if value is None and "is" not in children and "v" not in children:
             continue
         style = int(cell.get("s", "0"))
         shown = styles[style] if style < len(styles) else PLAIN
         length = lengths[int(value)] if kind == "s" and value else 0
         found.count(row, column, Shown(error=value) if kind == "e" else shown, length)
-    return list(results.items())
+    return results
 
 
 def _cells(part: IO[bytes]) -> Iterator[tuple[int, int, "_Element"]]:

@@ -17,6 +17,7 @@ from tieout.figures.verifier.grid import MAX_COLUMNS, Grid, Row, Spot
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _W = f"{{{_NAMESPACE}}}"
+_RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _SIGNS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyphen": "-"}
 _GONE = (f"{_W}del", f"{_W}moveFrom")
 
@@ -28,11 +29,7 @@ def read_word(data: bytes) -> Grid:
     spots: dict[_Element, Spot] = {}
 
     def add(row: Row, element: _Element, left: int = 0, right: int = MAX_COLUMNS) -> None:
-        if text := " ".join(
-            " ".join(
-                map(_text, [element] if element.tag == f"{_W}p" else _within(element, "p"))
-            ).split()
-        ):
+        if text := _words(element):
             spots[element] = Spot(text, len(rows), len(rows), left, right)
             row.spots.append(spots[element])
 
@@ -63,8 +60,13 @@ def read_word(data: bytes) -> Grid:
 
     with reading_as("a Word file"):
         check_unpacked(data)
-        root = docx.Document(io.BytesIO(data)).element
-        add_blocks(root)
+        document = docx.Document(io.BytesIO(data))
+        add_blocks(root := document.element)
+        # A header or footer is addressed by the element that refers to it.
+        for reference in root.iter(f"{_W}headerReference", f"{_W}footerReference"):
+            text = _words(document.part.related_parts[reference.get(_RELATION)].element)
+            spots[reference] = Spot(text, len(rows), len(rows))
+            rows.append(Row(None, [spots[reference]]))
 
     def find(at: str) -> list[Spot]:
         element = follow(root, at, {"w": _NAMESPACE})
@@ -87,6 +89,11 @@ def _setting(element: _Element, group: str, name: str) -> str | None:
     """None if it is not there. One that is there with no value is switched on."""
     setting = element.find(f"{_W}{group}/{_W}{name}")
     return None if setting is None else str(setting.get(f"{_W}val", "1"))
+
+
+def _words(element: _Element) -> str:
+    paragraphs = [element] if element.tag == f"{_W}p" else _within(element, "p")
+    return " ".join(" ".join(map(_text, paragraphs)).split())
 
 
 def _text(paragraph: _Element) -> str:

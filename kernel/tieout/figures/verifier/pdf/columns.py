@@ -18,10 +18,11 @@ def check_column(cell: TiedCell, pages: Pages) -> None:
     headings.check_heading(cell, printed)
 
     column = _column(page, value)
+    start = _cell_start(page, value)
     for mark, piece in pieces.items():
         if (mark.page, piece.base) >= (cell.mark.page, value.base):
             raise CheckError(f"the heading {piece.text[:200]!r} is not above it.")
-        if _is_rivalled(pages[mark.page], piece, column, printed, lowest=mark == marks[-1]):
+        if _is_rivalled(pages[mark.page], piece, column, start, printed, lowest=mark == marks[-1]):
             raise CheckError(f"{piece.text[:200]!r} is the heading of another column.")
     if marks:
         lowest = pieces[marks[-1]]
@@ -45,13 +46,25 @@ def _column(page: Page, value: Run) -> Run:
     return Run({*value.glyphs, *(run.glyphs[0] for run in aligned)})
 
 
-def _is_rivalled(page: Page, piece: Run, column: Run, heading: str, lowest: bool) -> bool:
+def _cell_start(page: Page, value: Run) -> float:
+    """Where the number or the label before a value ends."""
+    before = (run.right for side in filter(None, page.beside(value)) for run in Run(side).phrases)
+    return max((right for right in before if right < value.left), default=value.left)
+
+
+def _is_rivalled(
+    page: Page, piece: Run, column: Run, start: float, heading: str, lowest: bool
+) -> bool:
     """Whether another heading on the piece's line is nearer to the column.
 
     An upper piece may span columns or stand in the margin, so only one of its own sort rivals it.
+    One that is set flush left in the value's own cell has no rival in the next.
     """
+    is_in_cell = start < piece.left < column.right
     for side in filter(None, page.beside(piece)):
         for phrase in Run(side).phrases:
+            if is_in_cell and phrase.left > column.right:
+                continue
             is_other = lowest and gist(phrase.text) not in gist(heading)
             is_rival = is_other or headings.are_alike(piece.text, phrase.text)
             if is_rival and phrase.distance(column) < piece.distance(column):

@@ -11,7 +11,13 @@ from tieout.ledger.media import WORKBOOKS
 
 
 def check_cell(cell: TiedCell, data: bytes) -> None:
-    marks = filter(None, (*cell.row_marks, *cell.column_marks, cell.scale_mark))
+    marks = [*cell.row_marks, *cell.column_marks]
+    cover = None
+    if cell.media_type in WORKBOOKS and cell.scale_mark:
+        if cell.scale_mark.page == 1 < cell.mark.page:
+            cover = grid_of(data, cell.sha256, cell.media_type, 1)
+        else:
+            marks.append(cell.scale_mark)
     if cell.media_type in WORKBOOKS and any(mark.page != cell.mark.page for mark in marks):
         raise CheckError("its label, heading or scale is on another sheet.")
     grid = grid_of(data, cell.sha256, cell.media_type, cell.mark.page)
@@ -19,4 +25,4 @@ def check_cell(cell: TiedCell, data: bytes) -> None:
     edge = check_row(cell, grid, value)
     column = check_column(cell, grid, value, edge)
     if cell.tag is None:
-        check_scale(cell, column)
+        check_scale(cell, column, cover)

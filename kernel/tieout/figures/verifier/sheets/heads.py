@@ -12,6 +12,8 @@ from tieout.ledger.figure import Period, TiedCell
 _DATES = re.compile(r"\b(?:dates?|matur\w+|expir\w+|due|term|vest\w+)\b|到期|日期", re.IGNORECASE)
 """The label of a row whose cells are dates, and head nothing."""
 _CAPTION = re.compile(r"(?:for the )?\w+[ -](?:months|weeks) ended\b", re.IGNORECASE)
+_FORM = re.compile(r"(?:[编編][制製]|金[额額])?[单單]位 ?[:：]")
+"""Begins a cell in the line under a form's title, whose date is centred on the page."""
 _HEAD_ROWS = 3
 """How far from the marked headings an unmarked one is looked for."""
 
@@ -52,7 +54,8 @@ def check_column(cell: TiedCell, grid: Grid, value: Spot, edge: int) -> Column:
 def _check_over(column: Column, piece: Spot, text: str) -> None:
     row = column.grid.rows[piece.top]
     over = column.over(row)
-    if row.table is None or piece.left <= column.edge:
+    is_caption = row.table is None or any(_FORM.match(spot.text) for spot in row.spots)
+    if is_caption or piece.left <= column.edge:
         # A caption, or words in the corner, serve every column that has none of their sort.
         is_rivalled = any(spot != piece and headings.are_alike(text, spot.text) for spot in over)
     elif len(row.spots) > 1 and headings.says_more(piece.text, text):

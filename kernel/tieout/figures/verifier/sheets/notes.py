@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.grid import Spot
+from tieout.figures.verifier.grid import Grid, Spot
 from tieout.figures.verifier.numbers import scale_word
 from tieout.figures.verifier.scales import check_stated, check_unit, settles
 from tieout.figures.verifier.sheets.column import CAPTION_ROWS, Column
@@ -12,15 +12,22 @@ from tieout.figures.verifier.wording import gist, plain
 from tieout.ledger.figure import Mark, TiedCell
 
 _LONGEST_NOTE, _LONGEST_PARAGRAPH = 200, 5_000
+_FOR_ALL = re.compile(r"\b(?:all|unless|tabular|following tables)\b|除[特另]", re.IGNORECASE)
 
 
-def check_scale(cell: TiedCell, column: Column) -> None:
+def check_scale(cell: TiedCell, column: Column, cover: Grid | None) -> None:
+    """`cover` is a workbook's first sheet, if the scale is marked there and the cell is not."""
     check_unit(cell, column.around(CAPTION_ROWS))
     if word := scale_word(column.value.text):
         check_stated(cell, f"${word}")
         return
     note, words = None, ""
-    if cell.scale_mark:
+    if cell.scale_mark and cover:
+        general = cover.at(cell.scale_mark, "its scale", in_part=True)
+        if not _FOR_ALL.search(general.text[:_LONGEST_PARAGRAPH]):
+            raise CheckError("its scale is on another sheet, and is not said of all.")
+        words = _whole_phrase(general, cell.scale_mark)
+    elif cell.scale_mark:
         note = column.grid.at(cell.scale_mark, "its scale", in_part=True)
         words = _whole_phrase(note, cell.scale_mark)
         if note.top != column.value.top and column.has_amount(column.grid.rows[note.top]):
