@@ -10,6 +10,7 @@ from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.bases import column_bases, row_bases
 from tieout.evidence.headings.entities import same_entity
 from tieout.evidence.headings.periods import read_period, read_periods, read_times
+from tieout.evidence.headings.plans import column_plans
 from tieout.evidence.headings.scales import read_currency
 from tieout.evidence.headings.units import Look, read_units
 from tieout.evidence.outline import Item, sections
@@ -107,13 +108,15 @@ def _columns(parts: Parts, title: str) -> list[Column]:
     bases = column_bases(texts, title)
     caption = " ".join(phrase.text for phrase in parts.caption.time)
     periods = read_periods(texts, caption, parts.day_first)
+    plans = column_plans(texts, parts.caption.title)
     columns = []
-    for heading, text, basis, period in zip(parts.headings, texts, bases, periods, strict=True):
-        shared = parts.caption.time if period != read_period(text, "", parts.day_first) else ()
+    for heading, basis, dated, plan in zip(parts.headings, bases, periods, plans, strict=True):
+        text, period = heading.text, None if plan else dated
+        shared = parts.caption.time if dated != read_period(text, "", parts.day_first) else ()
         marks = tuple(phrase.mark for phrase in (*shared, *heading.phrases))
         # A caption that lists every year would make each column read as all of them.
         whole = f"{caption} {text}" if shared and not read_times(caption).dated else text
-        columns.append(Column(heading=whole, marks=marks, period=period, basis=basis))
+        columns.append(Column(heading=whole, marks=marks, period=period, basis=basis, plan=plan))
     return columns
 
 

@@ -16,6 +16,8 @@ class Column(Record):
     """Each printed piece of the heading, top to bottom, those it shares with neighbours too."""
     period: Period | None
     basis: Basis
+    plan: str | None = None
+    """The word, in its heading or its title, that makes it a plan and leaves it no period."""
 
 
 class Cell(Record):

@@ -59,9 +59,11 @@ _READERS = {
 
 def media_type_of(name: str, data: bytes) -> str:
     """By its suffix, unless its first bytes show that it is misnamed."""
-    if b"%PDF-" in data[:1024]:
-        return media.PDF
     named = SUFFIXES.get(_suffix(name), media.UNKNOWN)
+    # A PDF may have a preamble, but a text may also mention the marker.
+    may_be_pdf = named in (media.PDF, media.UNKNOWN)
+    if data.startswith(b"%PDF-") or (may_be_pdf and b"%PDF-" in data[:1024]):
+        return media.PDF
     if named == media.UNKNOWN and _suffix(name) != ".doc":
         return named
     if data.startswith(b"PK\x03\x04"):

@@ -130,6 +130,18 @@ def is_about_time(text: str) -> bool:
     return bool(found) and not any(map(str.isalnum, WORDING["time.filler"].sub("", rest)))
 
 
+@lru_cache(maxsize=4096)
+def read_plan(heading: str) -> str | None:
+    """The word that makes a column a plan, a forecast or a trailing year."""
+    if word := WORDING["plan.word"].search(heading) or WORDING["plan.trailing"].search(heading):
+        return word[0]
+    word = WORDING["plan.alone"].search(heading)
+    if word is None:
+        return None
+    rest = WORDING["plan.beside"].sub("", WORDING["plan.alone"].sub("", _plain(heading)))
+    return None if any(map(str.isalpha, rest)) else word[0]
+
+
 def read_periods(
     headings: Sequence[str], caption: str, day_first: bool | None = False
 ) -> list[Period | None]:
@@ -156,7 +168,7 @@ def _last_year(text: str) -> int:
 def read_period(heading: str, caption: str = "", day_first: bool | None = False) -> Period | None:
     """The one period of a column. The caption over its table may give the day and the length."""
     own, shared = read_times(heading, day_first), read_times(caption, day_first)
-    if any(WORDING[f"time.{kind}"].search(heading) for kind in ("comparison", "planned")):
+    if WORDING["time.comparison"].search(heading) or read_plan(heading):
         return None
     if not own.dated:
         relation = WORDING.first("relative", _plain(heading))

@@ -14,7 +14,7 @@ from tieout.evidence.markup.styles import Style, Styles
 from tieout.evidence.markup.text import lay_out
 from tieout.evidence.markup.xbrl import Tags, local_name, text_of
 from tieout.evidence.sheets.decoding import decode
-from tieout.evidence.sheets.sheet import Line, Sheet, Slot
+from tieout.evidence.sheets.sheet import Line, Sheet, Slot, one_line
 from tieout.files import MEGABYTE
 
 MAX_SIZE = 100 * MEGABYTE
@@ -28,6 +28,8 @@ _BLOCKS = _HEADINGS | {
     *("ul", "ol", "li", "dl", "dt", "dd", "table", "caption", "tr", "td", "th"),
 }
 _UNSEEN = frozenset(["title", "script", "style", "template", "noscript", "select", "svg"])
+_STRUCK = ("del", "s", "strike")
+_BREAK = "\u2028"
 _SPAN = re.compile(r"\s*(\d{1,9})", re.ASCII)
 _MAX_SPAN = 1_000
 """As in browsers, which cut a longer one short."""
@@ -70,6 +72,7 @@ class _Open:
     margin: float = 0
     text_indent: float = 0
     heading: bool = False
+    struck: bool = False
     siblings: Counter[object] = field(default_factory=Counter)
     """How many children it has of each name, which decides whether their paths are numbered."""
     passed: Counter[object] = field(default_factory=Counter)
@@ -169,6 +172,8 @@ class _Reader:
             parent.passed[tag] += 1
             path += f"[{parent.passed[tag]}]"
         style = self._styles.of(tag, element.get("class", ""), element.get("style", ""))
+        if tag == "a" and self._words and "".join(self._words.parts[-1:])[-1:].isdigit():
+            style = style._replace(raised=True)  # A link to a footnote, set hard against a number.
         if _is_unseen(element, style):
             style = Style(hidden=True)
         here = _Open(
@@ -178,6 +183,7 @@ class _Reader:
             parent.margin + style.margin,
             parent.text_indent if style.text_indent is None else style.text_indent,
             parent.heading or tag in _HEADINGS,
+            parent.struck or style.struck or tag in _STRUCK,
         )
         if len(element) > 1:
             here.siblings.update(child.tag for child in element)
@@ -210,9 +216,9 @@ class _Reader:
             self._break_page()
 
     def _write(self, text: str | None) -> None:
-        if not text:
-            return
         here = self._open[-1]
+        if not text or here.struck:
+            return
         words = self._words = self._words or _Words(here.block, here.heading)
         words.parts.append(text)
         if not words.begun:
@@ -222,10 +228,10 @@ class _Reader:
                 words.indent += here.margin + here.text_indent
 
     def _part(self) -> None:
-        """At the edge of a block, a paragraph ends, and a cell takes a space."""
+        """At the edge of a block, a paragraph ends, and a cell takes a new line."""
         words = self._words
         if words and self._cell:
-            words.parts.append(" ")
+            words.parts.append(_BREAK)
             words.indent *= words.begun
         elif words:
             if words.begun:
@@ -235,7 +241,7 @@ class _Reader:
 
     def _end_cell(self) -> None:
         if self._table and self._cell and self._words and self._words.begun:
-            text = collapse("".join(self._words.parts))
+            text = one_line(map(collapse, "".join(self._words.parts).split(_BREAK)))
             tag = self._tags.read(self._words.numbers, text)
             indent = round(max(0, self._words.indent), 2)
             self._table.rows[-1].append(self._cell._replace(text=text, indent=indent, tag=tag))

@@ -9,13 +9,18 @@ from markdown_it.token import Token
 
 from tieout.evidence.markup.text import lay_out, prose
 from tieout.evidence.sheets.decoding import decode
-from tieout.evidence.sheets.sheet import Line, Sheet
+from tieout.evidence.sheets.sheet import Line, Sheet, one_line
 
 _BLOCKS = MarkdownIt().enable("table").disable(["inline", "text_join"])
 _INLINE = MarkdownIt().enable("strikethrough")
 _MARKUP = re.compile(r"[*_`\\<&\[~]")
 # Footnote marks, comments and what is struck out are no part of the text.
-_ASIDE = re.compile(r"<sup>[^<]*</sup>|\[\^[^\]\s]{1,40}\]:?|~~[^~]+~~", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"<(sup|del|s|strike)>[^<]*</\1>|\[\^[^\]\s]{1,40}\]:?|~~[^~]+~~"
+    r"|(?<=\d)\[\d\d?\]\([^()]{0,200}\)",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _PARTING = re.compile(r"</?(?:br|t[dhr]|p|div|li)\b", re.IGNORECASE)
 
@@ -69,6 +74,8 @@ def _shown_lines(paragraph: str) -> list[str]:
 def _shown(text: str) -> str:
     if not _MARKUP.search(text):
         return text
+    if "\n" not in text and _BREAK.search(text):
+        text = one_line(_BREAK.split(text))
     (inline,) = _INLINE.parseInline(_ASIDE.sub("", text))
     return "".join(map(_token_text, inline.children or ()))
 

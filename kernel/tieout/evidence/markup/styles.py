@@ -1,4 +1,4 @@
-"""The little of CSS that bears on reading: what is hidden or raised, indents and page breaks."""
+"""The CSS that bears on reading: what is hidden, struck or raised, indents and page breaks."""
 
 import re
 from collections import defaultdict
@@ -13,6 +13,7 @@ _LENGTH = re.compile(r"(-?(?:\d{1,6}(?:\.\d{0,20})?|\.\d{1,20}))([a-z%]*)")
 _EMS = {"em": 1, "rem": 1, "pt": 0.1, "px": 0.075, "in": 7.2, "cm": 2.83, "mm": 0.283, "%": 0.3}
 _READ = frozenset(
     {"display", "visibility", "vertical-align", "position", "top"}
+    | {"text-decoration", "text-decoration-line"}
     | {"margin-left", "padding-left", "text-indent", "break-before", "break-after"}
 )
 _BREAKS = ("always", "page", "left", "right")
@@ -21,6 +22,7 @@ _BREAKS = ("always", "page", "left", "right")
 class Style(NamedTuple):
     hidden: bool = False
     raised: bool = False
+    struck: bool = False
     block: bool = False
     margin: float = 0
     """At the left, with the padding, in ems."""
@@ -78,6 +80,7 @@ def _style(declared: dict[str, str]) -> Style:
     return Style(
         hidden=declared.get("display") == "none" or declared.get("visibility") == "hidden",
         raised=lifted or declared.get("vertical-align") == "super",
+        struck=any("line-through" in value for value in declared.values()),
         block=declared.get("display") == "block",
         margin=_ems(declared.get("margin-left", "")) + _ems(declared.get("padding-left", "")),
         text_indent=_ems(declared["text-indent"]) if "text-indent" in declared else None,

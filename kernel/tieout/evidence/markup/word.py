@@ -20,7 +20,7 @@ from tieout.evidence.captions import is_remark, scale_asides
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.markup.flow import FOOTNOTE_MARK, collapse, sheets_of, spaces_before
 from tieout.evidence.sheets.archives import check_archive
-from tieout.evidence.sheets.sheet import Line, Sheet, Slot
+from tieout.evidence.sheets.sheet import Line, Sheet, Slot, one_line
 
 MAX_COLUMNS = 1_000
 
@@ -28,6 +28,7 @@ _W = f"{{{nsmap['w']}}}"
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word writes a text box twice, the second time as a fallback for older programs.
 _GONE = ("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr")
+_UNSAID = ("vanish", "strike", "dstrike")
 _NOTES = ("/footnotes", "/endnotes")
 _TITLE = re.compile(r"heading ?\d|title|subtitle", re.IGNORECASE)
 _MARGIN_PARTS = re.compile(r"[\t\n|•·]|\s[-–—]\s")
@@ -201,7 +202,7 @@ class _Reader:
 def _slot(cell: _Element, at: str) -> Slot:
     texts = {paragraph: _text(paragraph) for paragraph, _ in _within(cell, "", "p")}
     indent = next((_indent(paragraph, text) for paragraph, text in texts.items() if text), 0)
-    return Slot(collapse(" ".join(texts.values())), at, indent=indent)
+    return Slot(one_line(map(collapse, "\n".join(texts.values()).split("\n"))), at, indent=indent)
 
 
 def _indent(paragraph: _Element, text: str) -> float:
@@ -217,7 +218,7 @@ def _text(paragraph: _Element) -> str:
     for run in _outermost(paragraph, "r"):
         text = "".join(map(_character_data, run))
         raised = _setting(run, "rPr/vertAlign") == "superscript" and FOOTNOTE_MARK.fullmatch(text)
-        if not raised and not _is_on(run, "rPr/vanish"):
+        if not raised and not any(_is_on(run, f"rPr/{way}") for way in _UNSAID):
             # An equation's runs may be the two halves of a fraction.
             pieces.append(text if run.tag == f"{_W}r" else f" {text} ")
     return "".join(pieces)

@@ -8,7 +8,7 @@ from math import prod
 from tieout.evidence import numbers
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.entities import read_entity
-from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.periods import is_about_time, read_plan, read_times
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.pdf import forms
 from tieout.evidence.pdf.grids import Grid, Span, heads_notes
@@ -224,7 +224,7 @@ def _assign(
     # Headings that repeat can be told apart only by what spans them.
     grouped = len(phrases) > 1 and len(set(named)) < len(named)
     # "Historical" and "Projected" share out a line of years.
-    planned = len(phrases) > 1 and any(WORDING["time.planned"].fullmatch(p.text) for p in phrases)
+    planned = len(phrases) > 1 and any(read_plan(p.text) == p.text for p in phrases)
     shares = _partition(phrases, anchors, spans, texts) if phrases else []
     for phrase, anchor, shared in zip(phrases, anchors, shares, strict=True):
         times = read_times(phrase.text)

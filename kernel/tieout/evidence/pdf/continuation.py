@@ -9,7 +9,7 @@ from tieout.evidence.pdf import forms
 from tieout.evidence.pdf.grids import Grid, note_column, without_notes
 from tieout.evidence.pdf.labels import read_stubs
 from tieout.evidence.pdf.lines import Line
-from tieout.evidence.pdf.tables import Draft
+from tieout.evidence.pdf.tables import Sketch
 
 _CARRIED = 8
 """Lines at the foot of a page that may be the caption of a table on the next."""
@@ -19,37 +19,37 @@ _DRIFT = 3
 """In ems, how far a column may move from page to page."""
 
 
-def may_run_on(draft: Draft) -> bool:
+def may_run_on(sketch: Sketch) -> bool:
     """Whether the first table on a page lacks something that the page before may have."""
-    if len(_unlike_rows(draft.grid.above)) > 2 * _CARRIED:
+    if len(_unlike_rows(sketch.grid.above)) > 2 * _CARRIED:
         return False
-    complete = any(draft.head.columns) and _title(draft) and draft.caption.note
-    return not complete or _says_continued(draft)
+    complete = any(sketch.head.columns) and _title(sketch) and sketch.caption.note
+    return not complete or _says_continued(sketch)
 
 
-def run_on(draft: Draft, last: Draft | None, foot: Sequence[Line]) -> Draft:
+def run_on(sketch: Sketch, last: Sketch | None, foot: Sequence[Line]) -> Sketch:
     """Complete a table from the last one on the page before, or from the text at its foot."""
     if foot and not WORDING["page.ending"].search(foot[-1].text):
         blanks = len(list(takewhile(_is_blank_row, reversed(foot))))
         carried = foot[-_CARRIED - blanks :]
         printed = {line.text for line in carried}
-        fresh = tuple(line for line in draft.grid.above if line.text not in printed)
-        grid = _under(carried, replace(draft.grid, above=fresh))
-        whole = Draft.of(draft.id, without_notes(grid, note_column(grid.above)))
-        headed_there = not any(draft.head.columns)
+        fresh = tuple(line for line in sketch.grid.above if line.text not in printed)
+        grid = _under(carried, replace(sketch.grid, above=fresh))
+        whole = Sketch.of(sketch.id, without_notes(grid, note_column(grid.above)))
+        headed_there = not any(sketch.head.columns)
         # One line, or a form's blank rows, may be no more than the end of the last table.
         captioned = blanks < len(foot) and (len(foot) > 1 or forms.says("han", foot[0].text))
-        titled_there = _title(whole) and not _title(draft) and (last is None or captioned)
+        titled_there = _title(whole) and not _title(sketch) and (last is None or captioned)
         if any(whole.head.columns) and (headed_there or titled_there):
             return whole
     if last is None:
-        return draft
-    aligned = _aligned(draft, last.grid)
-    return _continuing(aligned, last) if _continues(aligned, last) else draft
+        return sketch
+    aligned = _aligned(sketch, last.grid)
+    return _continuing(aligned, last) if _continues(aligned, last) else sketch
 
 
-def _title(draft: Draft) -> str:
-    return "" if forms.says("stub", draft.caption.title) else draft.caption.title
+def _title(sketch: Sketch) -> str:
+    return "" if forms.says("stub", sketch.caption.title) else sketch.caption.title
 
 
 def _is_blank_row(line: Line) -> bool:
@@ -60,20 +60,20 @@ def _unlike_rows(lines: Sequence[Line]) -> list[Line]:
     return [line for line in lines if not _is_blank_row(line)]
 
 
-def _aligned(draft: Draft, earlier: Grid) -> Draft:
+def _aligned(sketch: Sketch, earlier: Grid) -> Sketch:
     """The table in the columns of the one before, of which it may leave some blank."""
-    grid = without_notes(draft.grid, None if draft.grid.notes else earlier.notes)
+    grid = without_notes(sketch.grid, None if sketch.grid.notes else earlier.notes)
     if len(grid.spans) < len(earlier.spans) and grid.is_form:
         spans = list(earlier.spans)
         for span in grid.spans:
             spans[min(range(len(spans)), key=lambda i: abs(spans[i].right - span.right))] = span
         if set(grid.spans) <= set(spans):
             grid = replace(grid, spans=tuple(spans))
-    return draft if grid is draft.grid else Draft.of(draft.id, grid)
+    return sketch if grid is sketch.grid else Sketch.of(sketch.id, grid)
 
 
-def _says_continued(draft: Draft) -> bool:
-    return any(WORDING["page.continued"].search(line.text) for line in draft.grid.above)
+def _says_continued(sketch: Sketch) -> bool:
+    return any(WORDING["page.continued"].search(line.text) for line in sketch.grid.above)
 
 
 def _under(foot: Sequence[Line], grid: Grid) -> Grid:
@@ -86,21 +86,21 @@ def _under(foot: Sequence[Line], grid: Grid) -> Grid:
     return replace(grid, above=(*lifted, *grid.above))
 
 
-def _continues(draft: Draft, last: Draft) -> bool:
-    own, earlier = draft.caption, last.caption
-    if len(draft.grid.spans) != len(last.grid.spans) or not any(last.head.columns):
+def _continues(sketch: Sketch, last: Sketch) -> bool:
+    own, earlier = sketch.caption, last.caption
+    if len(sketch.grid.spans) != len(last.grid.spans) or not any(last.head.columns):
         return False
     if own.entity and earlier.entity and own.entity != earlier.entity:
         return False
-    announced = _says_continued(draft) or (bool(_title(draft)) and own.title == earlier.title)
+    announced = _says_continued(sketch) or (bool(_title(sketch)) and own.title == earlier.title)
     ended = _parts_tables(last.grid.below, _MOST_BETWEEN)
-    if any(draft.head.columns):
-        return _headings(draft) == _headings(last) and (announced or not (_title(draft) or ended))
+    if any(sketch.head.columns):
+        return _headings(sketch) == _headings(last) and (announced or not (_title(sketch) or ended))
     drift = max(
-        abs(a.right - b.right) for a, b in zip(draft.grid.spans, last.grid.spans, strict=True)
+        abs(a.right - b.right) for a, b in zip(sketch.grid.spans, last.grid.spans, strict=True)
     )
-    introduced = _parts_tables(draft.grid.above, _CARRIED)
-    return announced or not (ended or introduced or drift > _DRIFT * draft.grid.body[0].size)
+    introduced = _parts_tables(sketch.grid.above, _CARRIED)
+    return announced or not (ended or introduced or drift > _DRIFT * sketch.grid.body[0].size)
 
 
 def _parts_tables(lines: Sequence[Line], most: int) -> bool:
@@ -111,39 +111,39 @@ def _parts_tables(lines: Sequence[Line], most: int) -> bool:
     )
 
 
-def _headings(draft: Draft) -> list[str]:
-    return [" ".join(phrase.text for phrase in column) for column in draft.head.columns]
+def _headings(sketch: Sketch) -> list[str]:
+    return [" ".join(phrase.text for phrase in column) for column in sketch.head.columns]
 
 
-def _unfinished(draft: Draft) -> list[Line]:
+def _unfinished(sketch: Sketch) -> list[Line]:
     """The last line of a page, if it begins a label whose numbers may be on the next."""
-    taken = {word for stub in draft.stubs for phrase in stub.phrases for word in phrase.words}
-    loose = (line for line in draft.grid.below[-1:] if line.words[0] not in taken)
+    taken = {word for stub in sketch.stubs for phrase in stub.phrases for word in phrase.words}
+    loose = (line for line in sketch.grid.below[-1:] if line.words[0] not in taken)
     return [line for line in loose if not forms.says("ending", line.text)]
 
 
-def _continuing(draft: Draft, last: Draft) -> Draft:
+def _continuing(sketch: Sketch, last: Sketch) -> Sketch:
     """Borrow whatever is not printed again."""
-    own, earlier = draft.caption, last.caption
-    head, stubs = draft.head, draft.stubs
+    own, earlier = sketch.caption, last.caption
+    head, stubs = sketch.head, sketch.stubs
     if not any(head.columns):
         lead = [
             line
-            for line in draft.grid.above
+            for line in sketch.grid.above
             if line.text not in (own.entity, *earlier.title.split("\n"))
             and not WORDING["page.continued"].search(line.text)
         ]
-        if draft.grid.is_form:
-            lead = list(_under(_unfinished(last), replace(draft.grid, above=tuple(lead))).above)
+        if sketch.grid.is_form:
+            lead = list(_under(_unfinished(last), replace(sketch.grid, above=tuple(lead))).above)
         head = replace(last.head, stub=(), lead=tuple(lead))
-        stubs = tuple(read_stubs(draft.grid, head))
+        stubs = tuple(read_stubs(sketch.grid, head))
     caption = replace(
         earlier,
         note=own.note or earlier.note,
         currency=(own.currency if own.note else None) or earlier.currency or own.currency,
     )
     return replace(
-        draft,
+        sketch,
         head=head,
         caption=caption,
         stubs=stubs,

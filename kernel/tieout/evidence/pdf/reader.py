@@ -13,7 +13,7 @@ from tieout.evidence.pdf.continuation import may_run_on, run_on
 from tieout.evidence.pdf.grids import find_grids, without_furniture
 from tieout.evidence.pdf.lines import Line, read_lines
 from tieout.evidence.pdf.opening import MAX_SCANNED_PAGES, is_scan, loaded, opened, page_text
-from tieout.evidence.pdf.tables import Draft, build_table
+from tieout.evidence.pdf.tables import Sketch, build_table
 from tieout.evidence.pdf.words import Word, read_words
 from tieout.ledger.figure import Mark
 from tieout.ledger.media import PDF
@@ -92,8 +92,8 @@ class PdfDocument:
 
     def tables(self, page: int) -> Sequence[Table]:
         if page not in self._tables:
-            drafts = self._drafts(page, _LONGEST_RUN)
-            tables = [build_table(draft, self.entity) for draft in drafts]
+            sketches = self._sketches(page, _LONGEST_RUN)
+            tables = [build_table(sketch, self.entity) for sketch in sketches]
             if self._text.scans:
                 from tieout.evidence.pdf.scans import as_shown
 
@@ -149,15 +149,15 @@ class PdfDocument:
             self._lines[page] = read_lines(words, page)
         return self._lines[page]
 
-    def _drafts(self, page: int, reach: int) -> list[Draft]:
+    def _sketches(self, page: int, reach: int) -> list[Sketch]:
         grids = find_grids(self._lines_of(page))
-        drafts = [Draft.of(f"p{page}t{number}", grid) for number, grid in enumerate(grids, 1)]
-        if drafts and page > 1 and reach and may_run_on(drafts[0]):
+        sketches = [Sketch.of(f"p{page}t{number}", grid) for number, grid in enumerate(grids, 1)]
+        if sketches and page > 1 and reach and may_run_on(sketches[0]):
             # A page printed from HTML may overflow onto one that holds only its number.
             previous = page - 1
             if previous > 1 and not without_furniture(self._lines_of(previous)):
                 previous -= 1
-            last = next(reversed(self._drafts(previous, reach - 1)), None)
+            last = next(reversed(self._sketches(previous, reach - 1)), None)
             foot = last.grid.below if last else without_furniture(self._lines_of(previous))
-            drafts[0] = run_on(drafts[0], last, foot)
-        return drafts
+            sketches[0] = run_on(sketches[0], last, foot)
+        return sketches

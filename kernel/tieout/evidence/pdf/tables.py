@@ -13,7 +13,7 @@ from tieout.evidence.pdf.lines import Entry
 
 
 @dataclass(frozen=True)
-class Draft:
+class Sketch:
     """All that has been made out of a grid."""
 
     id: str
@@ -26,24 +26,24 @@ class Draft:
     """The rows of the table that this one continues, whose headings may still be open."""
 
     @classmethod
-    def of(cls, table_id: str, grid: Grid) -> "Draft":
+    def of(cls, table_id: str, grid: Grid) -> "Sketch":
         head = read_head(grid)
         return cls(table_id, grid, head, read_caption(grid, head), tuple(read_stubs(grid, head)))
 
 
-def build_table(draft: Draft, subject: str | None) -> Table:
-    percents = percent_columns(draft.grid)
+def build_table(sketch: Sketch, subject: str | None) -> Table:
+    percents = percent_columns(sketch.grid)
     parts = assembly.Parts(
-        id=draft.id,
-        page=draft.grid.body[0].page,
-        caption=draft.caption,
+        id=sketch.id,
+        page=sketch.grid.body[0].page,
+        caption=sketch.caption,
         headings=[
             assembly.Heading(phrases, "percent" if index in percents else None)
-            for index, phrases in enumerate(draft.head.columns)
+            for index, phrases in enumerate(sketch.head.columns)
         ],
-        entries=list(map(_entry, draft.stubs)),
-        earlier=list(map(_entry, draft.earlier)),
-        continues=draft.continues,
+        entries=list(map(_entry, sketch.stubs)),
+        earlier=list(map(_entry, sketch.earlier)),
+        continues=sketch.continues,
     )
     return assembly.assemble(parts, subject)
 

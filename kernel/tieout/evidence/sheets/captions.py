@@ -18,6 +18,7 @@ from tieout.evidence.captions import (
 )
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import is_about_time
+from tieout.evidence.headings.plans import titled_plan
 from tieout.evidence.headings.scales import read_currency, read_scales
 from tieout.evidence.sheets.blocks import Block
 from tieout.evidence.sheets.heads import Head
@@ -55,8 +56,9 @@ def read_caption(block: Block, head: Head, spare: Sequence[Piece], *, last: bool
     currency = stated_currency([*_on_scale(named), *named, *lead], note) or _currency_in(named)
     corner = [p for p in stub if p.left <= 1 and not WORDING["cell.corner"].fullmatch(p.text)]
     title = read_title(titles, corner[:1])
-    if corner and WORDING["cell.title"].search(corner[0].text) and corner[0].text not in title:
-        title = f"{title}\n{corner[0].text}".strip()
+    cornered = corner[0].text if corner else ""
+    if cornered not in title and (WORDING["cell.title"].search(cornered) or titled_plan(cornered)):
+        title = f"{title}\n{cornered}".strip()
     return Caption(title, last_entity(named), tuple(time.values()), note, currency)
 
 

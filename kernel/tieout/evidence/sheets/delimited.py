@@ -12,7 +12,16 @@ from tieout.evidence.headings.periods import read_times
 from tieout.evidence.numbers import is_year
 from tieout.evidence.sheets.decoding import decode
 from tieout.evidence.sheets.notation import looks_numeric
-from tieout.evidence.sheets.sheet import MAX_CELLS, Line, Sheet, Slot, a1, indent_of, too_many_cells
+from tieout.evidence.sheets.sheet import (
+    MAX_CELLS,
+    Line,
+    Sheet,
+    Slot,
+    a1,
+    indent_of,
+    one_line,
+    too_many_cells,
+)
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:[\r\n]|$)', re.IGNORECASE)
 _SAMPLED = 500
@@ -31,7 +40,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
         slots = [
             Slot(words, a1(column, row), column, indent=indent_of(field) or indent * (column == 1))
             for column, field in enumerate(fields, 1)
-            if (words := " ".join(field.split()))
+            if (words := one_line(field.splitlines()))
         ]
         room -= len(slots) or 1
         if room < 0:

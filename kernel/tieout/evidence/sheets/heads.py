@@ -7,7 +7,7 @@ from itertools import pairwise
 from tieout.evidence.captions import is_remark
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.entities import read_entity
-from tieout.evidence.headings.periods import is_about_time, read_times
+from tieout.evidence.headings.periods import is_about_time, read_plan, read_times
 from tieout.evidence.headings.scales import read_scales
 from tieout.evidence.sheets.blocks import Block
 from tieout.evidence.sheets.rows import Piece, Strip
@@ -207,7 +207,7 @@ def _titles_columns(text: str) -> bool:
 
 
 def _may_span(text: str) -> bool:
-    qualifies = WORDING["time.planned"].search(text) or WORDING.first("column_basis", text)
+    qualifies = read_plan(text) or WORDING.first("column_basis", text)
     return not (qualifies or is_remark(text) or WORDING["basis.as_reported"].search(text))
 
 

@@ -1,6 +1,7 @@
 """What a reader gives: a file's text as cells in rows, each with its address in the file."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tieout.errors import InputError
@@ -8,6 +9,8 @@ from tieout.ledger.figure import Box, Mark, Tag
 
 MAX_CELLS = 300_000
 """As many as can be read in about 1 GB."""
+
+_BEFORE_GROUP = re.compile(r"(?<=\d)\n(?=\d{3}(?!\d))")
 
 
 class Slot(NamedTuple):
@@ -77,6 +80,12 @@ def a1(column: int, row: int) -> str:
         column, letter = divmod(column - 1, 26)
         letters = chr(ord("A") + letter) + letters
     return f"{letters}{row}"
+
+
+def one_line(lines: Iterable[str]) -> str:
+    """A cell's lines, with white space collapsed. 130 over 125 must not read as 130 125."""
+    kept = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+    return _BEFORE_GROUP.sub("; ", kept).replace("\n", " ") if "\n" in kept else kept
 
 
 def indent_of(text: str) -> float:

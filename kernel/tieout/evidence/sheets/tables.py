@@ -11,12 +11,13 @@ from tieout.evidence.captions import Caption, ScaleNote, scale_note
 from tieout.evidence.document import Table
 from tieout.evidence.headings import WORDING
 from tieout.evidence.headings.periods import read_times
+from tieout.evidence.headings.plans import titled_plan
 from tieout.evidence.headings.scales import Scales, read_currency
 from tieout.evidence.sheets.currencies import by_currency
-from tieout.evidence.sheets.drafts import Draft, read_drafts
 from tieout.evidence.sheets.notation import Notation
 from tieout.evidence.sheets.rows import Piece, read_strips
 from tieout.evidence.sheets.sheet import Sheet
+from tieout.evidence.sheets.sketches import Sketch, read_sketches
 from tieout.evidence.sheets.stubs import Stub
 from tieout.evidence.sheets.tags import as_tagged
 from tieout.ledger.figure import CellUnit
@@ -26,7 +27,7 @@ _LEAST_AMOUNT = 10
 
 class Reading(NamedTuple):
     tables: Sequence[Table]
-    last: Draft | None
+    last: Sketch | None
 
 
 def find_tables(
@@ -42,32 +43,36 @@ def find_tables(
     `general` is a scale that the file states for all of its tables.
     """
     earlier = before.tables[-1].id if before and before.tables else None
-    drafts = read_drafts(
+    sketches = read_sketches(
         read_strips(sheet, page, notation), before.last if before else None, general
     )
     tables: list[Table] = []
-    for draft in drafts:
-        caption = replace(draft.caption, title=draft.caption.title or _name(sheet))
-        continues = earlier if draft.runs_on else None
-        for parts in by_currency(_parts(draft, caption, page, notation)):
+    for sketch in sketches:
+        caption = replace(sketch.caption, title=_title(sketch.caption.title, sheet))
+        continues = earlier if sketch.runs_on else None
+        for parts in by_currency(_parts(sketch, caption, page, notation)):
             parts = replace(parts, id=f"p{page}t{len(tables) + 1}", continues=continues)
             if (table := assemble(parts, subject)).rows:
                 tables.append(as_tagged(table))
-    return Reading(tables, drafts[-1] if drafts else None)
+    return Reading(tables, sketches[-1] if sketches else None)
 
 
-def _name(sheet: Sheet) -> str:
+def _title(printed: str, sheet: Sheet) -> str:
+    """A sheet's name stands in for a title, and is part of one if it makes the sheet a plan."""
+    if printed:
+        is_news = titled_plan(sheet.name) and sheet.name not in printed
+        return f"{sheet.name}\n{printed}" if is_news else printed
     return "" if WORDING["cell.unnamed_sheet"].fullmatch(sheet.name) else sheet.name
 
 
-def _parts(draft: Draft, caption: Caption, page: int, notation: Notation) -> Parts:
+def _parts(sketch: Sketch, caption: Caption, page: int, notation: Notation) -> Parts:
     entries = [
         Entry(stub.item(), stub.pieces, [p and _amount(p, stub) for p in stub.numbers])
-        for stub in draft.stubs
+        for stub in sketch.stubs
     ]
     columns = [
         [amount for entry in entries if entry.amounts and (amount := entry.amounts[index])]
-        for index in range(len(draft.columns))
+        for index in range(len(sketch.columns))
     ]
     usual = min((median_low(a.places for a in column) for column in columns if column), default=0)
     beside_amounts = any(column[0].unit != "percent" for column in columns if column)
@@ -78,7 +83,7 @@ def _parts(draft: Draft, caption: Caption, page: int, notation: Notation) -> Par
             "percent" if percent else _unit(pieces, amounts, usual),
             scale_note(pieces),
         )
-        for pieces, amounts, percent in zip(draft.columns, columns, percents, strict=True)
+        for pieces, amounts, percent in zip(sketch.columns, columns, percents, strict=True)
     ]
     if any(read_currency(heading.text) for heading in headings):
         headings = [_counted(*column) for column in zip(headings, columns, strict=True)]

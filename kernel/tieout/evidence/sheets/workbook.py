@@ -12,7 +12,7 @@ from tieout.errors import InputError
 from tieout.evidence.headings import WORDING
 from tieout.evidence.numbers import is_year
 from tieout.evidence.sheets.archives import check_archive, kind_of_archive
-from tieout.evidence.sheets.sheet import Line, Sheet, Slot, a1, indent_of
+from tieout.evidence.sheets.sheet import Line, Sheet, Slot, a1, indent_of, one_line
 from tieout.evidence.sheets.surveys import ods, xls, xlsx
 from tieout.evidence.sheets.surveys.survey import PLAIN, SheetSurvey, Shown, Survey
 from tieout.ledger import media
@@ -92,7 +92,7 @@ def _power(suffix: str) -> int | None:
 
 
 def _is_planned(year: str) -> bool:
-    return bool(WORDING["time.planned"].fullmatch(year))
+    return bool(WORDING["plan.word"].fullmatch(year))
 
 
 def _slot(value: object, at: str, column: int, shown: Shown) -> Slot:
@@ -118,4 +118,4 @@ def _slot(value: object, at: str, column: int, shown: Shown) -> Slot:
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     text = value.isoformat() if isinstance(value, date) else str(value)
-    return Slot(" ".join(text.split()), at, column, indent=shown.indent + indent_of(text))
+    return Slot(one_line(text.splitlines()), at, column, indent=shown.indent + indent_of(text))

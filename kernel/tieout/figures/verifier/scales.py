@@ -13,13 +13,16 @@ from tieout.ledger.figure import TiedCell
 _WORDS = {
     "tenthousand": 4, "hundredmillion": 8, "thousand": 3, "million": 6, "billion": 9,
     "trillion": 12, "lakh": 5, "crore": 7,
+    "tensofthousand": 4, "hundredsofmillion": 8, "hundredofmillion": 8,
     "百万": 6, "百萬": 6, "千万": 7, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8,
 }  # fmt: skip
 _BESIDE_CURRENCY = {"bln": 9, "bn": 9, "b": 9, "mln": 6, "mio": 6, "mn": 6, "mm": 6, "m": 6, "k": 3}
-_POWERS = _WORDS | _BESIDE_CURRENCY | {"000": 3, "t": 3}
+_POWERS = _WORDS | _BESIDE_CURRENCY | {"000": 3, "t": 3, "10,000": 4, "100million": 8, "mil": 6}
 _CODES = CODES.casefold()
 _SCALE = re.compile(
-    rf"({'|'.join(_WORDS)}|(?<![\d,.])000(?!,?\d)|(?<![a-z])[ktm](?=(?:{_CODES})(?![a-z]))"
+    rf"({'|'.join(_WORDS)}|(?<![\d,.])000(?!,?\d)"
+    r"|(?<![\d,.])(?:10,000(?![\d,])|100million)|(?<=in)mil(?=l?s?(?![a-z]))"
+    rf"|(?:(?<![a-z])|(?<=in))[ktm](?=(?:{_CODES})(?![a-z]))"
     rf"|(?:(?<=[$€£¥₹])|(?<={_CODES}))(?:{'|'.join(_BESIDE_CURRENCY)})(?![a-z])"
     r"|(?:(?<![a-z])|(?<=in))(?:bln|bn|mln|mio|mn))s?(ofshares|股)?"
 )
@@ -31,11 +34,18 @@ _STATES_SCALE = re.compile(
     rf"|(?:[$€£]|{CODES})[ '’]?(?:thousand|[mb]illion|(?:m|mn|bn|000s?)\b)",
     re.IGNORECASE,
 )
+_HINTS_AT_SCALE = re.compile(
+    rf"(?:[(（]|^(?:in|units?|amounts?|figures|[$€£¥]|{CODES})(?!\w))[^()\d]{{0,30}}(?:10[0,]* ?)?"
+    r"(?:(?<![a-z])(?:(?:thousand|lakh|crore|[mb]illion|trillion|milliard|mill?|bil|thou)s?|tsd|mrd|mio)\b"
+    r"|[千万萬亿億].?元)[^()\d]{0,30}(?:[)）]|$)",
+    re.IGNORECASE,
+)
+"""A note that has a word of scale and no amount, whether or not it can be understood."""
 _EDGAR = re.compile(
     r"^(?:.*-)?[a-z]{3}\(\W{1,3}\)(?=$|\W{0,4}(?:shares)?in[tmbu])|[$€£¥]/sharesinunits,?"
 )
 """EDGAR's workbooks name the currency after the title, and then each scale that is not one."""
-_AMOUNT = re.compile(r"[$€£¥]\d[\d,.]*(?:thousand|[mb]illion)")
+_AMOUNT = re.compile(r"(?!¥100million)[$€£¥]\d[\d,.]*(?:thousand|[mb]illion)")
 _FULL_COUNT = 10**6
 
 
@@ -57,6 +67,9 @@ def check_stated(cell: TiedCell, words: str) -> None:
 def settles(cell: TiedCell, words: str) -> bool:
     """Whether words nearer than those marked state the cell's scale. They must state no other."""
     if not _STATES_SCALE.search(words.replace("_", " ")):
+        is_bare = cell.unit == "money" and not (cell.scale or cell.scale_mark)
+        if is_bare and (hint := _HINTS_AT_SCALE.search(words)) and "share" not in hint[0].lower():
+            raise CheckError(f"it stands under {words[:200]!r}, a scale that was not understood.")
         return False
     stated = _read(words)
     if stated.general is None and stated.shares is not None and cell.unit == "money":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple, cast
 
+from tieout.evidence.headings.plans import titled_plan
 from tieout.evidence.headings.scales import read_scales
 from tieout.finance.filing import StatementKind
 from tieout.finance.statements.labels import simplified
@@ -82,7 +83,7 @@ def names_several(title: str) -> bool:
 
 
 def is_of_a_part(title: str) -> bool:
-    return bool(WORDING["title.other"].search(squashed(title)))
+    return bool(WORDING["title.other"].search(squashed(title)) or titled_plan(title))
 
 
 def read_scope(title: str) -> Scope:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tieout.evidence.headings import WORDING as HEADINGS
 from tieout.finance.tables.labels import Label, Words, alike, content, listed, terms_in
 from tieout.finance.tables.series import Layout, Series
 from tieout.finance.vocabulary.words import is_chinese
@@ -169,7 +170,7 @@ def _is_vouched_for(series: Series, words: Words, at: int) -> bool:
     One that is in some labels must not name any, and a caption must have it with its neighbour.
     """
     word, layout = words[at], series.layout
-    if word in listed("turning") | listed("unreal"):
+    if word in listed("turning") | listed("unreal") or HEADINGS["plan.word"].fullmatch(word):
         return False
     captions = [each for each in layout.captions if at in _explained(each, words)]
     if layout.setting.is_filing:

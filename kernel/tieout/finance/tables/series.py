@@ -226,14 +226,16 @@ class Layout:
     def _columns(self) -> list[_Heading]:
         shared = {word for label in self._shared for word in label.words} - listed("unreal")
 
-        def own(heading: _Heading) -> _Heading:
+        def own(heading: _Heading, column: Column) -> _Heading:
             label = heading.label
+            if column.plan:
+                return heading
             if heading.moment and set(label.words) <= shared:
                 return heading._replace(text="", label=Label())
             kept = label.needed - shared if heading.moment or len(self._shared) == 1 else None
             return heading if kept is None else heading._replace(label=replace(label, needed=kept))
 
-        return [own(each) for each in self._printed_columns]
+        return list(map(own, self._printed_columns, self.table.columns))
 
     @cached_property
     def _rows(self) -> list[tuple[Row, _Heading | None, list[_Heading]]]:
@@ -268,7 +270,8 @@ def adds_up(total: Decimal, above: Sequence[Decimal]) -> bool:
 
 
 def _column(column: Column, report_year: int | None) -> _Heading:
-    text = tidied(column.heading)
+    unsaid = column.plan if column.plan and column.plan not in column.heading else ""
+    text = tidied(f"{unsaid} {column.heading}".strip())
     moment, rest = dated(text)
     if period := column.period:
         printed = Moment.on(period.end, period.months) if period.end else Moment(period.year)

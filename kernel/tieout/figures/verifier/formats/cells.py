@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import islice
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.formats.opening import check_unpacked, decoded, reading_as
+from tieout.figures.verifier.formats.opening import check_unpacked, decoded, joined, reading_as
 from tieout.figures.verifier.grid import Grid, Row, Spot
 from tieout.figures.verifier.numbers import cell_readings
 
@@ -79,7 +79,7 @@ def _text(value: object) -> str:
         return f"{Decimal(f'{value:.15g}'):f}"
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
-    return value.isoformat() if isinstance(value, date) else " ".join(str(value).split())
+    return value.isoformat() if isinstance(value, date) else joined(str(value).replace("\r", "\n"))
 
 
 def _place(at: str) -> Place:

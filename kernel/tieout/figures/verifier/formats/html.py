@@ -8,7 +8,14 @@ from lxml import etree, html
 from lxml.etree import _Element
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.formats.opening import decoded, follow, is_footnote, reading_as, span
+from tieout.figures.verifier.formats.opening import (
+    decoded,
+    follow,
+    is_footnote,
+    joined,
+    reading_as,
+    span,
+)
 from tieout.figures.verifier.formats.text import add_lines
 from tieout.figures.verifier.formats.xbrl import Tags
 from tieout.figures.verifier.grid import Finder, Grid, Row, Spot
@@ -23,6 +30,7 @@ _OF_TABLES = ("tr", "td", "th")
 _UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "select", "svg"])
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super|(?<![\w-])top\s*:\s*-", re.IGNORECASE)
+_STRUCK = "line-through"
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CLASS = re.compile(r"(?:^|[,;]|<!--)\s*(\w*\.[\w-]+)\s*(?=,|$)")
 _MOST_IN_A_MARK = 9
@@ -107,8 +115,9 @@ class _Page:
                 raise CheckError(f"a table has over {_MAX_COLUMNS:,} columns.")
             if bottom > top:
                 reaching.update(dict.fromkeys(range(left, right + 1), bottom))
-            parts = (each if isinstance(each, str) else " " for each in self._flow(cell))
-            if text := " ".join("".join(parts).split()):
+            flow = self._flow(cell)
+            parts = (each.replace("\n", " ") if isinstance(each, str) else "\n" for each in flow)
+            if text := joined("".join(parts)):
                 spot = Spot(text, top, bottom, left, right, tags=self._tags.within(cell))
                 self._spots[cell] = [spot]
                 row.spots.append(spot)
@@ -120,11 +129,11 @@ class _Page:
     ) -> Iterator[str | tuple[str, _Element]]:
         """The text that is seen, and each block's start and end. Rows and <pre> may come whole."""
         walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-        skipped = None
+        skipped, last = None, ""
         for event, element in walk:
             if event == "start":
                 is_later = not whole_rows and element is not root and element.tag in _OF_TABLES
-                is_seen = not is_later and self._is_seen(element)
+                is_seen = not is_later and self._is_seen(element) and self._is_said(element, last)
                 if not is_seen or (whole_rows and _is_whole(element)):
                     walk.skip_subtree()
                     skipped = element
@@ -132,16 +141,23 @@ class _Page:
                     continue
             if event in ("start", "end") and element is not skipped and element.tag in _BLOCKS:
                 yield event, element
-            if event == "start":
-                yield element.text or ""
-            elif element is not root:
-                yield element.tail or ""
+            if text := element.text if event == "start" else element is not root and element.tail:
+                yield (last := text)
+
+    def _is_said(self, element: _Element, before: str) -> bool:
+        """Not if it is struck out, or is a link to a footnote that would lengthen a number."""
+        if element.tag == "a" and before[-1:].isdigit():
+            return not is_footnote("".join(map(str, islice(element.itertext(), _MOST_IN_A_MARK))))
+        return element.tag not in ("del", "s", "strike") and _STRUCK not in self._style(element)
+
+    def _style(self, element: _Element) -> str:
+        classes = element.get("class", "").lower().split()
+        ruled = (self._rules.get(f"{of}.{n}", "") for n in classes for of in ("", element.tag))
+        return ";".join([*ruled, element.get("style", "")]).lower()
 
     def _is_seen(self, element: _Element) -> bool:
         """A raised footnote mark counts as unseen, or it would pass for a number's last digit."""
-        tag, classes = str(element.tag), element.get("class", "").lower().split()
-        ruled = (self._rules.get(f"{of}.{name}", "") for name in classes for of in ("", tag))
-        style = ";".join([*ruled, element.get("style", "")])
+        tag, style = str(element.tag), self._style(element)
         if tag in _UNSEEN or tag.endswith(":header") or element.get("hidden") is not None:
             return False
         if (tag == "sup" or _RAISED.search(style)) and tag not in _BLOCKS:
@@ -159,7 +175,8 @@ def _class_rules(root: _Element) -> dict[str, str]:
         depth = 0
         for piece in _COMMENT.sub("", sheet.text or "").lower().split("}"):
             selectors, *blocks = piece.split("{")
-            if depth == 0 and len(blocks) == 1 and (_HIDDEN.search(piece) or _RAISED.search(piece)):
+            matters = _HIDDEN.search(piece) or _RAISED.search(piece) or _STRUCK in piece
+            if depth == 0 and len(blocks) == 1 and matters:
                 rules |= dict.fromkeys(_CLASS.findall(selectors), blocks[0])
             depth = max(0, depth + len(blocks) - 1)
     return rules

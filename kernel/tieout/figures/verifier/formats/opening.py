@@ -69,6 +69,11 @@ def follow(root: _Element, path: str, prefixes: Mapping[str, str]) -> _Element |
     return found
 
 
+def joined(text: str) -> str:
+    """A cell's text on one line, where a break between digits does not pass for a separator."""
+    return " ".join(re.sub(r"(?<=\d)[^\S\n]*\n\s*(?=\d{3}(?!\d))", "; ", text).split())
+
+
 def is_footnote(raised: str) -> bool:
     return bool(_FOOTNOTE.fullmatch("".join(raised[:100].split())))
 

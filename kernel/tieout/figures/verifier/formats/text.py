@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.formats.opening import decoded
+from tieout.figures.verifier.formats.opening import decoded, joined
 from tieout.figures.verifier.grid import Finder, Grid, Row, Spot
 from tieout.figures.verifier.numbers import cell_readings
 
@@ -22,7 +22,8 @@ _SPACED = re.compile(r"(?:[$€£¥] +(?=[-−–—(\d.]))?\S+(?:[ \xa0]\S+)*")
 _WORD = re.compile(r"(?:[$€£¥] +)?\S+(?: [%)])?")
 _AMOUNT = re.compile(r"\d[,.]\d|[$€£¥]|^\(?\d{3}\)?$")
 _MARKUP = re.compile(
-    r"\\(?P<escaped>[^\w\s])|!?\[(?P<link>[^\[\]]*)\]\([^()]*\)|<sup>[^<]*</sup>|\[\^\w+\]"
+    r"<(?:del|s|strike)>[^<]*</(?:del|s|strike)>|(?<=\d)\[\d\d?\]\([^()]*\)"
+    r"|\\(?P<escaped>[^\w\s])|!?\[(?P<link>[^\[\]]*)\]\([^()]*\)|<sup>[^<]*</sup>|\[\^\w+\]"
     r"|</?[a-z][^<>]*>|[*`]+|~~[^~]+~~|<!--[^<>]*-->|(?<![^\W_])_+|_+(?![^\W_])|^\s*(?:#{1,6}|>+|[-+](?=\s+[^\W\d]))\s"
 )
 
@@ -112,5 +113,6 @@ def _width(text: str) -> int:
 
 
 def _unmarked(text: str) -> str:
-    spaced = re.sub(r"<br ?/?>", " ", text)
+    lines, breaks = re.subn(r"(?i)<br ?/?>", "\n", text)
+    spaced = joined(lines) if breaks else text
     return html.unescape(_MARKUP.sub(lambda sign: sign["escaped"] or sign["link"] or "", spaced))

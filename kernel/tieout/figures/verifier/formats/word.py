@@ -10,6 +10,7 @@ from tieout.figures.verifier.formats.opening import (
     check_unpacked,
     follow,
     is_footnote,
+    joined,
     reading_as,
     span,
 )
@@ -18,7 +19,7 @@ from tieout.figures.verifier.grid import MAX_COLUMNS, Grid, Row, Spot
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _W = f"{{{_NAMESPACE}}}"
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-_SIGNS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyphen": "-"}
+_SIGNS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 _GONE = (f"{_W}del", f"{_W}moveFrom")
 
 
@@ -93,7 +94,7 @@ def _setting(element: _Element, group: str, name: str) -> str | None:
 
 def _words(element: _Element) -> str:
     paragraphs = [element] if element.tag == f"{_W}p" else _within(element, "p")
-    return " ".join(" ".join(map(_text, paragraphs)).split())
+    return joined("\n".join(map(_text, paragraphs)))
 
 
 def _text(paragraph: _Element) -> str:
@@ -103,5 +104,6 @@ def _text(paragraph: _Element) -> str:
 def _shown(run: _Element) -> str:
     text = "".join((p.text or "") if p.tag == f"{_W}t" else _SIGNS.get(str(p.tag), "") for p in run)
     is_mark = _setting(run, "rPr", "vertAlign") == "superscript" and is_footnote(text)
-    is_hidden = _setting(run, "rPr", "vanish") not in (None, "0", "false", "off")
+    settings = {_setting(run, "rPr", name) for name in ("vanish", "strike", "dstrike")}
+    is_hidden = bool(settings - {None, "0", "false", "off"})
     return "" if is_mark or is_hidden else text

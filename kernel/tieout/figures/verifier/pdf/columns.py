@@ -65,8 +65,10 @@ def _is_rivalled(
         for phrase in Run(side).phrases:
             if is_in_cell and phrase.left > column.right:
                 continue
-            is_other = lowest and gist(phrase.text) not in gist(heading)
-            is_rival = is_other or headings.are_alike(piece.text, phrase.text)
+            is_alike = headings.are_alike(piece.text, phrase.text)
+            if is_alike and start < phrase.left < column.right < piece.left:
+                return True
+            is_rival = is_alike or (lowest and gist(phrase.text) not in gist(heading))
             if is_rival and phrase.distance(column) < piece.distance(column):
                 return True
     return False

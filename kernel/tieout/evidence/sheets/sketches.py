@@ -15,7 +15,7 @@ from tieout.evidence.sheets.stubs import Stub, is_aside, read_stubs
 
 
 @dataclass(frozen=True)
-class Draft:
+class Sketch:
     block: Block
     tiers: Sequence[Strip]
     caption: Caption
@@ -24,30 +24,36 @@ class Draft:
     runs_on: bool = False
 
 
-def read_drafts(
-    strips: Sequence[Strip], before: Draft | None, general: ScaleNote | None
-) -> list[Draft]:
+def read_sketches(
+    strips: Sequence[Strip], before: Sketch | None, general: ScaleNote | None
+) -> list[Sketch]:
     """`before` is the last table on the page before, which the first here may go on with."""
-    drafts: list[Draft] = []
+    sketches: list[Sketch] = []
     blocks = [block for block in find_blocks(strips) if block.spans]
     for block in blocks:
         head = read_head(block)
         general = (
-            shared_note(head, first=not drafts and block.body[0].line.table is None) or general
+            shared_note(head, first=not sketches and block.body[0].line.table is None) or general
         )
-        last = drafts[-1] if drafts and _adjoins(drafts[-1].block, block, head) else None
-        draft = _draft(block, head, last, final=block is blocks[-1])
-        if before and not drafts and _runs_on(before, draft, head):
-            draft = replace(_draft(block, head, before, final=False), runs_on=True)
-        if general and not draft.caption.note:
-            currency = draft.caption.currency or read_currency(general.money.text)
-            draft = replace(draft, caption=replace(draft.caption, note=general, currency=currency))
-        if last and _texts(last.columns) == _texts(draft.columns) and last.caption == draft.caption:
-            last.stubs.extend(draft.stubs)
-            drafts[-1] = replace(last, block=block)
+        last = sketches[-1] if sketches and _adjoins(sketches[-1].block, block, head) else None
+        sketch = _sketch(block, head, last, final=block is blocks[-1])
+        if before and not sketches and _runs_on(before, sketch, head):
+            sketch = replace(_sketch(block, head, before, final=False), runs_on=True)
+        if general and not sketch.caption.note:
+            currency = sketch.caption.currency or read_currency(general.money.text)
+            sketch = replace(
+                sketch, caption=replace(sketch.caption, note=general, currency=currency)
+            )
+        if (
+            last
+            and _texts(last.columns) == _texts(sketch.columns)
+            and last.caption == sketch.caption
+        ):
+            last.stubs.extend(sketch.stubs)
+            sketches[-1] = replace(last, block=block)
         else:
-            drafts.append(draft)
-    return drafts
+            sketches.append(sketch)
+    return sketches
 
 
 def _adjoins(before: Block, block: Block, head: Head) -> bool:
@@ -56,23 +62,23 @@ def _adjoins(before: Block, block: Block, head: Head) -> bool:
     return below and all(is_remark(p.text) for s in head.caption for p in s.pieces)
 
 
-def _runs_on(before: Draft, draft: Draft, head: Head) -> bool:
+def _runs_on(before: Sketch, sketch: Sketch, head: Head) -> bool:
     """Whether a page's first table has the columns of the last one, and no title of its own."""
-    if len(before.columns) != len(draft.columns) or not any(before.columns):
+    if len(before.columns) != len(sketch.columns) or not any(before.columns):
         return False
-    if any(draft.columns) and _texts(draft.columns) != _texts(before.columns):
+    if any(sketch.columns) and _texts(sketch.columns) != _texts(before.columns):
         return False
     if any(WORDING["page.continued"].search(strip.line.text) for strip in head.caption):
-        return draft.caption.title.partition("(")[0].strip() in before.caption.title
+        return sketch.caption.title.partition("(")[0].strip() in before.caption.title
     ended = any(is_sentence(strip.pieces) for strip in before.block.below if strip.pieces)
-    return not ended and draft.caption.title in ("", before.caption.title)
+    return not ended and sketch.caption.title in ("", before.caption.title)
 
 
 def _texts(columns: Sequence[Sequence[Piece]]) -> list[list[str]]:
     return [[piece.text for piece in column] for column in columns]
 
 
-def _draft(block: Block, head: Head, last: Draft | None, *, final: bool) -> Draft:
+def _sketch(block: Block, head: Head, last: Sketch | None, *, final: bool) -> Sketch:
     tiers = head.tiers
     if last and _in_one_grid(last.block, block):
         tiers = _completed(tiers, last.tiers, block)
@@ -88,7 +94,7 @@ def _draft(block: Block, head: Head, last: Draft | None, *, final: bool) -> Draf
     lead = [s for s in head.lead if not all(is_aside(piece.text) for piece in s.pieces)]
     if corner and caption.title != corner[0].text and corner[0].text not in _corners(last):
         lead.insert(0, Strip(tiers[-1].line, corner, ()))
-    return Draft(block, tiers, caption, columns[first:], read_stubs(block, lead, spare, first))
+    return Sketch(block, tiers, caption, columns[first:], read_stubs(block, lead, spare, first))
 
 
 def _in_one_grid(one: Block, other: Block) -> bool:
@@ -96,8 +102,8 @@ def _in_one_grid(one: Block, other: Block) -> bool:
     return first.line.table == second.line.table and first.pieces[0].page == second.pieces[0].page
 
 
-def _corners(draft: Draft | None) -> list[str]:
-    return [strip.pieces[0].text for strip in draft.tiers] if draft else []
+def _corners(sketch: Sketch | None) -> list[str]:
+    return [strip.pieces[0].text for strip in sketch.tiers] if sketch else []
 
 
 def _completed(own: Sequence[Strip], earlier: Sequence[Strip], block: Block) -> list[Strip]:
