@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import tieout
+from driving import script
 from kernel.evidence.press import opened, press, tied
 from tieout.errors import CheckError, InputError
 from tieout.evidence.ocr import tesseract
@@ -88,6 +89,13 @@ def test_a_scan_gives_a_figure_that_is_marked_and_is_checked_only_with_tesseract
     assert tieout.verify(report, sources=tmp_path).sources_checked
 
     assert ask("What was diluted EPS in FY2024?", scan()).status != "succeeded"
+    cell = {"document": "scan.pdf", "period": {"year": 2024, "months": 12}}
+    sales = {"name": "Sales", "formula": "a", "unit": "money"}
+    sales["inputs"] = {"a": cell | {"cell": "p1t1r1c1"}}
+    answer = {"answer": "Cost of sales was 5,912 million.", "figures": ["Sales"]}
+    answer["set_aside"] = [cell | {"cell": "p1t1r2c1", "reason": "Not needed."}]
+    by_setting_aside = script(tmp_path, ("compute", {"figure": sales}), ("finish", answer))
+    assert "5,912" in ask("What was it?", scan(), model=by_setting_aside).reason
     with monkeypatch.context() as patch:
         patch.setattr("tieout.finance.module.MODULE", replace(MODULE, verifiers=[]))
         assert ask(SALES, scan()).status != "succeeded"
