@@ -78,6 +78,7 @@ def test_a_draft_is_ticked_with_its_exceptions_first_and_is_held_to_the_seal(pag
         (r'(id="claim-2".*?)✕<span> differs', r"\1✓<span> ties"),
         (r'<li id="exception-2">.*?</li>', ""),
         (r'(class="words">)Gross profit', r"\1Net profit"),
+        (r'(class="source-row"[^>]*>)', r"\1Net "),
         ("1 of 3 numbers", "3 of 3 numbers"),
         ("✕ Differences found", "✓ Every number ties"),
     )

@@ -1,6 +1,7 @@
 """What the words around an unsigned number say of its sign: "fell 2.5 points" states -2.5."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from tieout.figures.numerals import Numeral, fold
@@ -79,8 +80,8 @@ def movement(sentence: str, numeral: Numeral) -> Sense | None:
     trailing = _TRAILING.match(sentence, numeral.end)
     lead = fold(sentence[max(0, numeral.start - 2 * _REACH) : numeral.start])
     cues = _CUE.finditer(_ALTERNATIVE.sub("", lead) + (trailing[0] if trailing else ""))
-    moves = [sense for sense in map(_sense, cues) if sense in ("up", "down", "negative")]
-    return moves[-1] if moves else None
+    ways = [sense for sense in map(_sense, cues) if sense in ("up", "down", "negative")]
+    return ways[-1] if ways else None
 
 
 def is_level(text: str, numeral: Numeral) -> bool:
@@ -93,6 +94,13 @@ def cue_at(text: str, start: int) -> tuple[Sense, int] | None:
     """The sense of a telling word that starts here, and where it ends."""
     cue = _CUE.match(text, start)
     return cue and (_sense(cue), cue.end())
+
+
+def moves(text: str) -> Iterator[tuple[Literal["up", "down"], int, int]]:
+    """Each word that says which way something went, with its start and end."""
+    for cue in _CUE.finditer(_ALTERNATIVE.sub(lambda name: " " * len(name[0]), text)):
+        if cue["up"] or cue["down"] or cue[0].endswith("负增长"):
+            yield "up" if cue["up"] else "down", *cue.span()
 
 
 def senses(label: str) -> set[Sense]:

@@ -8,6 +8,7 @@ Agreement = Literal["agrees", "rounding", "differs"]
 """What a difference between amounts that should be equal comes to."""
 Tick = Literal["ties", "differs", "unsupported"]
 Slip = Literal["year", "scale", "sign", "digits"]
+Sort = Literal["level", "change", "outlay", "opposite"]
 
 
 class Entry(Record):
@@ -47,6 +48,15 @@ class Block(Record):
     heading: bool = False
 
 
+class Tracing(Record):
+    """The figures that a proposer named for a claim. With the draft, they settle the ruling."""
+
+    figure: str
+    sort: Sort
+    trend: str | None
+    others: tuple[str, ...]
+
+
 class Claim(Record):
     """A number in a draft, and the host's ruling on it."""
 
@@ -63,3 +73,4 @@ class Claim(Record):
     slip: Slip | None = None
     reason: str | None = None
     """A sentence on why it does not tie."""
+    tracing: Tracing | None = None

@@ -66,7 +66,7 @@ def replay(data: bytes, name: str, trusted: Mapping[str, str], language: Languag
         exhibits=exhibits,
         draft=checked.blocks if checked else (),
         claims=tuple(
-            ClaimResult(**dict(each, figure=figures.get(each.figure or "")))
+            ClaimResult.of(each, figures.get(each.figure or ""))
             for each in (checked.claims if checked else ())
         ),
         citations=answer.citations if answer else (),

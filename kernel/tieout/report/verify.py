@@ -8,13 +8,22 @@ from tieout.errors import CheckError, InputError
 from tieout.evidence.formats import read_sheets
 from tieout.evidence.sources import MAX_FILE
 from tieout.figures import verifier
+from tieout.figures.exhibits import agreement
 from tieout.files import MEGABYTE, read_input
 from tieout.ledger.chain import Entry, erased_through
-from tieout.ledger.events import AnswerChecked, FigureVerified, RunEnded
-from tieout.ledger.figure import Citation, TiedCell
+from tieout.ledger.events import (
+    AnswerChecked,
+    DraftChecked,
+    ExhibitAdded,
+    FigureVerified,
+    RunEnded,
+    RunStarted,
+)
+from tieout.ledger.figure import Citation, Figure, TiedCell
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED
 from tieout.ledger.media import WORKBOOKS
+from tieout.ledger.papers import Block, Exhibit
 from tieout.ledger.record import Record, digest
 from tieout.ledger.signing import PublicKey
 from tieout.ledger.terms import Source
@@ -161,6 +170,50 @@ def _redo(claims: Claims, entries: Sequence[Entry], places: Sequence[Path]) -> I
             yield f"The figure in event {entry.header.seq} does not tie out. {error}"
         if reread and isinstance(entry.event, AnswerChecked):
             yield from _requote(entry.event.citations, claims.sources, files)
+    yield from _rule_again(entries, files)
+
+
+def _rule_again(entries: Sequence[Entry], files: Mapping[str, bytes]) -> Iterator[str]:
+    """Redo the marks of each exhibit and of a draft, from the figures sealed before them."""
+    figures: dict[str, Figure] = {}
+    draft = None
+    for entry in entries:
+        try:
+            match entry.event:
+                case RunStarted(sources=sources, draft=name):
+                    draft = next((each for each in sources if each.name == name), None)
+                case FigureVerified(figure=figure):
+                    figures[figure.name] = figure
+                case ExhibitAdded(exhibit=exhibit):
+                    _check_agreements(exhibit, figures)
+                case DraftChecked(blocks=blocks, claims=claims):
+                    from tieout.figures.drafts.checking import redo
+
+                    _check_text(blocks, draft, files)
+                    redo(blocks, claims, figures)
+        except (CheckError, InputError) as error:
+            what = "exhibit" if isinstance(entry.event, ExhibitAdded) else "draft"
+            yield f"The {what} in event {entry.header.seq} does not tie out. {error}"
+
+
+def _check_agreements(exhibit: Exhibit, figures: Mapping[str, Figure]) -> None:
+    for entry in (each for row in exhibit.rows for each in row.entries if each):
+        if entry.figure and entry.figure not in figures:
+            raise CheckError(f"The run has no figure named {entry.figure[:200]!r}.")
+        is_a_check = exhibit.kind == "checks"
+        due = agreement(figures[entry.figure]) if entry.figure and is_a_check else None
+        if entry.agreement != due:
+            raise CheckError(f"An entry is not marked as its figure requires: {due or 'no mark'}.")
+
+
+def _check_text(blocks: Sequence[Block], draft: Source | None, files: Mapping[str, bytes]) -> None:
+    from tieout.evidence.drafts import read_draft
+
+    if draft is None:
+        raise CheckError("The run names no file as its draft.")
+    data = files.get(draft.sha256)
+    if data is not None and read_draft(data, draft.name, draft.media_type) != list(blocks):
+        raise CheckError(f"The text that was sealed is not that of {draft.name}.")
 
 
 def _check_formats(evidence: Sequence[TiedCell | Citation], sources: Sequence[Source]) -> None:

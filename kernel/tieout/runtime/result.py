@@ -22,7 +22,7 @@ from tieout.ledger.figure import (
 )
 from tieout.ledger.home import Home
 from tieout.ledger.index import ERASED, Listing
-from tieout.ledger.papers import Block, Exhibit, Slip, Tick
+from tieout.ledger.papers import Block, Claim, Exhibit, Slip, Tick
 from tieout.ledger.record import Record, digest
 from tieout.ledger.route import Route, Tokens
 from tieout.ledger.terms import Effect, Source, Usage
@@ -95,6 +95,10 @@ class ClaimResult(Record):
     block: int
     cell: int
     start: int
+
+    @classmethod
+    def of(cls, claim: Claim, figure: FigureResult | None) -> "ClaimResult":
+        return cls(**claim.model_dump(exclude={"figure", "tracing"}), figure=figure)
 
 
 class WaitingCall(Record):
@@ -200,7 +204,7 @@ def result_of(
         exhibits=tuple(each.exhibit for each in state.exhibits) if answer else (),
         draft=checked.blocks if checked else (),
         claims=tuple(
-            ClaimResult(**dict(each, figure=each.figure and figures[each.figure]))
+            ClaimResult.of(each, figures.get(each.figure or ""))
             for each in (checked.claims if checked else ())
         ),
         citations=answer.citations if answer else (),

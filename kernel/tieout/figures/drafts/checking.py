@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from pydantic import ValidationError
+
 from tieout.errors import CheckError, ToolError
-from tieout.evidence.drafts import read_draft
+from tieout.evidence.drafts import MAX_CHARACTERS, read_draft
 from tieout.evidence.library import Library
 from tieout.figures.drafts.claims import Stated, find_claims
 from tieout.figures.drafts.ground import Ground, ListedClaim
@@ -13,7 +15,8 @@ from tieout.figures.drafts.ticks import rule, unsupported
 from tieout.figures.prose import check_remark
 from tieout.figures.sentences import sentences
 from tieout.ledger.figure import Figure
-from tieout.ledger.papers import Block, Claim
+from tieout.ledger.papers import Block, Claim, Tracing
+from tieout.text import counted
 
 _NO_FIGURE = "No figure was found for it."
 _REACH = 200
@@ -52,12 +55,37 @@ def ruled(
     given = {ground.claim: ground for ground in grounds}
     for number, claim in enumerate(stated, 1):
         ground = given.get(number) or Ground(claim=number)
-        if ground.figure:
+        if claim.doubt:
+            yield unsupported(claim, claim.doubt)
+        elif ground.figure:
             others = [figures[name] for name in ground.others]
             trend = figures[ground.trend] if ground.trend else None
-            yield rule(claim, figures[ground.figure], ground.sort, trend, others)
+            ruling = rule(claim, figures[ground.figure], ground.sort, trend, others)
+            tracing = Tracing(**ground.model_dump(exclude={"claim", "missing"}))
+            yield ruling.model_copy(update={"tracing": tracing})
         else:
             yield unsupported(claim, _remark(ground.missing or _NO_FIGURE, files))
+
+
+def redo(blocks: Sequence[Block], claims: Sequence[Claim], figures: Mapping[str, Figure]) -> None:
+    """Find a sealed draft's claims and rule on them again. Raise if the seal says otherwise."""
+    size = sum(len(cell) for block in blocks for cell in block.cells)
+    if size > MAX_CHARACTERS or not all(block.cells for block in blocks):
+        raise CheckError("Its text is not that of any draft.")
+    if (count := len(find_claims(blocks))) != len(claims):
+        raise CheckError(f"It has {counted(count, 'claim')}, and not {len(claims):,}.")
+    traced = ((number, each.tracing) for number, each in enumerate(claims, 1))
+    try:
+        grounds = [Ground(claim=number, **dict(tracing)) for number, tracing in traced if tracing]
+        again = list(ruled(blocks, grounds, figures))
+    except (ToolError, ValidationError) as error:
+        raise CheckError("A claim is traced to figures that the run does not have.") from error
+    for number, (sealed, found) in enumerate(zip(claims, again, strict=True), 1):
+        if sealed.model_copy(update={"reason": found.reason}) != found:
+            raise CheckError(
+                f"Claim {number}, “{found.text[:80]}”, is not marked as its figures require: "
+                f"{found.verdict}{f', with {found.right}' if found.right else ''}."
+            )
 
 
 def _sentence(text: str, claim: Stated) -> str:

@@ -3,40 +3,43 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Literal
 
 from tieout.evidence.headings.scales import Scales, read_currency, read_scales
-from tieout.evidence.numbers import is_year
 from tieout.figures.dating import mentions, years_beside
 from tieout.figures.direction import Sense, direction, is_level, movement
-from tieout.figures.drafts.amounts import amounts
+from tieout.figures.drafts.amounts import Doubtful, amounts, as_amount
 from tieout.figures.drafts.layout import Row, body_rows
-from tieout.figures.numerals import Numeral, currencies_like, find_numerals, fold
+from tieout.figures.drafts.trends import Trend, trends
+from tieout.figures.drafts.wording import WORDING
+from tieout.figures.numerals import Numeral, currencies_like, fold
 from tieout.figures.scaling import scales_given
 from tieout.figures.sentences import sentences
 from tieout.ledger.papers import Block
 
 LONGEST_SENTENCE = 1500
 
-Hedge = Literal["about", "over", "under", "nearly"]
+Hedge = Literal["about", "over", "under", "nearly", "at_least", "at_most"]
 
 HEDGES: dict[Hedge, str] = {
     "about": r"\b(?:about|around|roughly|approx(?:imately|\.)?|some|circa|ca?\.|close to|near)"
     r"|[~≈]|大?约[为合]?",
     "nearly": r"\b(?:nearly|almost|(?:just|slightly|a little) (?:under|below|short of|shy of"
     r"|less than))|[将接]?近",
-    "over": r"\b(?:(?:just |slightly |a little |well )?(?:over|above|more than)|at least"
-    r"|no less than|in excess of|greater than|north of|upwards of|exceed(?:ed|s|ing)?"
-    r"|topp(?:ed|ing)|surpass(?:ed|ing))|[>≥]|超过?|逾|突破|高于|不低于",
-    "under": r"\b(?:(?:well )?(?:under|below)|less than|at most|no more than)|[<≤]|不足|不到|低于"
-    r"|不超过",
+    "at_least": r"\b(?:at least|no less than)|≥|>=|至少|不[低少]于",
+    "at_most": r"\b(?:at most|no more than)|≤|<=|至多|不超过|不高于",
+    "over": r"\b(?:(?:just |slightly |a little |well )?(?:over|above|more than)|in excess of"
+    r"|greater than|north of|upwards of|exceed(?:ed|s|ing)?|topp(?:ed|ing)|surpass(?:ed|ing))"
+    r"|>|超过?|逾|突破|高于",
+    "under": r"\b(?:(?:well )?(?:under|below)|less than)|<|不足|不到|低于",
 }
 _HEDGED = re.compile(
     "(?:{}) ?(?:an? )?\\Z".format("|".join(f"(?P<{k}>{words})" for k, words in HEDGES.items())),
     re.IGNORECASE,
 )
-_HEDGED_AFTER = re.compile(r"(?P<about>左右| or so\b)|(?P<over>以上|\+| or more\b)|(?P<under>以下)")
+_HEDGED_AFTER = re.compile(
+    r"(?P<about>左右| or so\b)|(?P<at_least>以上|\+| or more\b)|(?P<at_most>以下| or less\b)"
+)
 _COMPARED = re.compile(r"(?:%|percent|illion|points) (?:over|above|below|under) \Z")
 """In "up 5% over $20", the $20 is what it is compared with."""
 _SHARES_A_UNIT = re.compile(r" ?(?:-|to|and|[至到和]) ?")
@@ -55,6 +58,8 @@ _NOTE = re.compile(
 _BRACKETED = re.compile("[(（]")
 _LESS = re.compile(r"\W*(?:less\b|减[:：])", re.IGNORECASE)
 _REACH = 24
+_DOUBTFUL = "It may be an amount, but is not written so that it can be checked."
+_UNREAD = "Its cell also has “{}”, which may change its meaning."
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,10 @@ class Stated:
     scales: Scales | None
     """What a note or a neighbour gives as its scale, if it has none of its own."""
     years: frozenset[int]
+    trends: tuple[Trend, ...] = ()
+    """What its own words say of how it moved."""
+    doubt: str | None = None
+    """Why it cannot be read, whatever its figure may be."""
     alone: bool = False
     """It is all that a table's cell says."""
     deducted: bool = False
@@ -126,7 +135,8 @@ def _in_sentence(
     block: int, cell: int, text: str, numerals: Sequence[Numeral], noted: Scales | None
 ) -> Iterator[Stated]:
     years, loose, since = years_beside(text, numerals), scales_given(text, numerals), 0
-    for numeral, following in zip(numerals, [*numerals[1:], None], strict=True):
+    ways = trends(text, numerals)
+    for numeral, following, moved in zip(numerals, [*numerals[1:], None], ways, strict=True):
         powers = [loose[numeral].own] if loose[numeral].own else sorted(loose[numeral].near)
         scales = Scales(powers[0], powers[0]) if len(powers) == 1 else noted
         said, since = direction(text, numeral, since), numeral.end
@@ -148,6 +158,8 @@ def _in_sentence(
             negative=bool(said and said.attached and said.sense in ("negative", "loss")),
             scales=scales,
             years=years.get(numeral, frozenset()),
+            trends=moved,
+            doubt=_DOUBTFUL if isinstance(numeral, Doubtful) else None,
         )
 
 
@@ -177,8 +189,7 @@ def _in_row(block: int, row: Row, standing: Scales | None) -> Iterator[Stated]:
         around = [*labels, heading, row.section, *row.headings[:1], *row.captions, row.footnote]
         scales = next(filter(None, map(_scales, around)), standing) if text else None
         found = list(_in_text(block, cell, text, scales))
-        if is_year(text) and _holds_amounts(heading, labels):
-            numeral = replace(find_numerals("1,000")[0], text=text, end=4, digits=Decimal(text))
+        if not found and _holds_amounts(heading, labels) and (numeral := as_amount(text)):
             found = list(_in_sentence(block, cell, text, [numeral], scales))
         if len(found) == 1 and _stands_alone(text, found[0].numeral):
             yield replace(_under(found[0], text, labels, heading, around), deducted=deducted)
@@ -191,8 +202,33 @@ def _holds_amounts(heading: str, labels: Sequence[str]) -> bool:
 
 
 def _stands_alone(text: str, numeral: Numeral) -> bool:
-    rest = _HEDGED.sub("", text[: numeral.start]) + text[numeral.end :]
-    return len(rest.strip()) < 8 and not re.search(r"\w{5}", rest)
+    """Whether the rest of a cell is too little to be read as a sentence."""
+    rest = _beside(text, numeral)
+    return len(rest) < 8 and not re.search(r"\w{5}", rest)
+
+
+def _beside(text: str, numeral: Numeral) -> str:
+    """What a cell says besides its number, less any hedge and footnote mark."""
+    after = text[numeral.end :]
+    hedge = _HEDGED_AFTER.match(after)
+    rest = f"{_HEDGED.sub('', text[: numeral.start])} {after[hedge.end() if hedge else 0 :]}"
+    return fold(WORDING["cell.idle"].sub("", rest.replace("（", "(").replace("）", ")")))
+
+
+def _marked(claim: Stated, text: str) -> Stated:
+    """A cell's number with the sign or direction beside it. Anything else puts it in doubt."""
+    numeral, rest = claim.numeral, _beside(text, claim.numeral)
+    angled = rest == ">" and text[: numeral.start].strip() == "<"
+    if (angled or rest == "-") and numeral.sign != "+":
+        hedge = None if angled else claim.hedge
+        return replace(claim, numeral=replace(numeral, sign="-"), hedge=hedge, trends=())
+    word = rest.strip("()")
+    for way in ("up", "down"):
+        if WORDING[f"cell.{way}"].fullmatch(word):
+            return replace(claim, moved=way, trends=(Trend(way, word, trails=True),))
+    if WORDING["cell.negative"].fullmatch(word):
+        return replace(claim, negative=True, moved="negative")
+    return replace(claim, doubt=_UNREAD.format(rest)) if rest else claim
 
 
 def _under(
@@ -209,13 +245,14 @@ def _under(
         numeral = replace(numeral, currencies=currencies_like(currency))
     lead = f"{' '.join(labels)} {heading} "
     named = [each for each in mentions(heading, ()) if each.role == "subject"]
-    return replace(
+    placed = replace(
         claim,
         numeral=numeral,
         moved=movement(lead + text, _shifted(numeral, len(lead))),
         years=frozenset(year for each in named for year in each.years),
         alone=True,
     )
+    return _marked(placed, text)
 
 
 def _scales(note: str) -> Scales | None:

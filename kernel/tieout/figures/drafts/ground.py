@@ -1,12 +1,9 @@
 """What a proposer is told of a claim, and what it may say of one. It never gives a verdict."""
 
-from typing import Literal
-
 from pydantic import Field
 
+from tieout.ledger.papers import Sort
 from tieout.ledger.record import Record
-
-Sort = Literal["level", "change", "outlay", "opposite"]
 
 
 class ListedClaim(Record):
@@ -28,7 +25,9 @@ class Ground(Record):
         "as a loss is of income.",
     )
     trend: str | None = Field(
-        default=None, description="For “rose to 5”: the figure of the change, which must be a rise."
+        default=None,
+        description="Needed for “rose to 5”, “5, a decline” or “flat at 5”: the figure of the "
+        "change, the later less the earlier, which draws on the cells of `figure`.",
     )
     others: tuple[str, ...] = Field(
         default=(), max_length=8, description="Figures that the writer may have taken by mistake."

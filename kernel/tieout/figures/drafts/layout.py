@@ -60,12 +60,16 @@ def _body(blocks: Sequence[Block], indexes: Sequence[int]) -> Iterator[tuple[int
                 section = cells[0]
         elif _heads(cells, headings, in_body=in_body):
             above = [""] * width if in_body else headings
-            spread = [cells[0], *accumulate(cells[1:], lambda left, cell: cell or left)]
+            spread = [cells[0], *accumulate(cells[1:], _or_left)]
             headings = [" ".join(pair).strip() for pair in zip(above, spread, strict=True)]
             section, in_body = "", False
         else:
             in_body = True
             yield index, Row(cells, headings, section, captions, footnote)
+
+
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
 
 
 def _asides(blocks: Sequence[Block]) -> Iterator[str]:

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
 
+from tieout.figures.direction import senses
 from tieout.figures.display import display
 from tieout.figures.drafts.claims import Stated
-from tieout.figures.drafts.ground import Sort
+from tieout.figures.drafts.trends import Trend
 from tieout.figures.evaluate import CONTEXT, amount, evaluate
 from tieout.figures.formula import parse
 from tieout.figures.matching import MAX_DIGITS, rounds_to, same_currency, same_unit, same_year
 from tieout.figures.years import years_labelled, years_of_figure
 from tieout.ledger.figure import Figure, FigureUnit
-from tieout.ledger.papers import Claim, Slip, Tick
+from tieout.ledger.papers import Claim, Slip, Sort, Tick
 
 _ABOUT = Decimal("0.05")
 """How far off a round number may be, if the draft says "about"."""
+_FURTHEST = Decimal("0.2")
+"""How far beyond a round number its figure may be, if the draft says "over" or "under"."""
+_BOUNDS = {"over": 1, "at_least": 1, "under": -1, "at_most": -1}
 _SHIFTS = tuple(power * way for power in (3, 6, 9, 4, 8, 2, 1, 5, 7) for way in (1, -1))
 _WRITTEN = re.compile(r"(\D*?)(\d[\d,]*(?:\.\d+)?|\.\d+)(.*)", re.DOTALL)
 _SIGNS = re.compile(r"[()（）]|\A[-+−–]|[-+−–]\Z")
@@ -41,9 +46,12 @@ def rule(
     value, written = exact(figure), _written(claim, figure)
     sized, signed = _fits(abs(value), written, claim), _has_sign(claim, value, sort, figure)
     if sized and signed:
-        return _otherwise_sound(claim, figure, trend)
+        return _otherwise_sound(claim, figure, sort, trend)
     if signed and _is_finer_than(figure, value, written):
         reason = f"The source gives it less precisely, as {display(figure)}."
+        return _ticked(claim, "unsupported", figure, reason=reason)
+    if signed and _FURTHEST * written < _beyond(abs(value), written, claim) < written / 2:
+        reason = f"It is true, but too far from {display(figure)} to be a statement of it."
         return _ticked(claim, "unsupported", figure, reason=reason)
     right = _as_the_draft_would(claim, figure, value, written, signed=signed)
     return _differs(claim, figure, right, *_slip(claim, figure, sort, others, sized=sized))
@@ -82,18 +90,48 @@ def _unlike(claim: Stated, figure: Figure) -> str | None:
     return None
 
 
-def _otherwise_sound(claim: Stated, figure: Figure, trend: Figure | None) -> Claim:
+def _otherwise_sound(claim: Stated, figure: Figure, sort: Sort, trend: Figure | None) -> Claim:
     """The number is right, but the words beside it may not be."""
     years = years_of_figure(figure, figure.name)
     if not same_year(claim.years, years, years_labelled(figure.inputs)):
         reason = "The figure that it was traced to is not of the year that the draft gives."
         return unsupported(claim, reason)
-    if trend and claim.moved:
-        change = exact(trend)
-        if not change or (change > 0) != (claim.moved == "up"):
-            why = "That is the change: the draft has the amount right, but not the direction."
-            return _differs(claim, trend, _signed(trend), "sign", why)
-    return _ticked(claim, "ties", figure)
+    if sort == "change" and not claim.reached:
+        if all(each.holds(exact(figure), Decimal(0)) for each in claim.trends if each.trails):
+            return _ticked(claim, "ties", figure)
+        return _ticked(claim, "unsupported", figure, reason="Its words give it two directions.")
+    # In "the increase in cash was 5", the word is part of a row's name.
+    named = {sense for cell in figure.inputs for sense in senses(cell.row)}
+    said = [each for each in claim.trends if each.trails or trend or each.way not in named]
+    if trend and not said and claim.moved:
+        said = [Trend("up" if claim.moved == "up" else "down", "", trails=False)]
+    return _as_it_moved(claim, figure, said, trend) if said else _ticked(claim, "ties", figure)
+
+
+def _as_it_moved(
+    claim: Stated, figure: Figure, said: Sequence[Trend], trend: Figure | None
+) -> Claim:
+    if trend is None or not _cells(figure) < _cells(trend):
+        reason = "The amount is right, but what the draft says of its change was not checked."
+        return _ticked(claim, "unsupported", figure, reason=reason)
+    change, size = exact(trend), abs(exact(figure))
+    earlier = size if _last_period(figure) < _last_period(trend) else size - change
+    if all(each.holds(change, earlier) for each in said):
+        return _ticked(claim, "ties", figure)
+    if all(each.way in ("up", "down") for each in said):
+        why = "That is the change: the draft has the amount right, but not the direction."
+        return _differs(claim, trend, _signed(trend), "sign", why)
+    why = "That is the change: the draft has the amount right, but not how far it moved."
+    return _differs(claim, trend, _signed(trend), None, why)
+
+
+def _cells(figure: Figure) -> set[tuple[str, str]]:
+    return {(cell.sha256, cell.cell) for cell in figure.inputs}
+
+
+def _last_period(figure: Figure) -> tuple[int, date]:
+    periods = (cell.period for cell in figure.inputs if cell.period)
+    return max(((each.year, each.end or date.min) for each in periods), default=(0, date.min))
 
 
 def _signed(figure: Figure) -> str:
@@ -130,12 +168,17 @@ def _fits(size: Decimal, written: Decimal, claim: Stated) -> bool:
             near = rounds_to(size, rounded) and abs(size - written) <= _ABOUT * size
             return near or rounds_to(size, written)
         case "nearly":
-            near = 0 <= written - size <= min(step, _ABOUT * written)
-            return near or (size <= written and rounds_to(size, written))
-        case "over":
-            return 0 <= size - written <= max(step, _ABOUT * written)
-        case "under":
-            return 0 <= written - size <= min(max(step, _ABOUT * written), written / 2)
+            near = written - size <= min(step, _ABOUT * written) or rounds_to(size, written)
+            return size < written and near
+    if size == written:
+        return claim.hedge in ("at_least", "at_most")
+    reach = min(max(step, _ABOUT * written), _FURTHEST * written)
+    return 0 < _beyond(size, written, claim) <= reach
+
+
+def _beyond(size: Decimal, written: Decimal, claim: Stated) -> Decimal:
+    """How far a value is on the side of a bound that the draft says."""
+    return (size - written) * _BOUNDS.get(claim.hedge or "", 0)
 
 
 def _ends_in_zero(claim: Stated) -> bool:
@@ -182,7 +225,8 @@ def _slip(
             of_then = years_of_figure(other, other.name) != years_of_figure(figure, figure.name)
             return "year" if of_then else None, f"The draft has the figure for “{other.name}”."
     if claim.hedge and rounds_to(size, written):
-        return None, f"That rounds to the draft's number, but is not {claim.hedge} it."
+        hedge = claim.hedge.replace("_", " ")
+        return None, f"That rounds to the draft's number, but is not {hedge} it."
     telling = len(written.normalize(CONTEXT).as_tuple().digits) > 1
     shifts = _SHIFTS if telling else _SHIFTS[:2]
     if written and any(rounds_to(size.scaleb(shift, CONTEXT), written) for shift in shifts):

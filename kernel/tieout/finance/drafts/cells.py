@@ -67,7 +67,10 @@ class TableReader:
         when, since = self._periods(claim, row, company, around, sort)
         of_parent = any(has(tokens, Kind.PARENT) for tokens in around)
         reading = Reading(measure, company, when, sort, of_parent=of_parent)
-        return reading if sort == "level" else replace(reading, since=since or measure.before(when))
+        if sort == "level":
+            moved = replace(reading, since=measure.before(when), moved_to=when)
+            return moved if claim.trends else reading
+        return replace(reading, since=since or measure.before(when))
 
     def _tokens(self, text: str) -> list[Token]:
         if text not in self._lexed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from tieout.figures.drafts.claims import Stated
 from tieout.finance.drafts.places import in_their_places
@@ -28,6 +29,8 @@ class Mention:
     tail: Clause
     after: Clause
     """The clause that follows the tail, if it has no number."""
+    sequel: Clause
+    """What follows the tail, to the end of the first clause that has a direction."""
 
 
 def mentions(tokens: Sequence[Token]) -> Iterator[Mention]:
@@ -38,7 +41,8 @@ def mentions(tokens: Sequence[Token]) -> Iterator[Mention]:
             end, asides = _asides_of_time(tokens, end)
             tail = [*tokens[at + 1 : end - len(asides)], *only(asides, *_OF_TIME)]
             after = [] if _number_ahead(tokens, end + 1) else _next_clause(tokens, end)
-            yield Mention(token.claim, clauses(tokens[since:at]), tail, after)
+            sequel = [] if has(tail, Kind.MOVE) else _sequel(tokens, end)
+            yield Mention(token.claim, clauses(tokens[since:at]), tail, after, sequel)
             since = end
 
 
@@ -172,6 +176,15 @@ def _asides_of_time(tokens: Sequence[Token], start: int) -> tuple[int, Clause]:
             break
         end = at if has(tokens[end:at], *_OF_TIME) else end
     return end, tokens[start:end]
+
+
+def _sequel(tokens: Sequence[Token], start: int) -> Clause:
+    words: list[Token] = []
+    for clause in clauses(list(takewhile(lambda each: not each.claim, tokens[start:]))):
+        words += clause
+        if has(clause, Kind.MOVE):
+            break
+    return words
 
 
 def _next_clause(tokens: Sequence[Token], start: int) -> Clause:

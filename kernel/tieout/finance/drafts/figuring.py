@@ -60,7 +60,9 @@ class Figuring:
             with suppress(UnansweredError):
                 of_the_row = replace(reading, measure=Measure(measure.otherwise))
                 return self.work(asked._replace(reading=of_the_row))
-        if measure.is_noted:
+        if any(each and each.months == 1 for each in (reading.when, reading.since)):
+            request = self._at_a_months_end(asked)
+        elif measure.is_noted:
             request = self._from_the_notes(asked)
         else:
             request = self._from_the_statements(asked)
@@ -74,7 +76,16 @@ class Figuring:
         request = request.model_copy(update={"name": told(name, asked.language)[:300]})
         return Worked(request, value, max(cell.scale for cell in cells.values()))
 
-    def _from_the_statements(self, asked: Asked) -> FigureRequest:
+    def _at_a_months_end(self, asked: Asked) -> FigureRequest:
+        """A month dates a balance. A flow in it is not that of the year that ends with it."""
+        reading = asked.reading
+        if reading.measure.is_noted:
+            raise refusal("one_month")
+        when, since = _ending_with(reading.when), reading.since and _ending_with(reading.since)
+        asked = asked._replace(reading=replace(reading, when=when, since=since))
+        return self._from_the_statements(asked, only_balances=True)
+
+    def _from_the_statements(self, asked: Asked, *, only_balances: bool = False) -> FigureRequest:
         reading, unit, language = asked
         filings = self.companies[reading.company]
         if reading.of_parent:
@@ -86,6 +97,8 @@ class Figuring:
         question = Question(measure.node, None, None, {}, (), frozenset(), (), Format(), language)
         working = Working(question, filings)
         quantity, what = _level(working, measure.node, reading.when), subject(measure.node)
+        if only_balances and not quantity.is_balance:
+            raise refusal("one_month")
         if reading.since:
             quantity, what = _over(working, replace(reading, measure=measure), quantity, what)
         is_ratio = quantity.dimension == RATIO
@@ -129,6 +142,10 @@ class Figuring:
         if found is None or len(found.inputs) > 1 + bool(reading.since):
             raise refusal("unknown", term.words)
         return found
+
+
+def _ending_with(month: When) -> When:
+    return replace(month, months=12 if month.quarter == 4 else 0)
 
 
 def _level(working: Working, node: Node, when: When) -> Quantity:

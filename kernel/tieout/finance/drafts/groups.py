@@ -32,6 +32,7 @@ class Member:
     listed: list["Member"] = field(default_factory=list)
     """The list that it is in, as in "5, 6 and 7", if only by itself."""
     fault: UnansweredError | None = None
+    sequel: Clause = ()
 
 
 @dataclass
@@ -214,6 +215,9 @@ def _starts_anew(member: Member, subject: Subject, group: Group) -> bool:
 def _settle(member: Member, mention: Mention, subject: Subject, group: Group) -> None:
     words = [*(each for clause in mention.lead for each in clause), *mention.tail]
     group.baselines += [time for each in only(words, Kind.BASELINE) for time in each.times]
+    if any(each.trails for each in mention.claim.trends):
+        member.sequel = mention.sequel
+        group.baselines += [t for each in only(mention.sequel, Kind.BASELINE) for t in each.times]
     group.baselines += [Time(step="year")] * has(words, Kind.YEARLY)
     if has(words, Kind.YEARLY) or mention.claim.numeral.sign == "+":
         member.move = member.move or Token(Kind.MOVE)

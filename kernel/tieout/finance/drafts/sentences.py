@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from tieout.figures.drafts.trends import Trend
 from tieout.finance.analyst import calendar
 from tieout.finance.drafts.clauses import mentions
 from tieout.finance.drafts.groups import Group, Member, groups_of, share_out
@@ -11,7 +12,7 @@ from tieout.finance.drafts.measures import Measure
 from tieout.finance.drafts.phrasing import refusal
 from tieout.finance.drafts.readings import Outcome, Reading, Setting, Sort
 from tieout.finance.drafts.times import Time
-from tieout.finance.drafts.tokens import Kind, Token, has
+from tieout.finance.drafts.tokens import Kind, Token, has, mentions_any
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import When
 
@@ -71,9 +72,12 @@ def _reading(member: Member, group: Group, times: Sequence[Time], setting: Setti
     if sort != "level":
         since = calendar.year_before(earlier) if member.is_base else earlier
         return replace(reading, since=since)
-    if not _bears_the_direction(member, group):
-        return reading
-    return replace(reading, since=earlier, moved_to=when)
+    if _bears_the_direction(member, group):
+        return replace(reading, since=earlier, moved_to=when)
+    if trend := _own_trend(member):
+        judged = mentions_any(trend.word, "judging")
+        return replace(reading, since=earlier, moved_to=when, judged=judged)
+    return reading
 
 
 def _its(member: Member, listed: Sequence[_T]) -> _T | None:
@@ -160,6 +164,16 @@ def _bears_the_direction(member: Member, group: Group) -> bool:
     if not group.moves and group.subject.is_new and len(current) == 1 and member is current[0]:
         words = list(group.subject.moves[-1:])
     return any(each.value == member.claim.moved for each in words)
+
+
+def _own_trend(member: Member) -> Trend | None:
+    """One that the host has heard, unless the words may be about something else."""
+    for trend in member.claim.trends:
+        if not trend.trails and trend.way not in ("up", "down"):
+            return trend
+        if trend.trails and not has(member.sequel, Kind.TERM, Kind.UNKNOWN, Kind.QUALIFIER):
+            return trend
+    return None
 
 
 def _carry_on(groups: Sequence[Group], outcomes: Sequence[Outcome], setting: Setting) -> None:

@@ -20,6 +20,8 @@ class Time:
     """The month in which it ends."""
     step: str | None = None
     """How it stands to the period that the draft is about."""
+    is_a_month: bool | None = None
+    """Nothing says that a longer period ends in its month."""
 
     @classmethod
     def of(cls, when: When) -> "Time":
@@ -66,6 +68,8 @@ class Time:
             dated = bool(self.month or (self.when and not self.is_only_a_year))
             quarter = when.quarter if dated else self.part[0] or about.quarter
             return When(when.year, quarter, self.part[1] or 3 * quarter)
+        if self.is_a_month:
+            return replace(when, months=1)
         if not when.months and when.quarter == about.quarter:
             return replace(when, months=about.months)
         return when

@@ -107,6 +107,14 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _NUMERIC_DATE = re.compile(
     r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.]\d\d?\b|(?P<a>\d\d?)[/.](?P<b>\d\d?)[/.](?P<year>\d{4})"
 )
+_BARE_MONTH = re.compile(rf"{MONTH}(?:,? \d{{4}})?|(?:\d{{4}} ?年 ?)?\d\d? ?月份?", re.IGNORECASE)
+_ENDS_IN = re.compile(
+    r"(?:\b(?:end(?:ed|ing)(?: in)?|(?:year|months|weeks|period) (?:to|through)|FYE?)"
+    r"|截[至止](?: ?\d{4} ?年)?) ?\Z",
+    re.IGNORECASE,
+)
+_ITS_END = re.compile(r"[末底止]| (?:fiscal |financial )?year\b")
+_LONGEST_LEAD = 24
 _ABBREVIATED = [Kind.TERM, Kind.OPEN, Kind.TERM, Kind.CLOSE]
 _IDLE = re.compile(r"(?<=\d\d)A\b|\((?:或[^()]*|[^()]*填列)\)")
 """The A of 2021A, and the glosses in a Chinese statement's labels."""
@@ -170,6 +178,8 @@ class Lexer:
             stop, token = max(fitting, key=lambda each: each[0])
             if token.kind is not Kind.GLUE and not _joins_words(spans, at):
                 written = text[spans[at].start : spans[stop - 1].stop]
+                if token.times and _is_a_month(text, spans[at].start, spans[stop - 1].stop):
+                    token = replace(token, times=(replace(token.times[0], is_a_month=True),))
                 yield replace(token, text=written, source=text, start=spans[at].start)
                 if phrase(written) in word_list("comparing"):
                     yield Token(Kind.AGAINST)
@@ -283,6 +293,12 @@ def _times(
     elif named := _MONTH.match(text, spans[at].start):
         month = int(named["number"] or _MONTHS.index(named["month"][:3]) + 1)
         yield _word_after(spans, at, named.end()), Token(Kind.TIME, times=(Time(month=month),))
+
+
+def _is_a_month(text: str, start: int, stop: int) -> bool:
+    """Whether a period is only a month, as in "in December 2024" but not "to December 2024"."""
+    ends = _ENDS_IN.search(text, max(0, start - _LONGEST_LEAD), start) or _ITS_END.match(text, stop)
+    return not ends and bool(_BARE_MONTH.fullmatch(text, start, stop))
 
 
 def _word_after(spans: Sequence[Word], at: int, offset: int) -> int:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from tieout.errors import CheckError
 from tieout.figures.drafts.claims import Stated
-from tieout.figures.drafts.ground import Ground, Sort
+from tieout.figures.drafts.ground import Ground
 from tieout.figures.drafts.ticks import could_be
 from tieout.figures.request import FigureRequest
 from tieout.finance.analyst import calendar
@@ -18,6 +18,7 @@ from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import Term
 from tieout.finance.vocabulary.language import told
 from tieout.language import Language
+from tieout.ledger.papers import Sort
 
 _MOST_OTHERS = 2
 _NEAREST_PERIODS = 6
@@ -38,6 +39,8 @@ class Tracer:
         self._made: dict[str, tuple[FigureRequest, UnansweredError | None]] = {}
 
     def ground(self, number: int, claim: Stated, outcome: Outcome) -> Ground:
+        if claim.doubt:
+            return Ground(claim=number)
         if isinstance(outcome, Reading):
             try:
                 return self._ground(number, claim, outcome)

@@ -20,9 +20,9 @@ function slot(id) {
   return found[0].textContent;
 }
 
-// A tick mark is no part of the text that it stands in.
+// A tick mark, with its source, is no part of the text that it stands in.
 const wording = (node) =>
-  node.data ?? Array.from(node.childNodes, (child) => (child.matches?.(".tickmark, .ocr") ? "" : wording(child))).join("");
+  node.data ?? Array.from(node.childNodes, (child) => (child.matches?.(".tickmark, .ocr, .source-row") ? "" : wording(child))).join("");
 
 // Put the sealed text in a place that shows any other, and say whether it did.
 function redraw(place, sealed, isNumber) {

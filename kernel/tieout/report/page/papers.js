@@ -5,26 +5,26 @@ const tickOf = (verdict) => `${TICKS[verdict][1]} ${t(TICKS[verdict][2])}`;
 
 function* papers(events, ruled) {
   const disclosed = events.filter(Boolean);
-  const values = new Map(disclosed.filter(({ figure }) => figure).map(({ figure }) => [figure.name, figure.value]));
+  const figures = new Map(disclosed.filter(({ figure }) => figure).map(({ figure }) => [figure.name, figure]));
   const exhibits = disclosed.some(({ answer }) => answer !== undefined) ? disclosed.flatMap(({ exhibit }) => exhibit ?? []) : [];
   yield [all(".exhibit > h2"), exhibits.map(({ title }) => title)];
-  for (const [index, section] of all(".exhibit").entries()) yield* ofExhibit(section, exhibits[index], values);
-  yield* ofDraft(disclosed.find(({ blocks }) => blocks) ?? { blocks: [], claims: [] }, ruled);
+  for (const [index, section] of all(".exhibit").entries()) yield* ofExhibit(section, exhibits[index], figures);
+  yield* ofDraft(disclosed.find(({ blocks }) => blocks) ?? { blocks: [], claims: [] }, figures, ruled);
 }
 
-function* ofExhibit(section, { title, columns, rows, notes }, values) {
+function* ofExhibit(section, { title, columns, rows, notes }, figures) {
   const entries = rows.flatMap((row) => row.entries);
   const gaps = new Set(entries.flatMap((entry) => entry?.missing || []));
   const agreements = entries.flatMap((entry) => (entry?.figure && entry.agreement) || []);
   const counted = (kind) => entries.filter((entry) => entry?.agreement === kind).length;
   const kinds = ["agrees", "rounding", "differs"].filter(counted);
   yield [all(".said", section), [title, ...(rows.length ? columns : []), ...rows.map(({ label }) => label), ...gaps, ...notes]];
-  yield [all(".value", section), entries.map((entry) => values.get(entry?.figure) ?? "")];
+  yield [all(".value", section), entries.map((entry) => figures.get(entry?.figure)?.value ?? "")];
   yield [all(".tickmark", section), [...kinds, ...agreements].map(tickOf)];
   yield [all(".agreements strong", section), kinds.map(counted).map(String)];
 }
 
-function* ofDraft({ blocks, claims }, ruled) {
+function* ofDraft({ blocks, claims }, figures, ruled) {
   const [ties, differs, unsupported] = ["ties", "differs", "unsupported"].map((each) => claims.filter(({ verdict }) => verdict === each));
   const tally = t("{ties} of {count} numbers in the draft tie to the sources.");
   yield [all(".tallied"), ruled ? [tally.replace("{ties}", ties.length).replace("{count}", claims.length)] : []];
@@ -33,5 +33,7 @@ function* ofDraft({ blocks, claims }, ruled) {
     yield [all(`${list} .said`), listed.map(({ text }) => text)];
     yield [all(`${list} .tickmark`), listed.map(({ verdict }) => tickOf(verdict))];
   }
+  const rowsOf = (name) => [...new Set(figures.get(name).inputs.map(({ row }) => row))].filter(Boolean).join(" · ");
+  yield [all(".ticked .source-row"), claims.flatMap(({ figure }) => (figure ? rowsOf(figure) : []))];
   yield [all(".ticked .words"), blocks.flatMap(({ cells }) => cells)];
 }

@@ -143,6 +143,17 @@ def test_a_proposer_cannot_make_a_claim_tie_or_skip_one(folder):
     assert "99" not in result.claims[2].reason
 
 
+def test_a_direction_does_not_tie_on_a_proposers_word(folder):
+    grounds = [
+        {"claim": 1, "figure": "Sales"},
+        {"claim": 2, "figure": "Sales", "sort": "change"},
+        {"claim": 3, "figure": "Sales", "trend": "Sales"},
+    ]
+    text = "Sales rose to $8,215 million. " * 3
+    result = played(folder, text, sales(), ("tick", {"grounds": grounds}))
+    assert [each.verdict for each in result.claims] == ["unsupported"] * 3
+
+
 @pytest.mark.parametrize(
     "calls",
     [[sales()], [sales(), ("finish", {"answer": "All is well."})], [sales("memo.md")]],

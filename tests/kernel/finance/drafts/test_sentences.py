@@ -84,6 +84,14 @@ goodwill was just under $1.3 billion.
 2 2022 vs 2021: revenue +15.4%, long-term debt -6.5%.
 2 与2021年相比，2022年毛利率上升了2.2个百分点，达到37.6%。
 1 相比2021年，净利润增长51%。
+1 Revenue of $9,480 million was up on the year.
+1 Long-term debt was $2.9 billion, a decline from 2021.
+1 Revenue was $9.5 billion, helped by lower prices, while interest expense fell.
+1 Goodwill was flat at $1,250 million.
+1 2022年营业收入为94.8亿美元，同比增长。
+1 Goodwill was at least $1,250 million.
+1 Revenue was $9,480 million in the year to December 2022.
+2 Cash was $1,135 million in December 2022, and the current ratio was 2.4x in December 2022.
 1 Net income was roughly $1,200 million.
 """
 
@@ -140,6 +148,19 @@ def test_a_sound_sentence_ties(line):
         ("Revenue was over $900 million.", "differs"),
         ("Net income was about $1 billion, or about $1,000 million.", "ties differs"),
         ("Revenue was $9,480.3 million.", "unsupported"),
+        ("Revenue of $9,480 million was down on the year.", "sign"),
+        ("Revenue was $9,480 million in 2022, a decline from 2021.", "sign"),
+        ("Revenue was $9,480 million, but lower than in 2021.", "sign"),
+        ("Revenue was $9,480 million, a worrying decline.", "unsupported"),
+        ("营业收入为94.8亿美元，同比下降。", "sign"),
+        ("Revenue was flat at $9,480 million.", "differs"),
+        ("Revenue was $9,480 million, unchanged from 2021.", "differs"),
+        ("Revenue doubled to $9,480 million.", "differs"),
+        ("Revenue moved 15.4% downward.", "unsupported"),
+        ("Revenue was under $9,480 million.", "differs"),
+        ("Revenue was more than $9,480 million.", "differs"),
+        ("Net income was under $2 billion.", "unsupported"),
+        ("Net income was 1999.", "unsupported"),
     ],
 )
 def test_a_slip_is_caught_and_named(text, ticks):
@@ -162,6 +183,10 @@ def test_a_slip_is_caught_and_named(text, ticks):
         "Revenue did not rise 15.4%.",
         "Revenue per employee was $9,480.",
         "Revenue was $9,480 million in 2024.",
+        "Revenue was $9,480 million in December 2022.",
+        "In December, revenue rose 15.4%.",
+        "Revenue was $9,480 million from October to December 2022.",
+        "2022年12月营业收入为94.8亿美元。",
         "Third-quarter revenue was $9,480 million.",
         "Acme reported revenue of $9,480 million. Its net income was $1,240 million.",
         "Acme ended the year with cash of $1,135 million.",

@@ -3,6 +3,12 @@ import { t } from "../../words.js";
 import { Ocr } from "./Ocr.js";
 import { TickMark } from "./TickMark.js";
 
+/** A figure's name is a proposer's word. Its rows are the source's own. @param {{cells: Cell[]}} props */
+function Rows({ cells }) {
+  const labels = [...new Set(cells.map(({ row }) => row))].filter(Boolean).join(" · ");
+  return html`<span class="source-row" title=${labels}>${labels}</span>`;
+}
+
 /** A draft's text and tables, with a mark on each claim.
  * @param {{blocks: Block[], claims: Claim[], onClaim: (claim: Claim) => void}} props */
 export function TickedDraft({ blocks, claims, onClaim }) {
@@ -20,6 +26,7 @@ export function TickedDraft({ blocks, claims, onClaim }) {
       return [before, html`
         <button class="claim ${claim.verdict}" title=${claim.figure?.name ?? claim.reason} onClick=${() => onClaim(claim)}>
           <span class="said">${claim.text}</span><${TickMark} verdict=${claim.verdict} /><${Ocr} cells=${claim.figure?.inputs} />
+          ${claim.figure && html`<${Rows} cells=${claim.figure.inputs} />`}
         </button>`];
     });
     return [...pieces, letters.slice(at).join("")];

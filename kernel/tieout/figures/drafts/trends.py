@@ -1,0 +1,80 @@
+"""What a sentence says of how a number moved: "rose to 5", "5, a decline", "flat at 5"."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Literal, NamedTuple, get_args
+
+from tieout.figures.direction import moves
+from tieout.figures.drafts.wording import WORDING
+from tieout.figures.numerals import Numeral, fold
+
+Way = Literal["up", "down", "flat", "doubled", "tripled", "halved"]
+
+_MULTIPLES: dict[Way, tuple[str, str]] = {
+    "flat": ("0.98", "1.02"),
+    "doubled": ("1.8", "3"),
+    "tripled": ("2.7", "4"),
+    "halved": ("0.33", "0.56"),
+}
+"""The later level over the earlier. They leave room for "nearly" and "more than"."""
+
+
+class Trend(NamedTuple):
+    way: Way
+    word: str
+    trails: bool
+    """It comes after its number, or in a table is in its cell."""
+
+    def holds(self, change: Decimal, earlier: Decimal) -> bool:
+        if self.way not in _MULTIPLES:
+            return change > 0 if self.way == "up" else change < 0
+        least, most = map(Decimal, _MULTIPLES[self.way])
+        return least * earlier <= earlier + change <= most * earlier
+
+
+def trends(sentence: str, numerals: Sequence[Numeral]) -> Iterator[tuple[Trend, ...]]:
+    """Those of each number. A word goes to the number in its clause, or else to the one before."""
+    text, before = fold(sentence), list[Trend]()
+    starts, ends = [each.start for each in numerals], [each.end for each in numerals]
+    for since, start, end, until in zip(
+        [0, *ends], starts, ends, [*starts[1:], None], strict=False
+    ):
+        lead, tail = text[since:start], text[end:until]
+        if not (since and WORDING["head.listing"].fullmatch(lead)):
+            before = _leading(lead, is_first=not since)
+        yield *before, *_trailing(tail[: _own_clause(tail) if until else None])
+
+
+def _own_clause(lead: str) -> int:
+    """Where the words begin that lead to a number."""
+    starts = [0, *(each.end() for each in WORDING["head.clause_end"].finditer(lead))]
+    while len(starts) > 1 and WORDING["head.leaning"].match(lead, starts[-1]):
+        starts.pop()
+    return starts[-1]
+
+
+def _leading(lead: str, *, is_first: bool) -> list[Trend]:
+    start = _own_clause(lead)
+    if not (is_first or start):
+        # In "5% higher at 6", the word is the first number's.
+        start = next((end for _, at, end in _words(lead) if at <= 1 and lead[end:] == " at "), 0)
+    said = [Trend(way, lead[at:end], trails=False) for way, at, end in _words(lead) if at >= start]
+    return [each for each in said if not WORDING["head.still"].fullmatch(each.word)][-1:]
+
+
+def _trailing(tail: str) -> list[Trend]:
+    elsewhere = WORDING["tail.elsewhere"].search(tail)
+    return [
+        Trend(way, tail[at:end], trails=True)
+        for way, at, end in _words(tail)
+        if (not elsewhere or at < elsewhere.start())
+        and (WORDING["tail.closing"].match(tail, end) or not tail[at].isalpha())
+        and not WORDING["trends.sign"].fullmatch(tail, at, end)
+    ][:1]
+
+
+def _words(text: str) -> list[tuple[Way, int, int]]:
+    found: list[tuple[Way, int, int]] = list(moves(text))
+    for way in get_args(Way):
+        found += [(way, *each.span()) for each in WORDING[f"trends.{way}"].finditer(text)]
+    return sorted(found, key=lambda each: each[1])
