@@ -37,7 +37,7 @@ def test_dates_references_and_lengths_of_periods_are_not_claims(text):
         ("The revenue figure 999 and senior notes 75.", ["999", "75"]),
         ("Net income was 1999, against sales of 2010 in 2024.", ["1999", "2010"]),
         ("Microsoft 245, iPhone 12% and Office 365 million.", ["245", "12%", "365 million"]),
-        ("It grew by a third, to 1,204.5¹.", ["a third", "1,204.5"]),
+        ("It grew by about a third, to 1,204.5¹.", ["a third", "1,204.5"]),
         ("收入增长三成，利润为十亿，存货为1999。", ["三成", "十亿", "1999"]),
         ("9.5 CR", ["9.5"]),
     ],

@@ -1,6 +1,6 @@
 """What a sentence says of how a number moved: "rose to 5", "5, a decline", "flat at 5"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
 
@@ -17,6 +17,7 @@ _MULTIPLES: dict[Way, tuple[str, str]] = {
     "halved": ("0.33", "0.56"),
 }
 """The later level over the earlier. They leave room for "nearly" and "more than"."""
+_UNBRACKETED = str.maketrans("()", ",,")
 
 
 class Trend(NamedTuple):
@@ -32,17 +33,22 @@ class Trend(NamedTuple):
         return least * earlier <= earlier + change <= most * earlier
 
 
-def trends(sentence: str, numerals: Sequence[Numeral]) -> Iterator[tuple[Trend, ...]]:
+def trends(sentence: str, numerals: Sequence[Numeral]) -> list[tuple[Trend, ...]]:
     """Those of each number. A word goes to the number in its clause, or else to the one before."""
-    text, before = fold(sentence), list[Trend]()
-    starts, ends = [each.start for each in numerals], [each.end for each in numerals]
-    for since, start, end, until in zip(
-        [0, *ends], starts, ends, [*starts[1:], None], strict=False
-    ):
-        lead, tail = text[since:start], text[end:until]
-        if not (since and WORDING["head.listing"].fullmatch(lead)):
-            before = _leading(lead, is_first=not since)
-        yield *before, *_trailing(tail[: _own_clause(tail) if until else None])
+    text, found = fold(sentence), list[tuple[Trend, ...]]()
+    before, first = list[Trend](), 0
+    for at, numeral in enumerate(numerals):
+        lead = text[numerals[at - 1].end if at else 0 : numeral.start]
+        if not (at and WORDING["head.listing"].fullmatch(lead)):
+            before, first = _leading(lead, is_first=not at), at
+        tail = text[numeral.end :]
+        if at + 1 < len(numerals):
+            tail = tail[: _own_clause(text[numeral.end : numerals[at + 1].start])]
+        after = _trailing(tail.translate(_UNBRACKETED))
+        if WORDING["tail.shared"].search(tail):
+            found[first:] = [(*each, *after) for each in found[first:]]
+        found.append((*before, *after))
+    return found
 
 
 def _own_clause(lead: str) -> int:

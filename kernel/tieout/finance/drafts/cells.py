@@ -162,12 +162,16 @@ class TableReader:
                 about = time.as_subject(about, filings)
         parts = [time for each in outer for t in only(each, Kind.TIME) for time in t.times]
         in_part = any(each.part for each in parts)
+        titles = (row.headings[0], row.section, *row.captions[:1])
+        of_years = not in_part and any(mentions_any(each, "year_ends") for each in titles)
 
         def placed(tokens: Sequence[Token]) -> When | None:
             times = [time for each in only(tokens, Kind.TIME) for time in each.times]
             time = Time.together(times)
             if time is None:
                 raise refusal("no_period")
+            if of_years:
+                time = replace(time, is_a_month=None)
             if in_part and time.when and time.is_only_a_year:
                 return time.as_baseline(about, filings)
             return time.as_subject(about, filings) if times else None

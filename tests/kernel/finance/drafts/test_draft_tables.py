@@ -72,6 +72,7 @@ def table(text, caption=""):
             "",
         ),
         (4, "$m | 2022 | Change\nSales | 9,480* | 15.4% ▲\nLong-term debt | 2,900 ▼ | 200-", ""),
+        (2, "Year ended ($m) | Dec 2022 | Dec 2021\nSales | 9,480 | 8,215", ""),
         (3, "Item | 2022 | Comment\nSales | $9.5bn | Up 15.4% from $8.2bn", ""),
     ],
 )
