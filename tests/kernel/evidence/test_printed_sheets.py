@@ -10,6 +10,7 @@ from kernel.evidence.press import opened, press
 from kernel.figures.typesetting import tied_rows
 from tieout.errors import CheckError
 from tieout.figures.verifier import reread
+from tieout.finance.statements import read_filing
 
 BODY = [["Revenue", 612, 570, 1165], ["Costs", 380, 361, 731], ["Profit", 232, 209, 434]]
 
@@ -71,3 +72,9 @@ def test_projected_is_said_of_every_year_that_it_is_centred_over():
 def test_a_captions_date_does_not_end_the_year_before():
     page = " | For the year ended 31 December 2024 | <\n | 2024 | 2023\nSales | 9 | 8\nTax | 2 | 1"
     assert periods(press(page)) == [(2024, date(2024, 12, 31), 12), (2023, None, 12)]
+
+
+def test_profit_and_loss_is_title_enough():
+    rows = ["Sales", "Cost of sales", "Gross profit", "Net profit"]
+    page = "Profit and Loss\n | 2024 | 2023\n" + "".join(f"{row} | 1,200 | 1,100\n" for row in rows)
+    assert [each.kind for each in read_filing(opened(press(page))).statements] == ["income"]

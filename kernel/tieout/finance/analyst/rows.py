@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from tieout.finance.analyst.zones import lines_in, parts_of
 from tieout.finance.filing import Line, Statement
 from tieout.finance.question import UnansweredError
+from tieout.finance.question.syntax import SettledError
 from tieout.finance.statements.labels import bare
 from tieout.finance.vocabulary import Item, vocabulary
 from tieout.finance.vocabulary.language import one_by_one, say
@@ -148,6 +149,8 @@ def _readings(line: Line, with_headings: bool) -> list[str]:
 
 def _whole(item: Item, statement: Statement, allowed: Sequence[int]) -> int | None:
     lines = statement.lines
+    if tops := _top_lines(item, lines, allowed):
+        return _the_one(item.title, statement, tops)
     totals = [
         index
         for index in (allowed if item.heading else ())
@@ -164,6 +167,15 @@ def _whole(item: Item, statement: Statement, allowed: Sequence[int]) -> int | No
             over = [total for total in totals if found[0] in parts_of(statement, total)]
             return over[-1] if over else _the_one(item.title, statement, found)
     return totals[-1] if totals else None
+
+
+def _top_lines(item: Item, lines: Sequence[Line], allowed: Sequence[int]) -> list[int]:
+    """Bookkeeping programs call revenue "Total Income", which elsewhere means more than that."""
+    tops = _matching(item.before_gross, lines, allowed)
+    labels = [_label(line) for line in lines] if tops else []
+    return [
+        at for at in tops if "gross profit" in labels[at:] and "other income" not in labels[:at]
+    ]
 
 
 def _tagged(item: Item, statement: Statement, among: Sequence[int]) -> list[int]:
@@ -196,9 +208,9 @@ def _values(line: Line) -> tuple[str | None, ...]:
     return tuple(amount.value if amount else None for amount in line.amounts)
 
 
-def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> UnansweredError:
+def _ambiguous(title: str, statement: Statement, found: Sequence[int]) -> SettledError:
     rows = [describe(statement, index) for index in sorted(found)]
-    return UnansweredError(
+    return SettledError(
         say(
             "More than one row bears on {}: {}. Say which is meant, or define the figure "
             "in the question.",

@@ -78,7 +78,8 @@ class Phrases:
             return self("nine_months", **parts)
         if moment.months == 1:
             return self("month", **parts).strip(" 年")
-        return self("year", year=moment.fiscal or moment.year)
+        year = moment.fiscal or moment.year
+        return self("year", year=year) if year else ""
 
 
 @cache

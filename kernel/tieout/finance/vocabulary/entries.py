@@ -32,6 +32,8 @@ class Item:
     """What US GAAP and IFRS call it in XBRL, without the prefix, the surest first."""
     outermost: bool = False
     """Whether a row gives way to a subtotal of it that also bears one of the labels."""
+    before_gross: str | None = None
+    """A total that is the item if gross profit is struck from it, and it has no other income."""
     zone: str | None = None
     """The part of the balance sheet that it stands in; see `analyst.zones`."""
     heading: str | None = None

@@ -95,12 +95,23 @@ def test_a_year_that_its_format_shows_as_an_estimate_is_no_period():
     assert years(table(data, "book.xlsx")) == [None, 2023]
 
 
-def test_a_scale_that_only_a_format_gives_is_not_taken_for_units():
-    formats = {value: '$#,##0"m"' for row in INCOME[1:] for value in row[1:]}
-    with pytest.raises(CheckError, match="rests on no marked words"):
-        verified("book.xlsx", workbook({"Model": INCOME}, formats))
-    data = workbook({"Model": [["$ in millions"], *INCOME]}, formats)
-    assert verified("book.xlsx", data)["Revenue"] == [1_204_000_000, 1_100_000_000]
+@pytest.mark.parametrize(
+    ("note", "code", "power"),
+    [
+        ("Income", '$#,##0"m"', 6),
+        ("$ in millions", '$#,##0"m"', 6),
+        ("$ in thousands", "#,##0.0,", 0),
+        ("$ in thousands", '#,##0.0,"k"_)', 0),
+    ],
+)
+def test_a_number_format_says_how_large_a_stored_number_is(note, code, power):
+    formats = {value: code for row in INCOME[1:] for value in row[1:]}
+    data = workbook({"Model": [[note], *INCOME]}, formats)
+    assert verified("book.xlsx", data)["Revenue"][0] == 1204 * 10**power
+    read = opened("book.xlsx", data)
+    cell = tied_rows(read, read.tables(1)[0])[0][0]
+    with pytest.raises(CheckError, match="scale"):
+        reread(cell.model_copy(update={"scale": 6 - power}), data)
 
 
 def test_a_formula_with_no_result_costs_only_its_own_sheet():
@@ -213,6 +224,7 @@ def test_a_scale_that_is_not_understood_is_not_taken_for_units(note):
         ("LTM Jun 2024", None),
         ("营业收入 比上年增 减", None),
         ("Pension plan 2024", 2024),
+        ("Estimated at June 30, 2024", 2024),
     ],
 )
 def test_a_heading_of_a_plan_or_a_change_is_no_period(heading, year):

@@ -1,10 +1,11 @@
 """Read a file into a grid with its format's own library, and keep the latest few."""
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.formats import cells, html, text, word
+from tieout.figures.verifier.formats import cells, html, shown, text, word
 from tieout.figures.verifier.grid import Grid
 from tieout.figures.verifier.kept import Kept
 from tieout.ledger import media
+from tieout.ledger.figure import TiedCell
 
 _READERS = {
     media.HTML: html.read_html,
@@ -14,6 +15,17 @@ _READERS = {
     media.CSV: cells.read_delimited,
 }
 _KEPT = Kept[Grid](32)
+_SHOWN = Kept[dict[str, shown.Shown]](32)
+
+
+def shown_as(cell: TiedCell, data: bytes) -> shown.Shown | None:
+    """What a cell's number format says of its scale. Only those of xlsx are read."""
+    if cell.media_type != media.XLSX:
+        return None
+    page = cell.mark.page
+    return _SHOWN.get((cell.sha256, page), lambda: shown.read_shown(data, page)).get(
+        cell.mark.at or ""
+    )
 
 
 def grid_of(data: bytes, sha256: str, media_type: str, page: int) -> Grid:

@@ -1,7 +1,8 @@
 """Reread a cell of a file that has no pages, by its address and by what lies around it."""
 
 from tieout.errors import CheckError
-from tieout.figures.verifier.formats import grid_of
+from tieout.figures.verifier.formats import grid_of, shown_as
+from tieout.figures.verifier.scales import check_stated, check_unit
 from tieout.figures.verifier.sheets.heads import check_column
 from tieout.figures.verifier.sheets.notes import check_scale
 from tieout.figures.verifier.sheets.rows import check_row
@@ -24,5 +25,9 @@ def check_cell(cell: TiedCell, data: bytes) -> None:
     value = check_value(cell, grid)
     edge = check_row(cell, grid, value)
     column = check_column(cell, grid, value, edge)
-    if cell.tag is None:
+    shown = shown_as(cell, data) if value.stored else None
+    if shown and (shown.is_divided or not cell.scale_mark):
+        check_unit(cell, ())
+        check_stated(cell, "" if shown.is_divided else f"${shown.word}")
+    elif cell.tag is None:
         check_scale(cell, column, cover)
