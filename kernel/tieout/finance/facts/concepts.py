@@ -71,7 +71,8 @@ class Concepts(Record):
 
 @cache
 def concepts() -> Concepts:
-    source = files(__package__).joinpath("concepts.toml").read_text("utf-8")
+    parts = (files(__package__) / "lines" / f"{name}.toml" for name in Concepts.model_fields)
+    source = "\n".join(part.read_text("utf-8") for part in parts)
     return Concepts.model_validate(tomllib.loads(source))
 
 
