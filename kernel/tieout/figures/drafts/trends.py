@@ -40,7 +40,7 @@ def trends(sentence: str, numerals: Sequence[Numeral]) -> list[tuple[Trend, ...]
     for at, numeral in enumerate(numerals):
         lead = text[numerals[at - 1].end if at else 0 : numeral.start]
         if not (at and WORDING["head.listing"].fullmatch(lead)):
-            before, first = _leading(lead, is_first=not at), at
+            before, first = _leading(lead), at
         tail = text[numeral.end :]
         if at + 1 < len(numerals):
             tail = tail[: _own_clause(text[numeral.end : numerals[at + 1].start])]
@@ -59,11 +59,8 @@ def _own_clause(lead: str) -> int:
     return starts[-1]
 
 
-def _leading(lead: str, *, is_first: bool) -> list[Trend]:
+def _leading(lead: str) -> list[Trend]:
     start = _own_clause(lead)
-    if not (is_first or start):
-        # In "5% higher at 6", the word is the first number's.
-        start = next((end for _, at, end in _words(lead) if at <= 1 and lead[end:] == " at "), 0)
     said = [Trend(way, lead[at:end], trails=False) for way, at, end in _words(lead) if at >= start]
     return [each for each in said if not WORDING["head.still"].fullmatch(each.word)][-1:]
 

@@ -74,7 +74,7 @@ def _reading(member: Member, group: Group, times: Sequence[Time], setting: Setti
         return replace(reading, since=since)
     if _bears_the_direction(member, group):
         return replace(reading, since=earlier, moved_to=when)
-    if trend := _own_trend(member):
+    if trend := _own_trend(member, group):
         judged = mentions_any(trend.word, "judging")
         return replace(reading, since=earlier, moved_to=when, judged=judged)
     return reading
@@ -166,10 +166,11 @@ def _bears_the_direction(member: Member, group: Group) -> bool:
     return any(each.value == member.claim.moved for each in words)
 
 
-def _own_trend(member: Member) -> Trend | None:
+def _own_trend(member: Member, group: Group) -> Trend | None:
     """One that the host has heard, unless the words may be about something else."""
     for trend in member.claim.trends:
-        if not trend.trails and trend.way not in ("up", "down"):
+        shared = any(each.text.startswith(trend.word) for each in group.moves)
+        if not trend.trails and (shared or trend.way not in ("up", "down")):
             return trend
         if trend.trails and not has(member.sequel, Kind.TERM, Kind.UNKNOWN, Kind.QUALIFIER):
             return trend

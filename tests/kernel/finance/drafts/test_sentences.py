@@ -87,6 +87,9 @@ goodwill was just under $1.3 billion.
 1 Revenue of $9,480 million was up on the year.
 1 Long-term debt was $2.9 billion, a decline from 2021.
 1 Revenue was $9.5 billion, helped by lower prices, while interest expense fell.
+3 Revenue of $9.5 billion was 15% ahead of the prior year's $8.2 billion.
+2 Long-term debt was $200 million lower, at $2,900 million.
+2 Revenue was 15% higher at $9.5 billion.
 1 Goodwill was flat at $1,250 million.
 1 2022年营业收入为94.8亿美元，同比增长。
 1 Goodwill was at least $1,250 million.
