@@ -8,7 +8,9 @@ from tieout.figures.dating import mentions
 from tieout.ledger.figure import Figure, Input, Period, TiedCell
 
 _YEAR = re.compile(r"(?<![0-9])((?:19|20)[0-9]{2})(?![0-9])|fy[ _']?([0-9]{2})(?![0-9])", re.I)
-_INTERIM = re.compile(r"(?<![a-z])(?:[qh][1-4]|[1-4][qh])|quarter|half|month|ytd|interim|季度|半年", re.I)
+_INTERIM = re.compile(
+    r"(?<![a-z])(?:[qh][1-4]|[1-4][qh])|quarter|half|month|ytd|interim|季度|半年", re.I
+)
 _LAST_EARLY_MONTH = 4
 
 

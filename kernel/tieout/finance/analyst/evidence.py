@@ -12,7 +12,7 @@ from tieout.finance.analyst.rows import describe
 from tieout.finance.filing import Amount, Filing, FiscalPeriod, Line, Statement
 from tieout.finance.question.syntax import SettledError, When
 from tieout.finance.vocabulary import vocabulary
-from tieout.finance.vocabulary.language import listed, say
+from tieout.finance.vocabulary.language import both, listed, say, told
 from tieout.finance.vocabulary.words import plain
 from tieout.ledger.figure import Basis
 
@@ -151,8 +151,15 @@ def standing(reading: Reading) -> tuple[int, int, int]:
 
 
 def stated(reading: Reading) -> str:
-    """Its amounts as they are printed, with their scale and currency."""
-    return listed([amount({**dict(c.amount), "currency": c.statement.currency}) for c in reading])
+    """Its amounts to the digits printed, with their scale and currency."""
+    return listed(list(map(_stated, reading)))
+
+
+def _stated(cell: Cell) -> str:
+    """English has no word for 万 or 亿, so it gives those in millions."""
+    printed = {**dict(cell.amount), "currency": cell.statement.currency}
+    in_millions = {"value": cell.value.scaleb(-6), "scale": 6} if cell.amount.scale % 3 else {}
+    return both(amount(printed | in_millions), told(amount(printed), "zh-Hans"))
 
 
 def _preference(reading: Reading, chosen: Sequence[str]) -> int:

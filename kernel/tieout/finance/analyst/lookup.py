@@ -174,6 +174,7 @@ class Lookup:
         currency = self.question.format.currency
         found = [each for each in found if each[0].statement.currency == currency] or found
         best = most_authoritative(title, found, self.question.chosen)
+        stated_already: list[Reading] = []
         for other in found:
             if not differ(best, other):
                 self.agreed |= other[0].filing.document != best[0].filing.document
@@ -181,9 +182,11 @@ class Lookup:
             note, reason = _GROUNDS[_ground(best, other)]
             self.notes.append(capitalised(say(note, what)))
             self._pass_over(other, say(reason))
-            old, new = ((stated(each), each[0].filing.document) for each in (other, best))
-            shown = "The {} used is {} ({}), in place of {} ({})."
-            self.revisions.append(say(shown, what, *new, *old))
+            if all(differ(other, each) for each in stated_already):
+                stated_already.append(other)
+                old, new = ((stated(each), each[0].filing.document) for each in (other, best))
+                shown = "The {} used is {} ({}), in place of {} ({})."
+                self.revisions.append(say(shown, what, *new, *old))
         return best
 
     def _set_aside_adjusted(self, item: Item, when: When) -> None:

@@ -50,6 +50,7 @@ def test_the_sample_prefers_the_restated_figure_and_sets_the_others_aside():
     result = tieout.ask(sample.QUESTION, sample.FILES)
     assert [figure.value for figure in result.figures] == ["-2.50", "17.50", "15.00"]
     assert "FY2024 gross profit is as restated." in result.answer
+    assert result.answer.count("in place of CNY 155.52 million") == 1
     assert {each.text: each.reason for each in result.set_aside} == {
         "15,552": "Superseded by the restated figure.",
         "196": "An adjusted figure. The question does not ask for one.",
