@@ -45,7 +45,7 @@ LEFT_OUT = [
 
 _UNREAD = re.compile(
     r"\.dist-info/(RECORD|direct_url\.json|sboms/)"  # The second names the folder of the build.
-    r"|^playwright/.*(\.d\.ts$|/lib/vite/|/lib/tools/skills/)"  # Typings, and the pages of its developer tools.
+    r"|^playwright/.*(\.d\.ts$|/lib/vite/|/lib/tools/skills/)"  # Typings and developer tools.
     r"|^playwright/.*/webp_codec\.wasm$"  # Screenshots are PNG.
     r"|^docx/templates/default-docx-template/"
 )
