@@ -134,6 +134,8 @@ def test_given_arguments_it_is_the_command_line(bare, tmp_path):
 
 def test_it_reads_workbooks_pages_and_drafts_and_exports_figures(bare, tmp_path):
     rows = [["Income statement"], ["USD in millions", "2024", "2023"], ["Revenue", 130, 120]]
+    rows += [["Cost of sales", 90, 85], ["Gross profit", 40, 35], ["Income tax expense", 10, 9]]
+    rows += [["Net income", 30, 26]]
     with xlsxwriter.Workbook(tmp_path / "books.xlsx") as book:
         sheet = book.add_worksheet()
         for number, row in enumerate(rows):
