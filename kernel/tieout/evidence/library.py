@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from tieout.errors import ToolError
@@ -54,12 +54,12 @@ class Library(Mapping[str, Document]):
     def __bool__(self) -> bool:
         return any(True for _ in self)
 
-    @cached_property
-    def draft(self) -> Document:
+    @property
+    def draft(self) -> Source:
         """The file that a check is of, which is never evidence."""
         if self._draft is None:
             raise ToolError("This task has no draft to check.")
-        return self._read(self._sources[self._draft])
+        return self._sources[self._draft]
 
     def open(self, name: str) -> Document:
         """The document that a proposer named, or the reason why there is none."""

@@ -203,12 +203,13 @@ def reported(filings: Sequence[Filing]) -> list[str]:
     return [name(when) for when in periods_in(filings)]
 
 
+def when_of(period: FiscalPeriod) -> When:
+    return When(period.year, period.quarter, period.months or (12 if period.quarter == 4 else 3))
+
+
 def periods_in(filings: Sequence[Filing]) -> list[When]:
-    periods = {
-        (column.year, column.quarter, column.months or (12 if column.quarter == 4 else 3))
-        for column in _columns(filings)
-    }
-    return [When(*period) for period in sorted(periods)]
+    periods = set(map(when_of, _columns(filings)))
+    return sorted(periods, key=lambda when: (when.year, when.quarter, when.months))
 
 
 def _columns(filings: Sequence[Filing]) -> Iterable[FiscalPeriod]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from tieout.evidence.wording import Wording
 from tieout.finance.analyst import calendar
+from tieout.finance.analyst.calendar import when_of
 from tieout.finance.analyst.evidence import Cell, differ
 from tieout.finance.analyst.rows import item_rows
 from tieout.finance.filing import Filing, Statement
 from tieout.finance.papers.desk import Desk, Row
-from tieout.finance.papers.naming import cell_at, columns_of, when_of
+from tieout.finance.papers.naming import cell_at, columns_of
 from tieout.finance.question import UnansweredError
 from tieout.finance.question.syntax import When
 from tieout.finance.vocabulary import Item, vocabulary

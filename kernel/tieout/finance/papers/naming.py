@@ -1,9 +1,9 @@
 """What a paper calls a statement, a column and a line."""
 
 from tieout.finance.analyst import calendar
+from tieout.finance.analyst.calendar import when_of
 from tieout.finance.analyst.evidence import Cell
 from tieout.finance.filing import Filing, FiscalPeriod, Line, Statement
-from tieout.finance.question.syntax import When
 from tieout.finance.vocabulary.language import say
 
 PRIMARY = {
@@ -12,10 +12,6 @@ PRIMARY = {
     "balance": "Balance sheet",
     "cash_flow": "Cash flow statement",
 }
-
-
-def when_of(period: FiscalPeriod) -> When:
-    return When(period.year, period.quarter, period.months or (12 if period.quarter == 4 else 3))
 
 
 def period_name(period: FiscalPeriod) -> str:

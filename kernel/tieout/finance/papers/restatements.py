@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tieout.finance.analyst import calendar
+from tieout.finance.analyst.calendar import when_of
 from tieout.finance.analyst.evidence import Cell, differ
 from tieout.finance.filing import Filing, Statement
 from tieout.finance.papers.desk import Desk, Row
-from tieout.finance.papers.naming import PRIMARY, cell_at, columns_of, line_name, when_of
+from tieout.finance.papers.naming import PRIMARY, cell_at, columns_of, line_name
 from tieout.finance.question.syntax import When
 from tieout.finance.vocabulary.language import say
 from tieout.finance.vocabulary.words import plain

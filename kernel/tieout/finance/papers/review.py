@@ -9,10 +9,10 @@ from typing import Literal
 
 from tieout.finance.analyst import calendar
 from tieout.finance.analyst.analysis import Analysis, worked
+from tieout.finance.analyst.calendar import when_of
 from tieout.finance.analyst.working import Scope, Working
 from tieout.finance.filing import Filing
 from tieout.finance.papers.desk import Desk, Row
-from tieout.finance.papers.naming import when_of
 from tieout.finance.question import UnansweredError, read_question
 from tieout.finance.question.syntax import When
 from tieout.finance.vocabulary.language import both, say
